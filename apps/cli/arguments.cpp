@@ -1,0 +1,194 @@
+#include "arguments.h"
+
+#include <ranges>
+
+#include <CLI/CLI.hpp>
+#include <fmt/ranges.h>
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "values.h"
+
+namespace lancer::cli {
+namespace {
+
+using compile::FilterKind;
+using kernel::Shading;
+using render::InstructionSet;
+
+/// Adds options to one group of a command's help.
+class OptionGroup {
+ public:
+  OptionGroup(CLI::App& command, std::string title) : command_(command), title_(std::move(title)) {}
+
+  template <class Target, class Parse>
+  void add(const std::string& name, const std::string& form, Target& target, Parse parse,
+           const std::string& help) {
+    const auto store = [name, &target, parse](const std::string& text) {
+      try {
+        target = parse(text);
+      } catch (const Error& failure) {
+        throw CLI::ValidationError(name, printable(failure.what()));
+      }
+    };
+    command_.add_option_function<std::string>(name, store, help)
+        ->type_name(form)
+        ->group(title_)
+        ->take_last();
+  }
+
+  void whole(const std::string& name, std::optional<int>& target, int low, int high,
+             const std::string& help) {
+    add(
+        name, "N", target,
+        [=](const std::string& text) { return static_cast<int>(parse_whole(text, low, high)); },
+        help);
+  }
+
+  template <class T>
+  void choice(const std::string& name, const std::string& form, std::optional<T>& target,
+              const std::vector<std::pair<std::string, T>>& choices, const std::string& help) {
+    const std::string words = fmt::format("{}", fmt::join(std::views::keys(choices), ", "));
+    const auto parse = [choices, words](const std::string& text) {
+      for (const auto& [word, value] : choices) {
+        if (equal_ignoring_case(word, text)) return value;
+      }
+      throw Error(fmt::format("expected one of {}, not '{}'", words, text));
+    };
+    add(name, form, target, parse, fmt::format("{}: {}", help, words));
+  }
+
+  void path(const std::string& name, std::filesystem::path& target, const std::string& help) {
+    const auto parse = [](const std::string& text) {
+      if (text.empty()) throw Error("expected a file name");
+      return std::filesystem::path(text);
+    };
+    add(name, "FILE", target, parse, help);
+  }
+
+  void flag(const std::string& name, bool& target, const std::string& help) {
+    command_.add_flag(name, target, help)->group(title_);
+  }
+
+ private:
+  CLI::App& command_;
+  std::string title_;
+};
+
+void add_view_options(CLI::App& command, render::Options& options) {
+  OptionGroup view(command, "View");
+  view.add("--size", "WxH", options.view.size, parse_size, "Size of the image, in pixels");
+  view.add("--eye", "X,Y,Z", options.view.eye, parse_point, "Where the camera is");
+  view.add("--target", "X,Y,Z", options.view.target, parse_point, "What it looks at");
+  view.add("--up", "AXIS", options.view.up, parse_direction, "Which way is up: z, -y or X,Y,Z");
+  view.add("--fov", "DEGREES", options.view.field_of_view, parse_field_of_view,
+           "Vertical field of view");
+  view.add("--section", "PLANE", options.section, parse_section,
+           "Cut the scene and cap its solids: x=2 removes x > 2, -x=2 removes x < 2, x cuts at the "
+           "middle, and A,B,C=D removes Ax+By+Cz > D");
+}
+
+void add_picture_options(CLI::App& command, render::Options& options) {
+  OptionGroup picture(command, "Picture");
+  picture.choice("--mode", "MODE", options.mode, {{"classic", scene::Mode::classic}},
+                 "How light is computed");
+  picture.choice("--shading", "STEP", options.shading,
+                 {{"flat", Shading::flat},
+                  {"diffuse", Shading::diffuse},
+                  {"phong", Shading::phong},
+                  {"shadows", Shading::shadows},
+                  {"mirrors", Shading::mirrors},
+                  {"textures", Shading::textures},
+                  {"normals", Shading::normals},
+                  {"uv", Shading::uv},
+                  {"depth", Shading::depth}},
+                 "A step of the lab, or data");
+  picture.whole("--samples", options.samples, 1, limits::samples,
+                "Samples in each pixel; a square is a regular grid");
+  picture.whole("--depth", options.depth, 0, limits::depth,
+                "Surfaces lit along a chain of rays (8)");
+  picture.whole("--shadow-samples", options.shadow_samples, 1, limits::shadow_samples,
+                "Shadow rays for each spherical light");
+  picture.choice("--filter", "NAME", options.filter,
+                 {{"box", FilterKind::box},
+                  {"tent", FilterKind::tent},
+                  {"gaussian", FilterKind::gaussian},
+                  {"blackman-harris", FilterKind::blackman_harris}},
+                 "Pixel filter");
+  picture.add(
+      "--seed", "N", options.seed,
+      [](const std::string& text) {
+        return parse_whole(text, 0, static_cast<int64_t>(limits::magnitude));
+      },
+      "Chooses the random numbers (0)");
+}
+
+void add_render(CLI::App& app, RenderCommand& render, Request& request) {
+  CLI::App& command = *app.add_subcommand("render", "Render a scene to an image");
+  command.callback([&] { request = render; });
+  command.add_option("scene", render.scene, "A .scn file")->required()->type_name("FILE");
+  OptionGroup output(command, "Output");
+  output.path("-o,--output", render.output,
+              "The image: .png, .jpg, .tif, .exr... (the scene's name with .png, here)");
+  output.flag("--stats", render.stats, "Print times, rays a second and memory");
+  output.flag("-q,--quiet", render.quiet, "Show no progress bar");
+  add_view_options(command, render.options);
+  add_picture_options(command, render.options);
+  OptionGroup machine(command, "Machine");
+  machine.whole("--threads", render.threads, 1, limits::threads,
+                "Threads to use (one for each core)");
+  machine.choice("--cpu", "SET", render.cpu,
+                 {{"baseline", InstructionSet::baseline},
+                  {"avx2", InstructionSet::avx2},
+                  {"avx512", InstructionSet::avx512}},
+                 "Use no better instruction set than");
+}
+
+void add_check(CLI::App& app, CheckCommand& check, Request& request) {
+  CLI::App& command = *app.add_subcommand("check", "Print a scene's faults and what it holds");
+  command.callback([&] { request = check; });
+  command.add_option("scene", check.scene, "A .scn file")->required()->type_name("FILE");
+}
+
+void add_diff(CLI::App& app, DiffCommand& diff, Request& request) {
+  CLI::App& command =
+      *app.add_subcommand("diff", "Compare two images; exit 1 if over 0.5% of pixels differ");
+  command.callback([&] { request = diff; });
+  command.add_option("first", diff.first, "An image")->required()->type_name("FILE");
+  command.add_option("second", diff.second, "Another of the same size")
+      ->required()
+      ->type_name("FILE");
+  OptionGroup options(command, "Comparison");
+  options.path("-o,--output", diff.heat_map, "Write a heat map of the differences");
+  options.add("--tolerance", "LEVELS", diff.tolerance, parse_not_negative,
+              "Differences up to this many levels of 255 do not count (2)");
+}
+
+}  // namespace
+
+Request parse_arguments(int count, const char* const* arguments) {
+  CLI::App app("Lancer, a ray tracer for exact solids and meshes", "lancer");
+  app.set_version_flag("--version", "lancer " LANCER_VERSION);
+  app.require_subcommand(0, 1);
+  app.failure_message([](const CLI::App* /*app*/, const CLI::Error& failure) {
+    return fmt::format("lancer: error: {}\nRun with --help to see the usage.\n",
+                       printable(failure.what()));
+  });
+  Request request = Exit{exit_wrong_usage};
+  RenderCommand render;
+  CheckCommand check;
+  DiffCommand diff;
+  add_render(app, render, request);
+  add_check(app, check, request);
+  add_diff(app, diff, request);
+  try {
+    app.parse(count, arguments);
+  } catch (const CLI::ParseError& failure) {
+    return Exit{app.exit(failure) == 0 ? exit_done : exit_wrong_usage};
+  }
+  if (std::holds_alternative<Exit>(request)) fmt::print(stderr, "{}", app.help());
+  return request;
+}
+
+}  // namespace lancer::cli

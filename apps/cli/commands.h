@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "render/instruction_set.h"
+#include "render/options.h"
+
+// Each command returns its exit code, or throws `Error`.
+
+namespace lancer::cli {
+
+inline constexpr int exit_done = 0;
+inline constexpr int exit_failed = 1;
+inline constexpr int exit_wrong_usage = 2;
+inline constexpr int exit_interrupted = 130;
+
+struct RenderCommand {
+  std::filesystem::path scene, output;
+  render::Options options;
+  std::optional<int> threads;
+  std::optional<render::InstructionSet> cpu;
+  bool stats = false, quiet = false;
+};
+
+struct CheckCommand {
+  std::filesystem::path scene;
+};
+
+struct DiffCommand {
+  std::filesystem::path first, second, heat_map;
+  double tolerance = 2;
+};
+
+int run(const RenderCommand& command);
+int run(const CheckCommand& command);
+int run(const DiffCommand& command);
+
+/// Loads a scene, and prints its diagnostics whether or not that succeeds.
+scene::Description load_and_report(const std::filesystem::path& path);
+
+}  // namespace lancer::cli

@@ -1,0 +1,85 @@
+#include <fmt/format.h>
+#include <sys/resource.h>
+#include <tbb/global_control.h>
+#include <tbb/task_arena.h>
+
+#include "base/progress.h"
+#include "base/text.h"
+#include "commands.h"
+#include "image/write.h"
+#include "interrupt.h"
+#include "render/renderer.h"
+
+namespace lancer::cli {
+namespace {
+
+struct Timings {
+  double load = 0, build = 0, render = 0, write = 0;
+};
+
+double peak_megabytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+#ifdef __APPLE__
+  return static_cast<double>(usage.ru_maxrss) / 1e6;
+#else
+  return static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
+#endif
+}
+
+void print_stats(const Timings& seconds, const render::Renderer& renderer, uint64_t rays) {
+  fmt::print("image            {}x{}, {} a pixel\n", renderer.size().width, renderer.size().height,
+             counted(renderer.samples(), "sample"));
+  fmt::print("load             {:.3f} s\n", seconds.load);
+  fmt::print("build            {:.3f} s\n", seconds.build);
+  fmt::print("render           {:.3f} s\n", seconds.render);
+  fmt::print("write            {:.3f} s\n", seconds.write);
+  fmt::print("rays             {}, {:.1f} million a second\n", rays,
+             static_cast<double>(rays) / seconds.render / 1e6);
+  fmt::print("peak memory      {:.0f} MB\n", peak_megabytes());
+  fmt::print("threads          {}\n", tbb::this_task_arena::max_concurrency());
+  fmt::print("instruction set  {}\n", render::instruction_set_name());
+}
+
+int render_and_write(const RenderCommand& command) {
+  const std::filesystem::path output =
+      command.output.empty() ? command.scene.filename().replace_extension(".png") : command.output;
+  Stopwatch stopwatch;
+  Timings seconds;
+  std::optional description = load_and_report(command.scene);
+  require_writable_image(output, description->files);
+  seconds.load = stopwatch.lap();
+
+  const render::Renderer renderer(*description, command.options);
+  description.reset();
+  seconds.build = stopwatch.lap();
+
+  const InterruptsDeferred deferred;
+  const render::Rendering rendering = [&] {
+    ProgressBar bar(!command.quiet);
+    return renderer.render([&](double fraction_done) {
+      bar.update(fraction_done);
+      return !was_interrupted();
+    });
+  }();
+  if (!rendering.is_complete) return exit_interrupted;
+  seconds.render = stopwatch.lap();
+
+  write_image(output, rendering.image);
+  seconds.write = stopwatch.lap();
+  if (!command.quiet) fmt::print("Wrote {}\n", printable(output.string()));
+  if (command.stats) print_stats(seconds, renderer, rendering.rays);
+  return exit_done;
+}
+
+}  // namespace
+
+int run(const RenderCommand& command) {
+  if (command.cpu) render::limit_instruction_set(*command.cpu);
+  const int threads = command.threads.value_or(tbb::this_task_arena::max_concurrency());
+  // The limit holds Embree's builders too; the arena allows more threads than there are cores.
+  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
+  return tbb::task_arena(threads).execute([&] { return render_and_write(command); });
+}
+
+}  // namespace lancer::cli

@@ -1,0 +1,110 @@
+#include "values.h"
+
+#include <ranges>
+#include <vector>
+
+#include <fast_float/fast_float.h>
+#include <fmt/format.h>
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/text.h"
+
+namespace lancer::cli {
+namespace {
+
+[[noreturn]] void expected(std::string_view form, std::string_view text) {
+  throw Error(fmt::format("expected {}, not '{}'", form, text));
+}
+
+/// Empty unless every field is a number within the limit.
+std::vector<double> numbers(std::string_view text, char separator) {
+  const fast_float::parse_options options(fast_float::chars_format::general |
+                                          fast_float::chars_format::allow_leading_plus);
+  std::vector<double> values;
+  for (const auto part : std::views::split(text, separator)) {
+    const std::string_view field = trim({part.begin(), part.end()});
+    const char* end = field.data() + field.size();
+    const auto [stop, failure] =
+        fast_float::from_chars_advanced(field.data(), end, values.emplace_back(), options);
+    if (failure != std::errc{} || stop != end || !(std::abs(values.back()) <= limits::magnitude))
+      return {};
+  }
+  return values;
+}
+
+bool is_whole(double value, double low, double high) {
+  return value == std::floor(value) && value >= low && value <= high;
+}
+
+/// The axis of "x" or "-x".
+std::optional<int> named_axis(std::string_view text) {
+  if (text.starts_with('+') || text.starts_with('-')) text.remove_prefix(1);
+  const size_t axis =
+      text.size() == 1 ? std::string_view("xyz").find(lower_case(text[0])) : std::string_view::npos;
+  return axis == std::string_view::npos ? std::nullopt : std::optional(static_cast<int>(axis));
+}
+
+}  // namespace
+
+ImageSize parse_size(const std::string& text) {
+  const std::vector<double> sides = numbers(lower_case(text), 'x');
+  if (sides.size() != 2 || !is_whole(sides[0], 0, 1e9) || !is_whole(sides[1], 0, 1e9)) {
+    expected("WIDTHxHEIGHT, such as 1920x1080", text);
+  }
+  const ImageSize size{static_cast<int>(sides[0]), static_cast<int>(sides[1])};
+  require_within_limits(size);
+  return size;
+}
+
+Vec3 parse_point(const std::string& text) {
+  const std::vector<double> values = numbers(text, ',');
+  if (values.size() != 3) expected("X,Y,Z, such as 3,-4,1.5", text);
+  return {values[0], values[1], values[2]};
+}
+
+Vec3 parse_direction(const std::string& text) {
+  if (const auto axis = named_axis(text)) return (text[0] == '-' ? -1.0 : 1.0) * unit_axis(*axis);
+  const std::vector<double> values = numbers(text, ',');
+  if (values.size() != 3 || length({values[0], values[1], values[2]}) == 0) {
+    expected("an axis such as z or -y, or X,Y,Z not all 0", text);
+  }
+  return {values[0], values[1], values[2]};
+}
+
+double parse_field_of_view(const std::string& text) {
+  const std::vector<double> values =
+      numbers(text.ends_with("deg") ? text.substr(0, text.size() - 3) : text, ',');
+  if (values.size() != 1 || values[0] <= 0 || values[0] >= 180)
+    expected("degrees above 0 and under 180", text);
+  return radians(values[0]);
+}
+
+compile::Section parse_section(const std::string& text) {
+  const size_t equals = text.find('=');
+  const std::string direction = text.substr(0, equals);
+  compile::Section section{.normal = parse_direction(direction)};
+  if (equals == std::string::npos) return section;
+  const std::vector<double> position = numbers(text.substr(equals + 1), ',');
+  if (position.size() != 1) expected("a number after '=', as in x=0.5", text);
+  // In "-x=2" the sign only chooses the side; the plane is still x = 2.
+  section.offset = named_axis(direction) && direction[0] == '-' ? -position[0] : position[0];
+  return section;
+}
+
+double parse_not_negative(const std::string& text) {
+  const std::vector<double> values = numbers(text, ',');
+  if (values.size() != 1 || values[0] < 0) expected("a number, 0 or more", text);
+  return values[0];
+}
+
+int64_t parse_whole(const std::string& text, int64_t low, int64_t high) {
+  const std::vector<double> values = numbers(text, ',');
+  if (values.size() != 1 ||
+      !is_whole(values[0], static_cast<double>(low), static_cast<double>(high))) {
+    expected(fmt::format("a whole number from {} to {}", low, high), text);
+  }
+  return static_cast<int64_t>(values[0]);
+}
+
+}  // namespace lancer::cli

@@ -1,0 +1,1 @@
+"""Benchmarks that run Lancer and its peers side by side. See docs/benchmarks.md."""

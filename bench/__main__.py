@@ -1,0 +1,34 @@
+"""Runs the benchmarks, and exits with 1 if a target is missed."""
+
+import argparse
+import os
+import shutil
+import sys
+
+from bench import povray
+from bench.entries import ENTRIES
+from bench.measure import WORK
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="bench", description=__doc__)
+    parser.add_argument("names", nargs="*", choices=list(ENTRIES), help="all if none is named")
+    parser.add_argument("--rounds", type=int, default=5, help="runs of each command")
+    arguments = parser.parse_args()
+    if shutil.which(povray.PROGRAM) is None:
+        sys.exit("The benchmarks need POV-Ray on the PATH; on Debian: apt install povray")
+
+    WORK.mkdir(parents=True, exist_ok=True)
+    print(f"Whole processes on {os.process_cpu_count()} cores. Scenes and pictures are in {WORK}")
+    all_met = True
+    for name in arguments.names or ENTRIES:
+        for finding in ENTRIES[name](arguments.rounds):
+            verdict = "met" if finding.met else "MISSED"
+            row = f"{finding.subject:44}{finding.measured:34}target {finding.target:9}{verdict}"
+            print(row, flush=True)
+            all_met &= finding.met
+    return 0 if all_met else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,70 @@
+"""Writes a scene for Lancer, and gives the command that renders it."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from bench.model import Boolean, Box, Cylinder, Floor, Material, Scene, Shape, Sphere, Vector
+
+PROGRAM = Path(__file__).resolve().parent.parent / "build" / "bin" / "lancer"
+
+
+def _xyz(vector: Vector) -> str:
+    return 'x="{}" y="{}" z="{}"'.format(*vector)
+
+
+def _rgb(color: Vector) -> str:
+    return 'red="{}" green="{}" blue="{}"'.format(*color)
+
+
+def _grey(level: float) -> str:
+    return _rgb((level, level, level))
+
+
+def _material(material: Material) -> str:
+    text = f"<Material><DiffuseColor {_rgb(material.diffuse)}/>"
+    if material.specular:
+        text += f'<SpecularColor {_grey(material.specular)} exponent="{material.exponent}"/>'
+    if material.mirror:
+        text += f"<ReflectiveColor {_grey(material.mirror)}/>"
+    return text + "</Material>"
+
+
+def _shape(shape: Shape, material: str = "") -> str:
+    def element(tag: str, attributes: str, position: Vector) -> str:
+        frame = f"<Frame><position {_xyz(position)}/></Frame>"
+        return f"<{tag} {attributes}>{material}{frame}</{tag}>\n"
+
+    match shape:
+        case Sphere(center, radius):
+            return element("Sphere", f'radius="{radius}"', center)
+        case Box(center, (width, depth, height)):
+            return element("Box", f'width="{width}" depth="{depth}" height="{height}"', center)
+        case Cylinder(base, radius, height):
+            return element("Cylinder", f'radius="{radius}" height="{height}"', base)
+        case Floor(height):
+            return element("Plane", "", (0, 0, height))
+        case Boolean(operation, operands):
+            return f"<{operation}>{material}\n{''.join(map(_shape, operands))}</{operation}>\n"
+    raise TypeError(shape)
+
+
+def _lines(scene: Scene) -> Iterator[str]:
+    width, height = scene.size
+    yield f'<Scene>\n<Render depth="{scene.depth}"/>\n'
+    yield f'<Camera fieldOfView="{scene.field_of_view}deg" '
+    yield f'xResolution="{width}" yResolution="{height}">'
+    yield f"<LookAt><From {_xyz(scene.eye)}/><To {_xyz(scene.target)}/></LookAt></Camera>\n"
+    yield f"<AmbientLight><Color {_grey(scene.ambient)}/></AmbientLight>\n"
+    for light in scene.lights:
+        yield f"<PointLight><Position {_xyz(light.position)}/>"
+        yield f"<Color {_grey(light.level)}/></PointLight>\n"
+    for shape, material in scene.objects:
+        yield _shape(shape, _material(material))
+    yield "</Scene>\n"
+
+
+def prepare(scene: Scene, image: Path) -> list[str]:
+    source = image.with_suffix(".scn")
+    with source.open("w") as file:
+        file.writelines(_lines(scene))
+    return [str(PROGRAM), "render", source.name, "-o", image.name]

@@ -1,0 +1,58 @@
+"""Times whole processes and compares their pictures."""
+
+import os
+import re
+import statistics
+import subprocess
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from bench import lancer
+
+WORK = lancer.PROGRAM.parent.parent / "bench"
+# A run this long is steady enough, and too slow to repeat.
+LONG_RUN_SECONDS = 20
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    megabytes: float
+
+
+def _run_once(command: list[str]) -> Cost:
+    log = WORK / "last-run.log"
+    with log.open("w") as output:
+        start = time.perf_counter()
+        process = subprocess.Popen(command, cwd=WORK, stdout=output, stderr=output)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode != 0:
+        raise SystemExit(f"{' '.join(command)} failed:\n{log.read_text()}")
+    return Cost(seconds, usage.ru_maxrss * 1024 / 1e6)
+
+
+def race(commands: list[list[str]], rounds: int) -> list[Cost]:
+    """The median time and the peak memory of each. They take turns, to share any noise."""
+    runs: list[list[Cost]] = [[] for _ in commands]
+    for _ in range(rounds):
+        for command, costs in zip(commands, runs, strict=True):
+            if not costs or costs[0].seconds < LONG_RUN_SECONDS:
+                costs.append(_run_once(command))
+    return [
+        Cost(statistics.median(c.seconds for c in costs), max(c.megabytes for c in costs))
+        for costs in runs
+    ]
+
+
+def percent_alike(first: Path, second: Path) -> float:
+    """The share of pixels that are within 2 levels of 255."""
+    heat_map = first.with_suffix(".diff.png")
+    command = [str(lancer.PROGRAM), "diff", str(first), str(second), "-o", str(heat_map)]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    counts = re.search(r"(\d+) of (\d+) pixels", result.stdout)
+    if counts is None:
+        raise SystemExit(result.stderr)
+    return 100 * (1 - int(counts[1]) / int(counts[2]))

@@ -1,0 +1,33 @@
+# Warnings for everything that we compile.
+add_library(lancer_options INTERFACE)
+target_compile_options(lancer_options INTERFACE
+  -Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${LANCER_WERROR}>:-Werror>
+  # These let arithmetic vectorise and fuse. Unlike fast-math, they keep infinities and NaNs.
+  -fno-math-errno -fno-trapping-math -ffp-contract=fast)
+
+# lancer_layer(NAME [USES layers...] [LIBRARIES third-party targets...])
+#
+# Makes the target lancer_NAME from src/NAME. Its include directory holds only a link to that one
+# folder, so including a layer that is not in USES fails to compile.
+function(lancer_layer name)
+  cmake_parse_arguments(LAYER "" "" "USES;LIBRARIES" ${ARGN})
+  set(folder ${PROJECT_SOURCE_DIR}/src/${name})
+  set(include_root ${PROJECT_BINARY_DIR}/layers/${name})
+  file(MAKE_DIRECTORY ${include_root})
+  file(CREATE_LINK ${folder} ${include_root}/${name} SYMBOLIC)
+  list(TRANSFORM LAYER_USES PREPEND lancer_)
+
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_library(lancer_${name} STATIC ${sources})
+  target_include_directories(lancer_${name} PUBLIC ${include_root})
+  target_link_libraries(lancer_${name} PUBLIC ${LAYER_USES} PRIVATE lancer_options ${LAYER_LIBRARIES})
+
+  # A layer of headers alone is compiled once too, so that its includes are held to the same rule.
+  if(NOT sources)
+    file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src ${folder}/*.h)
+    list(TRANSFORM headers REPLACE "(.+)" "#include \"\\1\"\n")
+    string(JOIN "" includes ${headers})
+    file(CONFIGURE OUTPUT ${include_root}/all_headers.cpp CONTENT "${includes}")
+    target_sources(lancer_${name} PRIVATE ${include_root}/all_headers.cpp)
+  endif()
+endfunction()

@@ -1,0 +1,21 @@
+# Everything needed to build and test Lancer. `make` installs it into .env/build.
+name: lancer
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - gxx=14
+  - cmake=4
+  - ninja=1
+  - embree=4.4
+  - tbb-devel=2023
+  - libhwy=1.4
+  - libopenimageio=3.1
+  - pugixml=1.15
+  - libiconv=1
+  - assimp=6.0
+  - cli11=2.7
+  - fmt=12
+  - fast_float=8
+  - gtest=1.17
+  - rapidcheck=2023.4.13

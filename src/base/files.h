@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+// Every function here throws `Error` with the path and the cause.
+
+namespace lancer {
+
+/// Checks that `path` is an ordinary file. Reading a device or a pipe might never end.
+void require_file(const std::filesystem::path& path);
+
+std::string read_file(const std::filesystem::path& path, uint64_t most_bytes);
+
+/// Finds a file that `referrer` names: beside it, then in the working directory. Names written on
+/// Windows, with backslashes or in another letter case, are found too.
+std::filesystem::path find_referenced_file(std::string_view name,
+                                           const std::filesystem::path& referrer);
+
+/// Checks, before the work is done, that `path` can be written and is none of `inputs`.
+void require_writable(const std::filesystem::path& path,
+                      std::span<const std::filesystem::path> inputs);
+
+/// Replaces the file with `bytes`, or leaves it as it was.
+void write_whole_file(const std::filesystem::path& path, std::span<const unsigned char> bytes);
+
+}  // namespace lancer

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <limits>
+#include <utility>
+#include <vector>
+
+namespace lancer {
+
+/// An index into a `Table<T>`; by default it names nothing.
+template <class T>
+struct Id {
+  static constexpr uint32_t nothing = std::numeric_limits<uint32_t>::max();
+  uint32_t index = nothing;
+
+  explicit constexpr operator bool() const { return index != nothing; }
+  constexpr Id value_or(Id other) const { return *this ? *this : other; }
+  friend auto operator<=>(const Id&, const Id&) = default;
+};
+
+/// An array that only ids of its own type can index.
+template <class T>
+class Table {
+ public:
+  Id<T> add(T item) {
+    items_.push_back(std::move(item));
+    return {size() - 1};
+  }
+
+  T& operator[](Id<T> id) { return items_[id.index]; }
+  const T& operator[](Id<T> id) const { return items_[id.index]; }
+  uint32_t size() const { return static_cast<uint32_t>(items_.size()); }
+  auto begin() const { return items_.begin(); }
+  auto end() const { return items_.end(); }
+
+ private:
+  std::vector<T> items_;
+};
+
+}  // namespace lancer

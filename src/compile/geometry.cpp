@@ -1,0 +1,238 @@
+#include "compile/geometry.h"
+
+#include <map>
+
+#include "compile/items.h"
+#include "compile/solids.h"
+#include "kernel/clearance.h"
+
+namespace lancer::compile {
+namespace {
+
+using scene::Placed;
+
+/// An instance costs more, in memory and in time, than a copy of so few triangles.
+constexpr size_t tiny_mesh = 32;
+
+/// A compiled boolean, in its own space.
+struct SolidRecord {
+  uint32_t index = kernel::none;
+  Bounds bounds;
+  Optics optics;
+};
+
+class GeometryCompiler {
+ public:
+  GeometryCompiler(const scene::Description& scene, const GeometryOptions& options)
+      : scene_(scene),
+        options_(options),
+        shape_bounds_(scene),
+        meshes_(scene, shape_bounds_, geometry_) {}
+
+  Geometry compile() && {
+    std::vector<Item> items = list_items(scene_, shape_bounds_, options_.viewpoint);
+    for (Item& item : items) {
+      if (!item.is_boolean) continue;
+      const SolidRecord& solid = shared_solid(item.placed);
+      item.bounds = item.placed.world_from_object * solid.bounds;
+      item.optics = solid.optics;
+    }
+    if (options_.section) geometry_.section = kept_side(*options_.section, items);
+    std::erase_if(items, [&](const Item& item) { return kept(item.bounds).is_empty(); });
+
+    geometry_.parts.reserve(items.size());
+    geometry_.part_bounds.reserve(items.size());
+    std::vector<bool> done(items.size());
+    for (const std::vector<uint32_t>& group : touching_glasses(items)) {
+      std::vector<Placed> bodies;
+      for (const uint32_t i : group) {
+        bodies.push_back(items[i].placed);
+        done[i] = true;
+      }
+      add_own_solid(bodies);
+    }
+    for (size_t i = 0; i < items.size(); ++i) {
+      if (!done[i]) add_item(items[i]);
+    }
+    add_meshes();
+    return std::move(geometry_);
+  }
+
+ private:
+  static HalfSpace kept_side(const Section& section, const std::vector<Item>& items) {
+    Bounds all;
+    for (const Item& item : items) {
+      if (!item.bounds.is_endless()) all = merge(all, item.bounds);
+    }
+    const double middle = all.is_empty() ? 0 : dot(section.normal, all.center());
+    const double norm = length(section.normal);
+    return {section.normal / norm, section.offset.value_or(middle) / norm};
+  }
+
+  Bounds kept(const Bounds& bounds) const {
+    return geometry_.section ? overlap(bounds, *geometry_.section) : bounds;
+  }
+
+  bool is_cut(const Item& item) const {
+    return geometry_.section && item.is_closed &&
+           !overlap(item.bounds, geometry_.section->complement()).is_empty();
+  }
+
+  SolidRecord add_tree(std::span<const Placed> bodies, const Affine* section_plane) {
+    const BooleanTree tree(scene_, shape_bounds_, bodies, section_plane);
+    if (tree.root() == BooleanTree::nothing) return {};
+    return {add_solid(scene_, tree, meshes_, geometry_), tree[tree.root()].tight_bounds,
+            tree[tree.root()].optics};
+  }
+
+  /// All placements of a boolean share one solid, if they give it the same materials.
+  const SolidRecord& shared_solid(const Placed& placed) {
+    const auto [entry, is_new] = solids_.try_emplace({placed.id, placed.finish});
+    const Placed in_own_space{placed.id, {}, placed.finish};
+    if (is_new) entry->second = add_tree({&in_own_space, 1}, nullptr);
+    return entry->second;
+  }
+
+  /// A solid in world space, cut by the section if there is one.
+  void add_own_solid(std::span<const Placed> bodies) {
+    std::optional<Affine> plane;
+    if (const std::optional<HalfSpace>& side = geometry_.section) {
+      const Basis axes = basis_around(-side->normal);
+      plane = Affine{axes.x, axes.y, axes.z, side->offset * side->normal};
+    }
+    add_solid_part(add_tree(bodies, plane ? &*plane : nullptr),
+                   {bodies[0].id, {}, bodies[0].finish});
+  }
+
+  void add_solid_part(const SolidRecord& solid, const Placed& placed) {
+    if (solid.index == kernel::none) return;
+    const Bounds bounds = grow(solid.bounds, geometry_.solids[solid.index].largest_tolerance);
+    const Item item{.placed = placed,
+                    .bounds = placed.world_from_object * bounds,
+                    .optics = solid.optics,
+                    .is_closed = true};
+    const kernel::Shape shape{.local_from_outer = inverse(placed.world_from_object),
+                              .index = solid.index,
+                              .kind = kernel::ShapeKind::solid};
+    layer_of(item).shapes.push_back(add_part(item, shape));
+  }
+
+  void add_item(const Item& item) {
+    const scene::Object& object = scene_.objects[item.placed.id];
+    const Affine& frame = item.placed.world_from_object;
+    const auto* mesh = std::get_if<Id<scene::Mesh>>(&object.content);
+    // Faces that turn either way do not tell whether a ray is going in or out; counting them does.
+    const bool needs_counting = mesh != nullptr && item.optics.is_medium &&
+                                scene_.meshes[*mesh].closure == scene::Closure::unoriented;
+    if (is_cut(item) || needs_counting) {
+      add_own_solid({&item.placed, 1});
+    } else if (item.is_boolean) {
+      add_solid_part(shared_solid(item.placed), item.placed);
+    } else if (mesh != nullptr) {
+      mesh_items_.push_back(&item);
+      ++placements_[*mesh];
+    } else {
+      layer_of(item).shapes.push_back(
+          add_part(item, analytic_shape(object, frame, item.is_operand)));
+      const auto* sphere = std::get_if<scene::Sphere>(&object.content);
+      if (sphere != nullptr && is_similarity(frame))
+        geometry_.parts.back().ball = {frame.origin, sphere->radius * length(frame.x)};
+    }
+  }
+
+  void add_meshes() {
+    for (const Item* item : mesh_items_)
+      layer_of(*item).mesh_bounds = merge(layer_of(*item).mesh_bounds, item->bounds);
+    const Bounds all = merge(geometry_.opaque.mesh_bounds, geometry_.clear.mesh_bounds);
+    // Floats are finest near their zero, and a picture needs most detail near the camera.
+    if (!all.is_empty()) {
+      geometry_.mesh_origin = options_.viewpoint.is_empty()
+                                  ? all.center()
+                                  : nearest_point(all, options_.viewpoint.center());
+    }
+    if (const Bounds& clear = geometry_.clear.mesh_bounds; !clear.is_empty()) {
+      geometry_.least_clearance =
+          kernel::float_error * (translation(-geometry_.mesh_origin) * clear).magnitude();
+    }
+    for (Layer* layer : {&geometry_.opaque, &geometry_.clear}) {
+      layer->first_baked_triangle = static_cast<uint32_t>(geometry_.triangles.size());
+      for (const Item* item : mesh_items_) {
+        if (&layer_of(*item) == layer && is_baked(*item)) add_mesh_part(*item);
+      }
+    }
+    for (const Item* item : mesh_items_) {
+      if (!is_baked(*item)) add_mesh_part(*item);
+    }
+    geometry_.positions.emplace_back();  // Embree reads each vertex as four floats.
+  }
+
+  Id<scene::Mesh> mesh_of(const Item& item) const {
+    return std::get<Id<scene::Mesh>>(scene_.objects[item.placed.id].content);
+  }
+
+  bool is_baked(const Item& item) const {
+    return placements_.at(mesh_of(item)) == 1 ||
+           scene_.meshes[mesh_of(item)].triangles.size() <= tiny_mesh;
+  }
+
+  void add_mesh_part(const Item& item) {
+    const Id<scene::Mesh> id = mesh_of(item);
+    const scene::Mesh& mesh = scene_.meshes[id];
+    const bool flip = item.optics.is_medium && mesh.closure == scene::Closure::inward;
+    const Affine& frame = item.placed.world_from_object;
+    Layer& layer = layer_of(item);
+    if (is_baked(item)) {
+      const uint32_t part = add_part(item, meshes_.baked(id, frame, flip));
+      layer.part_of_baked_triangle.insert(layer.part_of_baked_triangle.end(), mesh.triangles.size(),
+                                          part);
+    } else {
+      layer.instances.push_back(add_part(item, meshes_.instance(id, frame, flip)));
+    }
+  }
+
+  Layer& layer_of(const Item& item) {
+    return item.optics.is_clear ? geometry_.clear : geometry_.opaque;
+  }
+
+  uint32_t add_part(const Item& item, const kernel::Shape& shape) {
+    const scene::Finish finish = item.placed.finish;
+    const RankClass opaque =
+        shape.kind == kernel::ShapeKind::mesh ? RankClass::opaque_triangles : RankClass::opaque;
+    geometry_.parts.push_back(
+        {.front = finish.front.index,
+         .back = finish.back.value_or(finish.front).index,
+         .object = item.placed.id.index,
+         .rank = rank(item.optics.is_clear ? RankClass::clear : opaque, item.bounds),
+         .holds_medium = item.is_closed && item.optics.is_medium,
+         .shape = shape});
+    geometry_.part_bounds.push_back(item.bounds);
+    if (!item.bounds.is_endless()) geometry_.bounds = merge(geometry_.bounds, kept(item.bounds));
+    return static_cast<uint32_t>(geometry_.parts.size() - 1);
+  }
+
+  const scene::Description& scene_;
+  const GeometryOptions& options_;
+  ShapeBounds shape_bounds_;
+  Geometry geometry_;
+  MeshStore meshes_;
+  std::map<std::pair<scene::ObjectId, scene::Finish>, SolidRecord> solids_;
+  std::vector<const Item*> mesh_items_;
+  std::map<Id<scene::Mesh>, size_t> placements_;
+};
+
+}  // namespace
+
+kernel::Geometry Geometry::view() const {
+  return {.parts = parts,
+          .meshes = {meshes, triangles, positions, normals, uvs},
+          .solids = {solids, leaves, gates, owners, mesh_trees, nodes},
+          .mesh_origin = mesh_origin,
+          .section = section ? &*section : nullptr,
+          .least_clearance = least_clearance};
+}
+
+Geometry compile_geometry(const scene::Description& scene, const GeometryOptions& options) {
+  return GeometryCompiler(scene, options).compile();
+}
+
+}  // namespace lancer::compile

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "kernel/geometry.h"
+#include "scene/description.h"
+
+namespace lancer::compile {
+
+/// Parts that are traced together.
+struct Layer {
+  /// Meshes that are placed once have been moved into the world, and form one run of triangles.
+  uint32_t first_baked_triangle = 0;
+  std::vector<uint32_t> part_of_baked_triangle;
+  std::vector<uint32_t> instances;  ///< The parts that share a mesh.
+  Bounds mesh_bounds;
+  std::vector<uint32_t> shapes;  ///< All other parts.
+};
+
+/// Owns the arrays that `kernel::Geometry` views. It depends on a material only through whether
+/// it is clear and whether it bends or absorbs light.
+struct Geometry {
+  std::vector<kernel::Part> parts;
+  std::vector<Bounds> part_bounds;
+  /// Shadow rays can stop at any opaque surface, but must visit clear ones in order.
+  Layer opaque, clear;
+
+  std::vector<kernel::Mesh> meshes;
+  std::vector<std::array<uint32_t, 3>> triangles;
+  std::vector<Vec3f> positions, normals;
+  std::vector<Vec2f> uvs;
+
+  std::vector<kernel::Solid> solids;
+  std::vector<kernel::Leaf> leaves;
+  std::vector<kernel::Gate> gates;
+  std::vector<uint32_t> owners;
+  std::vector<kernel::BoxTree> mesh_trees;
+  std::vector<kernel::BoxNode> nodes;
+  size_t most_gates = 0;  ///< In one solid.
+
+  Vec3 mesh_origin;
+  std::optional<HalfSpace> section;
+  double least_clearance = 0;
+  Bounds bounds;  ///< Of all that is not endless.
+
+  kernel::Geometry view() const;
+};
+
+/// A plane that cuts the scene. What is on the side that the normal points to is removed.
+struct Section {
+  Vec3 normal;
+  /// normal·p on the plane. Absent: the plane goes through the middle of the scene.
+  std::optional<double> offset;
+};
+
+struct GeometryOptions {
+  /// Where camera rays may start, if that is known.
+  Bounds viewpoint;
+  std::optional<Section> section;
+};
+
+Geometry compile_geometry(const scene::Description& scene, const GeometryOptions& options);
+
+}  // namespace lancer::compile

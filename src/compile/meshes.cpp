@@ -1,0 +1,89 @@
+#include "compile/meshes.h"
+
+#include "compile/box_tree.h"
+
+namespace lancer::compile {
+namespace {
+
+template <class T>
+uint32_t next_index(const std::vector<T>& values) {
+  return static_cast<uint32_t>(values.size());
+}
+
+}  // namespace
+
+kernel::Shape MeshStore::baked(Id<scene::Mesh> mesh, const Affine& world_from_object, bool flip) {
+  const Affine stored_from_world = translation(-geometry_.mesh_origin);
+  kernel::Mesh record = append(scene_.meshes[mesh], stored_from_world * world_from_object);
+  record.is_flipped = flip != (determinant(world_from_object) < 0);
+  return shape(record, stored_from_world, mean_scale(world_from_object));
+}
+
+kernel::Shape MeshStore::instance(Id<scene::Mesh> mesh, const Affine& world_from_object,
+                                  bool flip) {
+  kernel::Mesh record = shared(mesh);
+  record.is_flipped = flip;
+  record.is_instanced = true;
+  return shape(record, stored_from_outer(mesh, world_from_object), 1);
+}
+
+kernel::Shape MeshStore::operand(Id<scene::Mesh> mesh, const Affine& solid_from_object) {
+  kernel::Mesh record = shared(mesh);
+  record.tree = tree(mesh);
+  record.is_oriented = scene_.meshes[mesh].closure != scene::Closure::unoriented;
+  return shape(record, stored_from_outer(mesh, solid_from_object), 1);
+}
+
+kernel::Mesh MeshStore::append(const scene::Mesh& mesh, const Affine& stored_from_object) {
+  const kernel::Mesh record{
+      .first_triangle = next_index(geometry_.triangles),
+      .triangle_count = next_index(mesh.triangles),
+      .first_position = next_index(geometry_.positions),
+      .first_normal = mesh.normals.empty() ? kernel::none : next_index(geometry_.normals),
+      .first_uv = mesh.uvs.empty() ? kernel::none : next_index(geometry_.uvs)};
+  const uint32_t first = record.first_position;
+  for (const auto [a, b, c] : mesh.triangles)
+    geometry_.triangles.push_back({first + a, first + b, first + c});
+  for (const Vec3 position : mesh.positions)
+    geometry_.positions.push_back(narrow(stored_from_object.point(position)));
+  const Affine object_from_stored = inverse(stored_from_object);
+  for (const Vec3f normal : mesh.normals) {
+    geometry_.normals.push_back(
+        narrow(normalize_or(object_from_stored.transposed(widen(normal)), {})));
+  }
+  geometry_.uvs.insert(geometry_.uvs.end(), mesh.uvs.begin(), mesh.uvs.end());
+  return record;
+}
+
+const kernel::Mesh& MeshStore::shared(Id<scene::Mesh> mesh) {
+  const auto [entry, is_new] = shared_.try_emplace(mesh);
+  if (is_new)
+    entry->second = append(scene_.meshes[mesh], translation(-bounds_.of_mesh(mesh).center()));
+  return entry->second;
+}
+
+uint32_t MeshStore::tree(Id<scene::Mesh> mesh) {
+  const auto [entry, is_new] = trees_.try_emplace(mesh, next_index(geometry_.mesh_trees));
+  if (!is_new) return entry->second;
+  const kernel::Mesh& record = shared(mesh);
+  const kernel::MeshArrays arrays = geometry_.view().meshes;
+  std::vector<BoxItem> items(record.triangle_count);
+  for (uint32_t i = 0; i < record.triangle_count; ++i) {
+    const auto [a, b, c] = arrays.triangle(record.first_triangle + i);
+    items[i] = {merge(merge(Bounds{a, a}, b), c), i};
+  }
+  geometry_.mesh_trees.push_back(build_box_tree(items, geometry_.nodes));
+  return entry->second;
+}
+
+kernel::Shape MeshStore::shape(const kernel::Mesh& record, const Affine& stored_from_outer,
+                               double scale) {
+  geometry_.meshes.push_back(record);
+  return {stored_from_outer, {scale}, next_index(geometry_.meshes) - 1, kernel::ShapeKind::mesh};
+}
+
+Affine MeshStore::stored_from_outer(Id<scene::Mesh> mesh, const Affine& outer_from_object) const {
+  return translation(-bounds_.of_mesh(mesh).center()) * inverse(outer_from_object);
+}
+
+}  // namespace lancer::compile

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+
+#include "kernel/shapes/shape.h"
+#include "math/bounds.h"
+#include "scene/description.h"
+
+namespace lancer::compile {
+
+/// Whether the object is a sphere, box, cone, torus, plane or mesh.
+bool is_shape(const scene::Object& object);
+
+/// Whether it has an inside. An endless plane only does as an operand.
+bool is_closed(const scene::Description& scene, const scene::Object& object, bool as_operand);
+
+/// A shape that is not a mesh, in the kernel's terms.
+kernel::Shape analytic_shape(const scene::Object& object, const Affine& outer_from_object,
+                             bool as_operand);
+
+/// The half-space of an endless plane.
+HalfSpace below_plane(const Affine& outer_from_plane);
+
+/// Finds boxes around shapes, which are empty for a shape of no size.
+class ShapeBounds {
+ public:
+  explicit ShapeBounds(const scene::Description& scene);
+
+  Bounds operator()(const scene::Object& object, const Affine& outer_from_object,
+                    bool as_operand) const;
+  const Bounds& of_mesh(Id<scene::Mesh> mesh) const { return mesh_bounds_[mesh.index]; }
+
+ private:
+  std::vector<Bounds> mesh_bounds_;
+};
+
+/// What decides between surfaces that coincide, or media that overlap. Opaque comes before clear,
+/// so that a floor shows under a glass; then small before large, so that an inlay or a bubble
+/// shows. Opaque triangles come first of all: only their clearance is sure to clear both surfaces.
+enum class RankClass : uint8_t { opaque_triangles, opaque, clear };
+uint32_t rank(RankClass rank_class, const Bounds& bounds);
+
+/// What a finish does to light that reaches the inside.
+struct Optics {
+  bool is_clear = false;   ///< Light gets in.
+  bool is_medium = false;  ///< And is bent or absorbed there.
+
+  Optics& operator|=(Optics other) {
+    is_clear |= other.is_clear;
+    is_medium |= other.is_medium;
+    return *this;
+  }
+};
+Optics optics_of(const scene::Description& scene, scene::Finish finish);
+
+}  // namespace lancer::compile

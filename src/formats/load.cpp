@@ -1,0 +1,28 @@
+#include "formats/load.h"
+
+#include <fmt/format.h>
+
+#include "base/files.h"
+#include "base/limits.h"
+#include "formats/mesh/read_mesh.h"
+#include "formats/scn/reader.h"
+#include "formats/scn/xml_stream.h"
+#include "scene/validate.h"
+
+namespace lancer {
+
+scene::Description load_scene(const std::filesystem::path& path, Diagnostics& diagnostics) {
+  if (is_mesh_file(path)) {
+    throw Error(
+        fmt::format("{0} is a mesh, not a scene; place it in a .scn file: "
+                    "<Scene><Mesh file=\"{0}\"/></Scene>",
+                    path.string()));
+  }
+  const Source source = scn::decode_xml(path, read_file(path, limits::scene_file_bytes));
+  scene::Description description = scn::read_scene(source, diagnostics);
+  diagnostics.stop_on_errors(source);
+  scene::validate(description, source, diagnostics);
+  return description;
+}
+
+}  // namespace lancer

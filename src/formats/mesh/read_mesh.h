@@ -1,0 +1,16 @@
+#pragma once
+
+#include <filesystem>
+
+#include "scene/mesh.h"
+
+namespace lancer {
+
+/// Whether the extension is that of OBJ, PLY, STL, 3DS or ASE.
+bool is_mesh_file(const std::filesystem::path& path);
+
+/// All the faces of a mesh file, in the file's own coordinates, with v = 0 at an image's top.
+/// Throws `Error` if it cannot be read or holds no face.
+scene::Mesh read_mesh(const std::filesystem::path& path, double crease_angle);
+
+}  // namespace lancer

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "base/diagnostics.h"
+#include "scene/description.h"
+
+namespace lancer::scn {
+
+/// Translates the text of a .scn file. The result is only whole if no error was reported.
+scene::Description read_scene(const Source& source, Diagnostics& diagnostics);
+
+}  // namespace lancer::scn

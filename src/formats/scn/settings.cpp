@@ -1,0 +1,59 @@
+#include "formats/scn/settings.h"
+
+namespace lancer::scn {
+namespace {
+
+using scene::FogKind;
+
+constexpr std::array<Choice<FogKind>, 3> fog_kinds{
+    {{"linear", FogKind::linear}, {"exp", FogKind::exp}, {"exp2", FogKind::exp2}}};
+
+void read_fog(Element& element, scene::Description& description) {
+  const std::optional<double> start = element.number("start");
+  const std::optional<double> end = element.number("end");
+  const std::optional<double> density = element.number("density", not_negative);
+  const FogKind kind =
+      element.choice("type", fog_kinds).value_or(start || end ? FogKind::linear : FogKind::exp);
+  const std::optional<double> first =
+      element.number("val1", kind == FogKind::linear ? any_number : not_negative);
+  const std::optional<double> second = element.number("val2");
+
+  scene::Fog fog{.kind = kind};
+  element.child("Color", [&](Element& child) { fog.color = child.color(not_negative); });
+  if (kind == FogKind::linear) {
+    fog.start = start.value_or(first.value_or(fog.start));
+    fog.end = end.value_or(second.value_or(fog.end));
+    if (fog.end <= fog.start) element.error("a linear fog's end must be further than its start");
+  } else {
+    fog.density = density.value_or(first.value_or(fog.density));
+  }
+  description.fog = fog;
+}
+
+void read_light_model(Element& element, scene::Description& description) {
+  description.light_model = {.local_viewer = element.flag("localViewer").value_or(true),
+                             .two_sided = element.flag("twoSided").value_or(true)};
+}
+
+void read_background(Element& element, scene::Description& description) {
+  description.background = element.color(not_negative);
+}
+
+void read_render_defaults(Element& element, scene::Description& description) {
+  constexpr std::array<Choice<scene::Mode>, 1> modes{{{"classic", scene::Mode::classic}}};
+  description.defaults = {.mode = element.choice("mode", modes),
+                          .samples = element.integer("samples", 1, limits::samples),
+                          .depth = element.integer("depth", 0, limits::depth)};
+}
+
+}  // namespace
+
+std::span<const SettingReader> setting_readers() {
+  static constexpr std::array<SettingReader, 4> readers{{{"Fog", read_fog},
+                                                         {"LightModel", read_light_model},
+                                                         {"BackgroundColor", read_background},
+                                                         {"Render", read_render_defaults}}};
+  return readers;
+}
+
+}  // namespace lancer::scn

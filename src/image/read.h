@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <vector>
+
+#include "image/image.h"
+
+namespace lancer {
+
+/// An image at its file's precision: four values a pixel, in `bytes` or else in `floats`.
+/// Values are as stored, with no change of gamma, and alpha is straight.
+struct Bitmap {
+  ImageSize size;
+  std::vector<uint8_t> bytes;
+  std::vector<float> floats;
+  /// The file holds floating-point values, which are linear and may be over 1.
+  bool high_range = false;
+};
+
+/// Throws `Error` if the file is not a readable image.
+Bitmap read_bitmap(const std::filesystem::path& path);
+
+Image to_image(const Bitmap& bitmap);
+
+}  // namespace lancer

@@ -1,0 +1,87 @@
+#include "image/write.h"
+
+#include <vector>
+
+#include <OpenImageIO/filesystem.h>
+#include <OpenImageIO/imageio.h>
+#include <fmt/format.h>
+#include <tbb/parallel_for.h>
+
+#include "base/error.h"
+#include "base/files.h"
+
+namespace lancer {
+namespace {
+
+std::unique_ptr<OIIO::ImageOutput> encoder_for(const std::filesystem::path& path) {
+  auto encoder = path.has_extension() ? OIIO::ImageOutput::create(path.string()) : nullptr;
+  if (!encoder || encoder->supports("ioproxy") == 0) {
+    OIIO::geterror();  // The library prints, at exit, any error that nobody has fetched.
+    throw Error(
+        fmt::format("cannot write {}: end its name in .png, .jpg, .tif, .exr or another "
+                    "image format's extension",
+                    path.string()));
+  }
+  return encoder;
+}
+
+uint8_t to_byte(float value) {
+  // This order of arguments sends NaN to 0. NOLINTNEXTLINE(bugprone-incorrect-roundings)
+  return static_cast<uint8_t>(std::min(std::max(0.0F, value), 1.0F) * 255 + 0.5F);
+}
+
+std::vector<uint8_t> to_bytes(const Image& image) {
+  std::vector<uint8_t> bytes(3 * image.pixels().size());
+  tbb::parallel_for(0, image.height(), [&](int y) {
+    const auto row = image.pixels().subspan(int64_t{y} * image.width(), image.width());
+    uint8_t* out = &bytes[3 * int64_t{y} * image.width()];
+    for (const Rgba& pixel : row) {
+      *out++ = to_byte(pixel.rgb.r);
+      *out++ = to_byte(pixel.rgb.g);
+      *out++ = to_byte(pixel.rgb.b);
+    }
+  });
+  return bytes;
+}
+
+OIIO::ImageSpec layout_for(std::string_view format, ImageSize size) {
+  const bool exr = format == "openexr";
+  OIIO::ImageSpec spec(size.width, size.height, exr ? 4 : 3,
+                       exr || format == "hdr" ? OIIO::TypeDesc::FLOAT : OIIO::TypeDesc::UINT8);
+  // Some encoders stamp the time by default, and then equal pictures make different files.
+  if (exr || format == "tiff") spec["DateTime"] = "1970:01:01 00:00:00";
+  if (format == "png") {
+    // Ten times as fast as the defaults, which would take longer than most classic renders.
+    constexpr int sub_filter = 16;
+    spec["compression"] = "rle";
+    spec["png:filter"] = sub_filter;
+  }
+  return spec;
+}
+
+}  // namespace
+
+void require_writable_image(const std::filesystem::path& path,
+                            std::span<const std::filesystem::path> inputs) {
+  require_writable(path, inputs);
+  encoder_for(path);
+}
+
+void write_image(const std::filesystem::path& path, const Image& image) {
+  std::vector<unsigned char> encoded;
+  OIIO::Filesystem::IOVecOutput sink(encoded);
+  const auto encoder = encoder_for(path);
+  const OIIO::ImageSpec spec = layout_for(encoder->format_name(), image.size());
+  const auto encode = [&] {
+    return spec.format == OIIO::TypeDesc::FLOAT
+               ? encoder->write_image(spec.format, image.pixels().data(), sizeof(Rgba))
+               : encoder->write_image(spec.format, to_bytes(image).data());
+  };
+  if (!encoder->set_ioproxy(&sink) || !encoder->open(path.string(), spec) || !encode() ||
+      !encoder->close()) {
+    throw Error(fmt::format("cannot write {}: {}", path.string(), encoder->geterror()));
+  }
+  write_whole_file(path, encoded);
+}
+
+}  // namespace lancer

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "math/ray.h"
+#include "math/warp.h"
+
+namespace lancer::kernel {
+
+struct Camera {
+  Vec3 position;
+  Basis axes;         ///< It looks along -z, with y up.
+  Vec2 center;        ///< Of the image, in pixels.
+  double pixel_size;  ///< At distance 1, or everywhere if orthographic.
+  double lens_radius = 0;
+  double focus_distance = 1;
+  bool is_orthographic = false;
+};
+
+/// The ray through a point of the image, in pixels from its top left corner, and of the lens,
+/// given as a point of the unit square.
+inline Ray camera_ray(const Camera& camera, Vec2 on_image, Vec2 on_lens) {
+  const double x = (on_image.x - camera.center.x) * camera.pixel_size;
+  const double y = (camera.center.y - on_image.y) * camera.pixel_size;
+  Ray local = camera.is_orthographic ? Ray{{x, y, 0}, {0, 0, -1}} : Ray{{}, {x, y, -1}};
+  if (camera.lens_radius > 0) {
+    const Vec3 in_focus = local.at(camera.focus_distance);
+    const Vec2 shift = camera.lens_radius * uniform_disc(on_lens);
+    local.origin += {shift.x, shift.y, 0};
+    local.direction = in_focus - local.origin;
+  }
+  return {camera.position + camera.axes.to_world(local.origin),
+          normalize(camera.axes.to_world(local.direction))};
+}
+
+/// A pixel filter, as the table that spreads even numbers over a pixel in proportion to its weight.
+/// Every sample then counts equally, and for one pixel only.
+struct PixelFilter {
+  static constexpr int steps = 256;
+  std::array<double, steps + 1> offsets{};
+
+  /// From [0, 1) to pixels from the centre.
+  double offset(double u) const {
+    const int step = static_cast<int>(u * steps);
+    return offsets[step] + (u * steps - step) * (offsets[step + 1] - offsets[step]);
+  }
+};
+
+struct PixelSample {
+  int x = 0, y = 0;
+  uint32_t index = 0;
+};
+
+}  // namespace lancer::kernel

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "kernel/shapes/mesh.h"
+#include "kernel/solids/solid.h"
+
+namespace lancer::kernel {
+
+/// A round sphere in world space. It is the commonest shape, and needs no matrix.
+struct Ball {
+  Vec3 center;
+  double radius = 0;
+};
+
+/// One thing that a ray can hit.
+struct Part {
+  Ball ball;                     ///< The same as `shape`, if its radius is not 0.
+  uint32_t front = 0, back = 0;  ///< Materials. A solid's are on its leaves.
+  uint32_t object = none;        ///< The description's object.
+  /// Where two surfaces coincide the lower rank is seen, so that they do not speckle.
+  uint32_t rank = 0;
+  /// It is closed, and its inside bends or absorbs light.
+  bool holds_medium = false;
+  Shape shape;
+};
+
+/// What a ray has hit. The distance is kept with the ray.
+struct Hit {
+  uint32_t part = none;
+  uint32_t face = 0;
+  /// For a solid: the leaf whose surface it is, and those whose matter is on each side.
+  uint32_t leaf = none, before = none, after = none;
+};
+
+struct Geometry {
+  std::span<const Part> parts;
+  MeshArrays meshes;
+  SolidArrays solids;
+  /// The zero of the floats in which triangles are traced.
+  Vec3 mesh_origin;
+  /// If there is a section, the side that is kept. Solids are already cut; rays cut the rest.
+  const HalfSpace* section = nullptr;
+  /// Rays leave all surfaces by at least this, so as to clear a glass mesh that rests on one.
+  double least_clearance = 0;
+};
+
+}  // namespace lancer::kernel

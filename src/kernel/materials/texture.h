@@ -1,0 +1,79 @@
+#pragma once
+
+#include "kernel/shapes/shape.h"
+#include "math/color.h"
+
+namespace lancer::kernel {
+
+enum class TextureMode : uint8_t { modulate, replace, blend };
+
+/// An image and how it is laid on a surface. It repeats, and v = 0 is its top row.
+struct TextureMap {
+  /// Straight RGBA, in one of the two.
+  const uint8_t* bytes = nullptr;
+  const float* floats = nullptr;
+  int width = 0, height = 0;
+  Vec2 tile{1, 1};
+  TextureMode mode = TextureMode::modulate;
+  bool linear_filter = false;
+  bool has_bump_height = false;
+  double bump_height = 0;
+};
+
+/// `x` and `y` may be up to one image outside.
+inline Rgba texel(const TextureMap& map, int x, int y) {
+  const auto wrap = [](int i, int size) { return i < 0 ? i + size : i - (i >= size ? size : 0); };
+  const int64_t at = 4 * (int64_t{wrap(y, map.height)} * map.width + wrap(x, map.width));
+  if (map.bytes == nullptr) {
+    return {{map.floats[at], map.floats[at + 1], map.floats[at + 2]}, map.floats[at + 3]};
+  }
+  const auto value = [&](int channel) { return static_cast<float>(map.bytes[at + channel]) / 255; };
+  return {{value(0), value(1), value(2)}, value(3)};
+}
+
+inline Rgba look_up(const TextureMap& map, Vec2 uv) {
+  const double x = wrap_unit(uv.x / map.tile.x) * map.width;
+  const double y = wrap_unit(uv.y / map.tile.y) * map.height;
+  if (!map.linear_filter) return texel(map, static_cast<int>(x), static_cast<int>(y));
+  const Vec2 corner{std::floor(x - 0.5), std::floor(y - 0.5)};
+  const auto row = [&](int j) {
+    const int i = static_cast<int>(corner.x);
+    return mix(texel(map, i, j), texel(map, i + 1, j), x - 0.5 - corner.x);
+  };
+  const int top = static_cast<int>(corner.y);
+  return mix(row(top), row(top + 1), y - 0.5 - corner.y);
+}
+
+inline Rgb textured(const TextureMap& map, Vec2 uv, Rgb color) {
+  const Rgba found = look_up(map, uv);
+  switch (map.mode) {
+    case TextureMode::modulate:
+      return found.rgb * color;
+    case TextureMode::replace:
+      return found.rgb;
+    default:
+      return mix(color, found.rgb, found.alpha);
+  }
+}
+
+/// The normal of the surface once raised by the image (Blinn, 1978, in the form of Mikkelsen's
+/// surface gradient, 2010). `chart` is in world space, and `scale` takes the object's lengths
+/// there.
+inline Vec3 bumped(const TextureMap& map, const Chart& chart, Vec3 normal, double scale) {
+  const double area = dot(cross(chart.along_u, chart.along_v), normal);
+  if (area == 0) return normal;
+  const double tile_side = std::sqrt(std::abs(area * map.tile.x * map.tile.y));
+  const double height = map.has_bump_height ? scale * map.bump_height : 0.01 * tile_side;
+  const auto rise = [&](Vec2 step) {
+    return 0.5 * height *
+           (average(look_up(map, chart.uv + step).rgb) -
+            average(look_up(map, chart.uv - step).rgb));
+  };
+  const Vec2 step{map.tile.x / map.width, map.tile.y / map.height};
+  const Vec3 gradient = (rise({step.x, 0}) / step.x * cross(chart.along_v, normal) +
+                         rise({0, step.y}) / step.y * cross(normal, chart.along_u)) /
+                        area;
+  return normalize(normal - gradient);
+}
+
+}  // namespace lancer::kernel

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "kernel/surface.h"
+
+// Stages report what they do to an observer, which is a template parameter. Rendering uses the one
+// below, which compiles to nothing; inspecting uses one that records. So what is inspected is the
+// renderer itself.
+
+namespace lancer::kernel {
+
+enum class RayKind : uint8_t { camera, mirrored, refracted };
+
+/// Where a share of a pixel's colour comes from.
+enum class Term : uint8_t { background, fog, emission, ambient, light, data };
+
+/// An observer's name for a ray.
+using RayId = uint32_t;
+
+struct NoObserver {
+  /// `weight` is what the ray's colour is multiplied by on its way to the pixel.
+  static RayId ray(RayId /*parent*/, RayKind /*kind*/, const Ray& /*ray*/, Rgb /*weight*/) {
+    return 0;
+  }
+  static void hit(RayId /*ray*/, double /*distance*/, const Surface& /*surface*/) {}
+  static void shadow(RayId /*ray*/, uint32_t /*light*/, const Ray& /*shadow_ray*/, double /*reach*/,
+                     Rgb /*transmitted*/) {}
+  /// `value` has been weighted: a sample's terms add up to its colour.
+  static void term(RayId /*ray*/, Term /*term*/, uint32_t /*light*/, Rgb /*value*/) {}
+};
+
+}  // namespace lancer::kernel

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "kernel/camera.h"
+#include "kernel/fog.h"
+#include "kernel/geometry.h"
+#include "kernel/lights/light.h"
+#include "kernel/materials/material.h"
+#include "kernel/materials/texture.h"
+
+namespace lancer::kernel {
+
+/// All that the kernel reads: views of flat arrays that the caller owns.
+struct Scene {
+  Geometry geometry;
+  std::span<const Material> materials;
+  std::span<const TextureMap> maps;
+  std::span<const Light> lights;
+  Rgb ambient;
+  Rgb background;
+  Fog fog;
+  Camera camera;
+  bool local_viewer = true;
+  bool two_sided = true;
+
+  // Knowing what a scene lacks lets whole stages be skipped.
+  bool has_clear_parts = false;
+  bool has_absorption = false;
+  bool has_emission = false;
+};
+
+}  // namespace lancer::kernel

@@ -1,0 +1,114 @@
+#pragma once
+
+#include "kernel/ray_batch.h"
+#include "kernel/surface.h"
+
+// What light gets along straight rays. They are not bent, whatever they pass through.
+
+namespace lancer::kernel {
+
+/// Where a shadow ray towards `to_light` starts. A smooth-shaded triangle that leans away from the
+/// light would shadow itself, in teeth. Its rays start on the curve that it stands for, fading in
+/// so that other shadows stay where the true surface puts them.
+inline Vec3 shadow_origin(const Surface& surface, Vec3 lit_side, Vec3 to_light) {
+  constexpr double fade_cosine = 0.25;
+  const double share = std::clamp(1 - dot(surface.face_normal, to_light) / fade_cosine, 0.0, 1.0);
+  const bool on_ray_side = dot(lit_side, surface.face_normal) > 0;
+  return surface.departure(lit_side) + (on_ray_side ? share : 0) * surface.lift;
+}
+
+/// Stops a shadow ray just short, so that a light set into a wall is not hidden by it.
+inline double shadow_reach(double distance, const Surface& from) {
+  return std::max(0.0, distance * (1 - 0x1p-17) - from.clearance);
+}
+
+/// The rays that are still going from one clear surface to the next.
+struct ClearWalk {
+  RayBatch rays;
+  PerRay<Hit> hits;
+  PerRay<int> source;  ///< Each one's index in the batch that it came from.
+  PerRay<double> remaining;
+
+  void begin(const RayBatch& from) {
+    rays.count = 0;
+    for (int i = 0; i < from.count; ++i) {
+      if (!from.has_ended(i)) keep(i, from[i], from.reach[i]);
+    }
+  }
+
+  /// Calls `step(source, length, surface)` for each stretch of each ray; the surface is null for
+  /// the last. A ray goes on for as long as that returns true.
+  template <class Tracer, class Step>
+  void run(const Scene& scene, Tracer& tracer, Step step) {
+    while (rays.count > 0) {
+      tracer.intersect_clear(rays, hits);
+      const int count = rays.count;
+      rays.count = 0;
+      for (int i = 0; i < count; ++i) {
+        const Ray ray = rays[i];
+        const double length = rays.reach[i];
+        if (hits[i].part == none) {
+          step(source[i], length, nullptr);
+          continue;
+        }
+        const Surface surface = describe(scene, ray, length, hits[i], Detail::shape);
+        if (step(source[i], length, &surface)) {
+          keep(source[i], {surface.departure(-surface.face_normal), ray.direction},
+               std::max(0.0, remaining[i] - length));
+        }
+      }
+    }
+  }
+
+ private:
+  void keep(int from, const Ray& ray, double reach) {
+    const int i = rays.add(ray, reach);
+    source[i] = from;
+    remaining[i] = reach;
+  }
+};
+
+struct ShadowBatch {
+  RayBatch rays;
+  PerRay<uint32_t> medium;  ///< The material that each ray starts in.
+  PerRay<Rgb> transmitted;  ///< The result.
+};
+
+/// Each surface multiplies a ray by its transparent colour, and each medium by what it absorbs.
+template <class Tracer>
+void trace_shadows(const Scene& scene, Tracer& tracer, ShadowBatch& batch, ClearWalk& walk,
+                   bool through_glass) {
+  tracer.occlude(batch.rays);
+  for (int i = 0; i < batch.rays.count; ++i)
+    batch.transmitted[i] = batch.rays.has_ended(i) ? black : white;
+  if (!scene.has_clear_parts) return;
+
+  walk.begin(batch.rays);
+  walk.run(scene, tracer, [&](int i, double length, const Surface* surface) {
+    Rgb& transmitted = batch.transmitted[i];
+    uint32_t& medium = batch.medium[i];
+    const bool bounds_medium = surface != nullptr && surface->bounds_medium;
+    if (bounds_medium) medium = surface->medium_before;
+    if (medium != none) transmitted *= surviving(scene.materials[medium], length);
+    if (bounds_medium) medium = surface->medium_after;
+    if (surface != nullptr)
+      transmitted *= through_glass ? scene.materials[surface->material].transparent : black;
+    return !is_black(transmitted);
+  });
+}
+
+/// Finds the material that each ray starts in: the one that it leaves at its first boundary.
+template <class Tracer>
+void find_media(const Scene& scene, Tracer& tracer, const RayBatch& rays, ClearWalk& walk,
+                PerRay<uint32_t>& media) {
+  media.fill(none);
+  if (!scene.has_absorption) return;
+  walk.begin(rays);
+  walk.run(scene, tracer, [&](int i, double /*length*/, const Surface* surface) {
+    if (surface == nullptr || !surface->bounds_medium) return true;
+    media[i] = surface->medium_before;
+    return false;
+  });
+}
+
+}  // namespace lancer::kernel

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "kernel/shapes/shape.h"
+#include "math/bounds.h"
+
+namespace lancer::kernel {
+
+/// Eight boxes, laid out to be tested against one ray at once.
+struct alignas(32) BoxNode {
+  static constexpr int width = 8;
+  /// Marks a child that is an item and not another node.
+  static constexpr uint32_t item_bit = 1U << 31U;
+
+  /// Low x, high x, low y, and so on. An unused child has an empty box.
+  std::array<std::array<float, width>, 6> walls;
+  std::array<uint32_t, width> children;
+};
+
+/// A bounding volume hierarchy. Its boxes are floats measured from the centre of `bounds`, and are
+/// grown to cover the rounding of a ray to floats.
+struct BoxTree {
+  Bounds bounds;
+  uint32_t root = none;
+};
+
+/// A ray in the floats of one tree. It starts where the true ray reaches the tree, at t = `start`.
+struct BoxRay {
+  double start = 0;
+  std::array<float, 3> origin{}, pace{};
+  std::array<uint32_t, 3> near_wall{};
+};
+
+/// Returns false if the ray misses the tree between `from` and `to`.
+inline bool approach(const BoxTree& tree, const Ray& ray, double from, double to, BoxRay& result) {
+  if (tree.root == none) return false;
+  // A pace that is huge but finite keeps 0 × infinity out of the box tests.
+  const double least = 1e-18 * max_magnitude(ray.direction);
+  std::array<double, 3> pace{};
+  for (int axis = 0; axis < 3; ++axis) {
+    const double d = ray.direction[axis];
+    pace[axis] = 1 / (std::abs(d) < least ? least : d);
+    const double at_low = (tree.bounds.low[axis] - ray.origin[axis]) * pace[axis];
+    const double at_high = (tree.bounds.high[axis] - ray.origin[axis]) * pace[axis];
+    from = std::max(from, std::min(at_low, at_high));
+    to = std::min(to, std::max(at_low, at_high));
+  }
+  if (from > to) return false;
+  result.start = from;
+  const Vec3 origin = ray.at(from) - tree.bounds.center();
+  for (int axis = 0; axis < 3; ++axis) {
+    result.origin[axis] = static_cast<float>(origin[axis]);
+    result.pace[axis] = static_cast<float>(pace[axis]);
+    result.near_wall[axis] = 2 * axis + (pace[axis] < 0 ? 1 : 0);
+  }
+  return true;
+}
+
+/// Where a ray enters each box of a node, counted from its `start`.
+///
+/// The kernel's callers bring the test itself, written for their instruction set:
+///   uint32_t Boxes::enter(const BoxNode&, const BoxRay&, float from, float to, BoxEntries&)
+/// returns a bit for each box that the ray is in somewhere between `from` and `to`.
+using BoxEntries = std::array<float, BoxNode::width>;
+
+/// The builder keeps trees shallow enough for a stack of this size.
+inline constexpr int box_tree_depth = 64;
+inline constexpr int box_stack_size = box_tree_depth * BoxNode::width;
+
+}  // namespace lancer::kernel

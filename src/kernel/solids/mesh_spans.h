@@ -1,0 +1,110 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <functional>
+
+#include "kernel/shapes/mesh.h"
+#include "kernel/solids/solid.h"
+
+namespace lancer::kernel {
+
+struct MeshCrossing {
+  Crossing crossing;
+  int turn = 0;  ///< +1 through a front face, -1 through a back face.
+};
+
+/// Sees triangles down a ray, which becomes the point (0, 0). Triangles that share an edge compute
+/// the same number for it, so a ray passes through exactly one of them (after Woop et al.,
+/// "Watertight Ray/Triangle Intersection", 2013, with a rule for rays exactly on an edge).
+class RayView {
+ public:
+  explicit RayView(const Ray& ray)
+      : origin_(ray.origin),
+        z_(largest_axis(abs(ray.direction))),
+        x_((z_ + 1) % 3),
+        y_((z_ + 2) % 3),
+        pace_(1 / ray.direction[z_]),
+        shear_{ray.direction[x_] * pace_, ray.direction[y_] * pace_} {}
+
+  /// (x, y) across the ray, and t along it.
+  Vec3 project(Vec3 p) const {
+    const Vec3 q = p - origin_;
+    return {std::fma(-shear_.x, q[z_], q[x_]), std::fma(-shear_.y, q[z_], q[y_]), q[z_] * pace_};
+  }
+
+  /// `turn` is 0 for a miss.
+  MeshCrossing cross(const Triangle& triangle, uint32_t index) const {
+    const Vec3 a = project(triangle.a);
+    const Vec3 b = project(triangle.b);
+    const Vec3 c = project(triangle.c);
+    const Vec3 weights{area(b, c), area(c, a), area(a, b)};
+    const int side = sign(weights.x, b, c);
+    if (side == 0 || side != sign(weights.y, c, a) || side != sign(weights.z, a, b)) return {};
+    const double t = dot(weights, {a.z, b.z, c.z}) / (weights.x + weights.y + weights.z);
+    return {{std::isfinite(t) ? t : a.z, index}, pace_ > 0 ? -side : side};
+  }
+
+ private:
+  /// Kahan's difference of products has the exact sign, whichever way round the edge is given.
+  static double area(Vec3 p, Vec3 q) {
+    const double product = p.y * q.x;
+    return std::fma(p.x, q.y, -product) + std::fma(-p.y, q.x, product);
+  }
+
+  /// A ray exactly on an edge is taken to be a hair to one side, the same for all edges.
+  static int sign(double area, Vec3 p, Vec3 q) {
+    if (area == 0) area = p.y != q.y ? p.y - q.y : q.x - p.x;
+    return static_cast<int>(area > 0) - static_cast<int>(area < 0);
+  }
+
+  Vec3 origin_;
+  int z_, x_, y_;
+  double pace_;
+  Vec2 shear_;
+};
+
+/// Emits the spans of a closed mesh that end after `from`, farthest first. Counting crossings from
+/// the far end, where the ray is surely outside, tells whether it starts inside.
+/// Returns false if `room` is too small.
+template <class Boxes, class Emit>
+bool mesh_spans(const MeshArrays& meshes, const SolidArrays& solids, const Mesh& mesh,
+                const Ray& ray, double from, std::span<MeshCrossing> room, Emit emit) {
+  const BoxTree& tree = solids.mesh_trees[mesh.tree];
+  BoxRay box_ray;
+  if (!approach(tree, ray, from, infinity, box_ray)) return true;
+  const RayView view(ray);
+  size_t count = 0;
+  std::array<uint32_t, box_stack_size> stack;
+  stack[0] = tree.root;
+  for (int top = 1; top > 0;) {
+    const uint32_t next = stack[--top];
+    if ((next & BoxNode::item_bit) == 0) {
+      const BoxNode& node = solids.nodes[next];
+      BoxEntries entries;
+      uint32_t entered = Boxes::enter(node, box_ray, 0, static_cast<float>(infinity), entries);
+      for (; entered != 0; entered &= entered - 1)
+        stack[top++] = node.children[std::countr_zero(entered)];
+      continue;
+    }
+    const uint32_t index = mesh.first_triangle + (next & ~BoxNode::item_bit);
+    const MeshCrossing found = view.cross(meshes.triangle(index), index);
+    if (found.turn == 0 || found.crossing.t < from) continue;
+    if (count == room.size()) return false;
+    room[count++] = found;
+  }
+
+  const std::span<MeshCrossing> crossings = room.first(count);
+  std::ranges::sort(crossings, std::greater{}, [](const MeshCrossing& c) { return c.crossing.t; });
+  int winding = 0;
+  Crossing exit;
+  for (const auto& [crossing, turn] : crossings) {
+    if (winding == 0) exit = crossing;
+    winding = mesh.is_oriented ? winding - turn : 1 - winding;
+    if (winding == 0) emit(Span{crossing, exit});
+  }
+  if (winding != 0) emit(Span{.exit = exit});
+  return true;
+}
+
+}  // namespace lancer::kernel

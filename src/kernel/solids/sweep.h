@@ -1,0 +1,248 @@
+#pragma once
+
+#include <algorithm>
+
+#include "kernel/geometry.h"
+#include "kernel/materials/material.h"
+#include "kernel/shapes/analytic.h"
+#include "kernel/solids/gates.h"
+#include "kernel/solids/mesh_spans.h"
+
+namespace lancer::kernel {
+
+/// Something that a ray will meet: a box that has not been opened, or the surface of a leaf.
+struct Event {
+  double t;
+  uint32_t target;  ///< For a box, the child of a `BoxNode`; otherwise the leaf.
+  uint32_t face;    ///< `none` for a box.
+};
+
+/// Memory for sweeps, which the caller owns. The three lists have no fixed size: a sweep that
+/// fills one says so, and the caller grows them and asks again.
+struct SweepScratch {
+  std::span<StampedGate> gates;  ///< As many as the largest solid has.
+  std::span<Event> queue, group;
+  std::span<MeshCrossing> crossings;
+  uint64_t stamp = 0;
+};
+
+struct SweepResult {
+  double t = infinity;  ///< Infinite for a miss.
+  Hit hit;
+  bool out_of_room = false;
+};
+
+/// Finds where a ray first meets the surface of a solid.
+///
+/// Boxes and surfaces wait in one queue, nearest first, so a leaf is only intersected once the ray
+/// has got as far as its box. Surfaces that coincide within the tolerance are crossed together,
+/// which leaves no skin on a flush cut. The sweep stops when the matter around the ray changes.
+template <class Boxes>
+class Sweep {
+ public:
+  /// `ray` is in the solid's space.
+  Sweep(const Geometry& geometry, std::span<const Material> materials, const Solid& solid,
+        const Ray& ray, double reach, SweepScratch& scratch)
+      : geometry_(geometry),
+        materials_(materials),
+        solid_(solid),
+        leaves_(&geometry.solids.leaves[solid.first_leaf]),
+        ray_(ray),
+        scratch_(scratch),
+        gates_(geometry.solids, solid, scratch.gates.data(), ++scratch.stamp),
+        least_approach_(least_cosine * length(ray.direction)),
+        widest_window_(solid.largest_tolerance / least_approach_),
+        from_(-widest_window_),
+        reach_(reach) {}
+
+  SweepResult run() {
+    if (!begin()) return {.out_of_room = out_of_room_};
+    uint32_t before = none;
+    while (gather_group() && !out_of_room_) {
+      const bool is_ahead = scratch_.group[0].t > 0;
+      const Event decisive = cross_group();
+      const uint32_t after = gates_.owner();
+      if (is_ahead && is_boundary(before, after)) return result(decisive, before, after);
+      before = after;
+    }
+    return {.out_of_room = out_of_room_};
+  }
+
+ private:
+  /// Grazing rays merge faces as if they came in at this angle, which bounds how far to look.
+  static constexpr double least_cosine = 1e-4;
+
+  static bool is_later(const Event& a, const Event& b) { return a.t > b.t; }
+
+  void push(Event event) {
+    if (queued_ == scratch_.queue.size()) {
+      out_of_room_ = true;
+      return;
+    }
+    scratch_.queue[queued_++] = event;
+    std::push_heap(scratch_.queue.data(), scratch_.queue.data() + queued_, is_later);
+  }
+
+  Event pop() {
+    std::pop_heap(scratch_.queue.data(), scratch_.queue.data() + queued_, is_later);
+    return scratch_.queue[--queued_];
+  }
+
+  /// Returns false if the ray surely misses.
+  bool begin() {
+    for (uint32_t leaf = 0; leaf < solid_.unlisted_leaves; ++leaf) {
+      const Span extent = open_leaf(leaf);
+      if (leaf > 0 || !solid_.first_leaf_is_envelope) continue;
+      if (extent.exit.t <= 0 || extent.enter.t > reach_) return false;
+      from_ = std::max(from_, extent.enter.t - widest_window_);
+      reach_ = std::min(reach_, extent.exit.t);
+    }
+    if (approach(solid_.tree, ray_, from_, reach_ + widest_window_, box_ray_)) {
+      push({box_ray_.start, solid_.tree.root, none});
+    }
+    return true;
+  }
+
+  /// Queues a leaf's surfaces, and returns the stretch that they cover.
+  Span open_leaf(uint32_t leaf) {
+    Span extent{{infinity}, {-infinity}};
+    const auto queue_span = [&](const Span& span) {
+      if (span.exit.t < from_) return;
+      push({span.enter.t, leaf, span.enter.face});
+      if (span.exit.t < infinity) push({span.exit.t, leaf, span.exit.face});
+      extent = {{std::min(extent.enter.t, span.enter.t)}, {std::max(extent.exit.t, span.exit.t)}};
+    };
+    const Shape& shape = leaves_[leaf].shape;
+    if (shape.kind != ShapeKind::mesh) {
+      analytic_spans(shape, ray_, queue_span);
+    } else if (!mesh_spans<Boxes>(
+                   geometry_.meshes, geometry_.solids, geometry_.meshes.meshes[shape.index],
+                   shape.local_from_outer * ray_, from_, scratch_.crossings, queue_span)) {
+      out_of_room_ = true;
+    }
+    return extent;
+  }
+
+  void open_box(uint32_t child) {
+    if ((child & BoxNode::item_bit) != 0) {
+      open_leaf(child & ~BoxNode::item_bit);
+      return;
+    }
+    const BoxNode& node = geometry_.solids.nodes[child];
+    BoxEntries entries;
+    uint32_t entered =
+        Boxes::enter(node, box_ray_, static_cast<float>(std::max(from_ - box_ray_.start, 0.0)),
+                     static_cast<float>(reach_ + widest_window_ - box_ray_.start), entries);
+    for (; entered != 0; entered &= entered - 1) {
+      const int i = std::countr_zero(entered);
+      push({box_ray_.start + entries[i], node.children[i], none});
+    }
+  }
+
+  /// How fast the ray nears the surface of an event, for each unit of t.
+  double approach_speed(const Event& event) const {
+    const Shape& shape = leaves_[event.target].shape;
+    const Vec3 point = shape.local_from_outer.point(ray_.at(event.t));
+    const Vec3 normal = shape.local_from_outer.transposed(
+        shape.kind == ShapeKind::mesh ? geometry_.meshes.triangle(event.face).area_vector()
+                                      : with_analytic(shape, [&](const auto& kind) {
+                                          return normal_at(kind, point, event.face);
+                                        }));
+    return std::max(least_approach_, std::abs(dot(normalize_or(normal, {}), ray_.direction)));
+  }
+
+  /// Takes the next surface and those that coincide with it. Returns false if there is none.
+  /// The tolerance is along the normal: along the ray, it would leave skins at grazing angles.
+  bool gather_group() {
+    grouped_ = 0;
+    double speed = 0;  // Found only if another event is near, which is rare.
+    while (queued_ > 0 && !out_of_room_) {
+      const Event& next = scratch_.queue[0];
+      const bool is_box = next.face == none;
+      if (grouped_ == 0) {
+        if (next.t > reach_ + widest_window_) break;
+      } else {
+        const Event& first = scratch_.group[0];
+        if (!(next.t - first.t <= widest_window_)) break;
+        if (speed == 0) speed = approach_speed(first);
+        const double tolerance =
+            is_box ? solid_.largest_tolerance
+                   : std::max(leaves_[first.target].tolerance, leaves_[next.target].tolerance);
+        if ((next.t - first.t) * speed > tolerance) break;
+      }
+      const Event event = pop();
+      if (is_box) {
+        open_box(event.target);
+      } else if (grouped_ < scratch_.group.size()) {
+        scratch_.group[grouped_++] = event;
+      } else {
+        out_of_room_ = true;
+      }
+    }
+    return grouped_ > 0;
+  }
+
+  /// Returns the last event that changed whether the ray is in the solid.
+  Event cross_group() {
+    const std::span<Event> group = scratch_.group.first(grouped_);
+    from_ = std::max(from_, group[0].t);
+    // In the order of t, rounding would choose among coincident faces, and they would speckle.
+    if (group.size() > 1) std::ranges::sort(group, {}, &Event::target);
+    Event decisive = group[0];
+    bool was_solid = gates_.is_solid();
+    for (const Event& event : group) {
+      gates_.toggle(leaves_[event.target].slot);
+      if (gates_.is_solid() == was_solid) continue;
+      was_solid = !was_solid;
+      decisive = event;
+    }
+    return decisive;
+  }
+
+  /// Within one object, only a change of material that light can reach is a surface.
+  bool is_boundary(uint32_t before, uint32_t after) const {
+    if (before == none || after == none) return before != after;
+    if (!solid_.is_clear || before == after) return false;
+    const Material& left = materials_[leaves_[before].front];
+    const Material& entered = materials_[leaves_[after].front];
+    return (left.is_clear() || entered.is_clear()) &&
+           (leaves_[before].body != leaves_[after].body || left != entered);
+  }
+
+  /// The surface is that of the matter entered or left, if it lies here; else it is a cut face.
+  SweepResult result(Event surface, uint32_t before, uint32_t after) const {
+    uint64_t best = ~uint64_t{0};
+    for (const Event& event : scratch_.group.first(grouped_)) {
+      const uint64_t order = uint64_t{leaves_[event.target].rank} << 32U | event.target;
+      if ((event.target == before || event.target == after) && order < best) {
+        best = order;
+        surface = event;
+      }
+    }
+    const auto in_scene = [&](uint32_t leaf) {
+      return leaf == none ? none : solid_.first_leaf + leaf;
+    };
+    return {surface.t,
+            {.face = surface.face,
+             .leaf = in_scene(surface.target),
+             .before = in_scene(before),
+             .after = in_scene(after)}};
+  }
+
+  const Geometry& geometry_;
+  std::span<const Material> materials_;
+  const Solid& solid_;
+  const Leaf* leaves_;
+  Ray ray_;
+  SweepScratch& scratch_;
+  Gates gates_;
+  BoxRay box_ray_;
+  double least_approach_;
+  double widest_window_;  ///< The most that t can differ by in one group.
+  double from_;           ///< Spans that end before this no longer matter.
+  double reach_;
+  size_t queued_ = 0, grouped_ = 0;
+  bool out_of_room_ = false;
+};
+
+}  // namespace lancer::kernel

@@ -1,0 +1,192 @@
+#pragma once
+
+#include "kernel/clearance.h"
+#include "kernel/scene.h"
+#include "kernel/shapes/analytic.h"
+
+namespace lancer::kernel {
+
+/// A hit, described for shading. It is in world space, and normals face the ray.
+struct Surface {
+  Vec3 position;
+  Vec3 face_normal;  ///< Of the true surface.
+  Vec3 normal;       ///< With a mesh's smoothing and any bump map.
+  Vec3 lift;         ///< From a flat triangle to the curve that it stands for.
+  Vec2 uv;
+  double clearance = 0;
+  uint32_t material = none;
+  uint32_t object = none;
+  /// If `bounds_medium`, the materials that fill the ray's side and the other; `none` is air.
+  uint32_t medium_before = none, medium_after = none;
+  bool bounds_medium = false;
+  bool is_front = true;
+
+  /// Where a ray that leaves on the side of `side` starts.
+  Vec3 departure(Vec3 side) const {
+    return position + std::copysign(clearance, dot(side, face_normal)) * face_normal;
+  }
+};
+
+/// How much of a `Surface` is worked out.
+enum class Detail : uint8_t {
+  shape,     ///< The true surface and its materials.
+  smooth,    ///< And a mesh's smoothing.
+  textured,  ///< And (u, v) and bumps, if the material has a map.
+  charted,   ///< And (u, v) in any case.
+};
+
+namespace describing {
+
+/// The shape that was hit, and the hit point in its space.
+struct Site {
+  const Shape& shape;
+  const Affine& local_from_world;
+  Vec3 point;
+  uint32_t face;
+};
+
+inline Site site_in(const Shape& shape, const Affine& local_from_world, Vec3 position,
+                    uint32_t face) {
+  return {shape, local_from_world, local_from_world.point(position), face};
+}
+
+/// Sets the outward normal, and adds the shape's share of the clearance.
+inline void set_face(const Geometry& geometry, const Site& site, Surface& surface) {
+  Vec3 normal;
+  double clearance = 0;
+  if (site.shape.kind == ShapeKind::mesh) {
+    const Mesh& mesh = geometry.meshes.meshes[site.shape.index];
+    const Triangle triangle = geometry.meshes.triangle(site.face);
+    normal = mesh.is_flipped ? -triangle.area_vector() : triangle.area_vector();
+    clearance =
+        triangle_clearance(triangle, normal, mesh.tree == none ? float_error : double_error);
+    if (mesh.is_instanced) surface.clearance += instance_clearance(geometry, surface.position);
+  } else {
+    normal = with_analytic(
+        site.shape, [&](const auto& kind) { return normal_at(kind, site.point, site.face); });
+  }
+  clearance += analytic_clearance(site.local_from_world, site.point, normal);
+  const Vec3 world_normal = site.local_from_world.transposed(normal);
+  const double norm = length(world_normal);
+  if (norm == 0) return;  // A triangle with no area keeps the normal that it was given.
+  surface.face_normal = world_normal / norm;
+  surface.clearance += clearance / norm;
+}
+
+inline void smooth(const MeshArrays& meshes, const Site& site, Surface& surface) {
+  const Mesh& mesh = meshes.meshes[site.shape.index];
+  if (mesh.first_normal == none) return;
+  const Triangle triangle = meshes.triangle(site.face);
+  const Vec3 weights = triangle.weights(site.point);
+  const std::array<Vec3, 3> normals = meshes.corner_normals(mesh, site.face);
+  const Vec3 blend = site.local_from_world.transposed(
+      weights.x * normals[0] + weights.y * normals[1] + weights.z * normals[2]);
+  const double norm = length(blend);
+  if (!(norm > 0)) return;
+  const double side = std::copysign(1.0, dot(blend, surface.face_normal));
+  surface.normal = (side / norm) * blend;
+  const Vec3 lift = lift_to_curve(triangle, normals, weights, site.point, side);
+  // Baked meshes are only moved, so their vectors are the world's.
+  const bool is_baked = !mesh.is_instanced && mesh.tree == none;
+  surface.lift = is_baked ? lift : inverse(site.local_from_world).vector(lift);
+}
+
+inline void lay_maps(const Scene& scene, const Site& site, Surface& surface) {
+  const MeshArrays& meshes = scene.geometry.meshes;
+  const bool is_mesh = site.shape.kind == ShapeKind::mesh;
+  const Chart chart =
+      is_mesh ? chart_at(meshes.triangle(site.face),
+                         meshes.corner_uvs(meshes.meshes[site.shape.index], site.face), site.point)
+              : with_analytic(site.shape, [&](const auto& kind) {
+                  return chart_at(kind, site.point, site.face);
+                });
+  surface.uv = chart.uv;
+  const uint32_t bump_map = scene.materials[surface.material].bump_map;
+  if (bump_map == none) return;
+  const Affine world_from_local = inverse(site.local_from_world);
+  const Chart in_world{chart.uv, world_from_local.vector(chart.along_u),
+                       world_from_local.vector(chart.along_v)};
+  const double scale = mean_scale(world_from_local) * (is_mesh ? site.shape.size.x : 1);
+  const double outward = surface.is_front ? 1 : -1;
+  surface.normal =
+      outward * bumped(scene.maps[bump_map], in_world, outward * surface.normal, scale);
+}
+
+inline void set_part_materials(const Part& part, Surface& surface) {
+  surface.material = surface.is_front ? part.front : part.back;
+  surface.object = part.object;
+  surface.bounds_medium = part.holds_medium;
+  (surface.is_front ? surface.medium_after : surface.medium_before) = part.front;
+}
+
+inline void set_solid_materials(const SolidArrays& solids, const Part& part, const Hit& hit,
+                                Surface& surface) {
+  const Leaf& leaf = solids.leaves[hit.leaf];
+  surface.is_front = hit.after != none && !(hit.leaf == hit.before);
+  const Leaf& painter =
+      leaf.front != none ? leaf : solids.leaves[hit.after != none ? hit.after : hit.before];
+  surface.material = surface.is_front ? painter.front : painter.back;
+  surface.object = leaf.object;
+  surface.bounds_medium = part.holds_medium;
+  if (hit.before != none) surface.medium_before = solids.leaves[hit.before].front;
+  if (hit.after != none) surface.medium_after = solids.leaves[hit.after].front;
+}
+
+}  // namespace describing
+
+inline Surface describe(const Scene& scene, const Ray& ray, double distance, const Hit& hit,
+                        Detail detail) {
+  using namespace describing;  // NOLINT(google-build-using-namespace)
+  const Geometry& geometry = scene.geometry;
+  const Part& part = geometry.parts[hit.part];
+  Surface surface{.position = ray.at(distance), .face_normal = -ray.direction};
+  surface.clearance = geometry.least_clearance + point_clearance(surface.position, distance);
+
+  const bool in_solid = hit.leaf != none;
+  const Shape& shape = in_solid ? geometry.solids.leaves[hit.leaf].shape : part.shape;
+  Affine leaf_from_world;
+  if (in_solid) leaf_from_world = shape.local_from_outer * part.shape.local_from_outer;
+  const auto site = [&] {
+    return site_in(shape, in_solid ? leaf_from_world : shape.local_from_outer, surface.position,
+                   hit.face);
+  };
+
+  if (part.ball.radius > 0) {
+    surface.face_normal = normalize_or(surface.position - part.ball.center, surface.face_normal);
+    surface.clearance += double_error * part.ball.radius;
+  } else {
+    set_face(geometry, site(), surface);
+  }
+  surface.is_front = dot(surface.face_normal, ray.direction) < 0;
+  if (!surface.is_front) surface.face_normal = -surface.face_normal;
+  surface.normal = surface.face_normal;
+  in_solid ? set_solid_materials(geometry.solids, part, hit, surface)
+           : set_part_materials(part, surface);
+
+  if (detail >= Detail::smooth && shape.kind == ShapeKind::mesh)
+    smooth(geometry.meshes, site(), surface);
+  if (detail == Detail::charted ||
+      (detail == Detail::textured && scene.materials[surface.material].has_maps())) {
+    lay_maps(scene, site(), surface);
+  }
+  return surface;
+}
+
+/// The index of refraction on the ray's side divided by that on the other. An open surface has
+/// air in front of it and its material behind.
+inline double relative_index(const Scene& scene, const Surface& surface) {
+  const auto index = [&](uint32_t medium) -> double {
+    return medium == none ? 1 : scene.materials[medium].refraction_index;
+  };
+  return index(surface.medium_before) / index(surface.medium_after);
+}
+
+/// A smoothed or bumped normal can send a ray to the wrong side of the true surface, which would
+/// be a black spot. Such a ray is bent to just skim the surface, on the side of `side`.
+inline Vec3 keep_on_side(Vec3 direction, Vec3 side) {
+  constexpr double skim = 1e-3;
+  const double height = dot(direction, side);
+  return height > 0 ? direction : normalize(direction + (skim - height) * side);
+}
+
+}  // namespace lancer::kernel

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "math/vector.h"
+
+namespace lancer {
+
+/// An affine map, held as the images of the three axes and of the origin.
+struct Affine {
+  Vec3 x{1, 0, 0}, y{0, 1, 0}, z{0, 0, 1};
+  Vec3 origin;
+
+  constexpr Vec3 vector(Vec3 v) const { return v.x * x + v.y * y + v.z * z; }
+  constexpr Vec3 point(Vec3 p) const { return vector(p) + origin; }
+  /// Carries a normal the other way: `object_from_world.transposed(n)` is a world normal.
+  constexpr Vec3 transposed(Vec3 n) const { return {dot(x, n), dot(y, n), dot(z, n)}; }
+
+  friend bool operator==(const Affine&, const Affine&) = default;
+};
+
+constexpr Affine operator*(const Affine& a, const Affine& b) {
+  return {a.vector(b.x), a.vector(b.y), a.vector(b.z), a.point(b.origin)};
+}
+
+constexpr double determinant(const Affine& m) { return dot(m.x, cross(m.y, m.z)); }
+
+constexpr Affine inverse(const Affine& m) {
+  const double scale = 1 / determinant(m);
+  const Vec3 a = scale * cross(m.y, m.z);
+  const Vec3 b = scale * cross(m.z, m.x);
+  const Vec3 c = scale * cross(m.x, m.y);
+  Affine result{{a.x, b.x, c.x}, {a.y, b.y, c.y}, {a.z, b.z, c.z}, {}};
+  result.origin = -result.vector(m.origin);
+  return result;
+}
+
+/// How much the map enlarges lengths, on average over the directions.
+inline double mean_scale(const Affine& m) { return std::cbrt(std::abs(determinant(m))); }
+
+/// Whether the map keeps spheres round.
+inline bool is_similarity(const Affine& m) {
+  const double scale = length_squared(m.x);
+  const Vec3 skew{dot(m.x, m.y), dot(m.y, m.z), dot(m.z, m.x)};
+  const Vec3 stretch{0, length_squared(m.y) - scale, length_squared(m.z) - scale};
+  return std::max(max_magnitude(skew), max_magnitude(stretch)) <= 1e-14 * scale;
+}
+
+constexpr Affine translation(Vec3 offset) { return {.origin = offset}; }
+constexpr Affine scaling(Vec3 s) { return {{s.x, 0, 0}, {0, s.y, 0}, {0, 0, s.z}, {}}; }
+
+/// The rotation of the quaternion (v, w), which may have any norm but zero.
+constexpr Affine quaternion_rotation(Vec3 v, double w) {
+  const double scale = 2 / (length_squared(v) + w * w);
+  const auto turn = [&](Vec3 p) { return p + scale * cross(v, cross(v, p) + w * p); };
+  return {turn({1, 0, 0}), turn({0, 1, 0}), turn({0, 0, 1}), {}};
+}
+
+inline Affine rotation(Vec3 axis, double angle) {
+  return quaternion_rotation(std::sin(angle / 2) * normalize(axis), std::cos(angle / 2));
+}
+
+/// The frame at `from` whose -Z points at `to`, with +Y towards `up`. A view along `up` has +Y,
+/// or else +Z, at the top of the picture, as a plan does.
+inline Affine look_at(Vec3 from, Vec3 to, Vec3 up) {
+  const Vec3 back = normalize(from - to);
+  Vec3 right = cross(normalize(up), back);
+  if (length(right) < 1e-12) right = cross(unit_axis(std::abs(back.y) < 0.9 ? 1 : 2), back);
+  right = normalize(right);
+  return {right, cross(back, right), back, from};
+}
+
+}  // namespace lancer

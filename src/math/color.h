@@ -1,0 +1,48 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+namespace lancer {
+
+struct Rgb {
+  float r = 0, g = 0, b = 0;
+  friend bool operator==(const Rgb&, const Rgb&) = default;
+};
+
+struct Rgba {
+  Rgb rgb;
+  float alpha = 0;
+  friend bool operator==(const Rgba&, const Rgba&) = default;
+};
+
+constexpr Rgb grey(float level) { return {level, level, level}; }
+inline constexpr Rgb black = grey(0);
+inline constexpr Rgb white = grey(1);
+
+constexpr Rgb operator+(Rgb a, Rgb b) { return {a.r + b.r, a.g + b.g, a.b + b.b}; }
+constexpr Rgb operator-(Rgb a, Rgb b) { return {a.r - b.r, a.g - b.g, a.b - b.b}; }
+constexpr Rgb operator*(Rgb a, Rgb b) { return {a.r * b.r, a.g * b.g, a.b * b.b}; }
+/// The factor is a double because most come from geometry.
+constexpr Rgb operator*(double s, Rgb a) { return grey(static_cast<float>(s)) * a; }
+constexpr Rgb& operator+=(Rgb& a, Rgb b) { return a = a + b; }
+constexpr Rgb& operator*=(Rgb& a, Rgb b) { return a = a * b; }
+
+constexpr Rgb mix(Rgb from, Rgb to, double share) { return from + share * (to - from); }
+constexpr Rgba mix(Rgba from, Rgba to, double share) {
+  return {mix(from.rgb, to.rgb, share),
+          from.alpha + static_cast<float>(share) * (to.alpha - from.alpha)};
+}
+
+constexpr float max_component(Rgb a) { return std::max(std::max(a.r, a.g), a.b); }
+constexpr float average(Rgb a) { return (a.r + a.g + a.b) * (1.0F / 3); }
+constexpr bool is_black(Rgb a) { return a == black; }
+
+inline float srgb_from_linear(float x) {
+  return x <= 0.0031308F ? 12.92F * x : 1.055F * std::pow(x, 1 / 2.4F) - 0.055F;
+}
+inline float linear_from_srgb(float x) {
+  return x <= 0.04045F ? x / 12.92F : std::pow((x + 0.055F) / 1.055F, 2.4F);
+}
+
+}  // namespace lancer

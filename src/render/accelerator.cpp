@@ -1,0 +1,154 @@
+#include "render/accelerator.h"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "base/error.h"
+#include "compile/box_tree.h"
+#include "render/instruction_set.h"
+
+namespace lancer::render {
+namespace {
+
+/// Up to this many shapes, testing each across a batch is quicker than a hierarchy.
+constexpr size_t few_shapes = 8;
+
+/// Moves out the few shapes that dwarf the rest, such as a planet for a floor. In the hierarchy
+/// they would make its floats, and so the margins of all its boxes, far coarser.
+void unlist_giants(const std::vector<Bounds>& bounds, std::vector<uint32_t>& listed,
+                   std::vector<uint32_t>& unlisted) {
+  constexpr double dwarfing = 30;
+  const auto size = [&](uint32_t part) { return length_squared(bounds[part].size()); };
+  std::array<uint32_t, few_shapes / 2> largest{};
+  std::ranges::partial_sort_copy(listed, largest, std::greater{}, size, size);
+  Bounds rest;
+  for (const uint32_t part : listed) {
+    if (std::ranges::find(largest, part) == largest.end()) rest = merge(rest, bounds[part]);
+  }
+  for (const uint32_t part : largest) {
+    if (bounds[part].diagonal() < dwarfing * rest.diagonal()) return;
+    unlisted.push_back(part);
+    std::erase(listed, part);
+  }
+}
+
+struct ShapeBoxes {
+  const std::vector<Bounds>& bounds;
+  const std::vector<uint32_t>& parts;
+  Vec3 origin;
+  double margin;
+
+  static void report(const RTCBoundsFunctionArguments* arguments) {
+    const auto& self = *static_cast<const ShapeBoxes*>(arguments->geometryUserPtr);
+    const Bounds box = grow(self.bounds[self.parts[arguments->primID]], self.margin);
+    const Vec3f low = narrow(box.low - self.origin);
+    const Vec3f high = narrow(box.high - self.origin);
+    *arguments->bounds_o = {low.x, low.y, low.z, 0, high.x, high.y, high.z, 0};
+  }
+};
+
+void attach(RTCScene scene, RTCGeometry geometry, uint32_t id) {
+  rtcCommitGeometry(geometry);
+  rtcAttachGeometryByID(scene, geometry, id);
+  rtcReleaseGeometry(geometry);
+}
+
+}  // namespace
+
+Accelerator::Accelerator(const compile::Geometry& geometry)
+    : geometry_(geometry), opaque_(index(geometry.opaque)), clear_(index(geometry.clear)) {}
+
+RTCDevice Accelerator::device() {
+  if (!device_) device_.reset(rtcNewDevice(embree_configuration().c_str()));
+  if (!device_) throw Error("Embree cannot start on this processor");
+  return device_.get();
+}
+
+LayerIndex Accelerator::index(const compile::Layer& layer) {
+  LayerIndex result{.layer = &layer, .meshes = index_meshes(layer)};
+  for (const uint32_t part : layer.shapes) {
+    const bool is_listed =
+        layer.shapes.size() > few_shapes && !geometry_.part_bounds[part].is_endless();
+    (is_listed ? result.listed : result.unlisted).push_back(part);
+  }
+  if (result.listed.size() > few_shapes)
+    unlist_giants(geometry_.part_bounds, result.listed, result.unlisted);
+  result.shapes = index_shapes(result.listed);
+  return result;
+}
+
+Hierarchy Accelerator::index_meshes(const compile::Layer& layer) {
+  if (layer.mesh_bounds.is_empty()) return {};
+  const Vec3 origin = geometry_.mesh_origin;
+  Hierarchy result{
+      new_triangle_scene(), origin,
+      grow(layer.mesh_bounds, 4 * compile::float_margin(merge(layer.mesh_bounds, origin)))};
+  std::map<uint32_t, EmbreeScene> prototypes;
+  uint32_t id = 0;
+  for (const uint32_t part : layer.instances) {
+    const kernel::Shape& shape = geometry_.parts[part].shape;
+    const kernel::Mesh& mesh = geometry_.meshes[shape.index];
+    EmbreeScene& prototype = prototypes[mesh.first_triangle];
+    if (!prototype) {
+      prototype = new_triangle_scene();
+      attach_triangles(prototype.get(), 0, mesh.first_triangle, mesh.triangle_count);
+      commit(prototype.get());
+    }
+    const Affine frame = translation(-origin) * inverse(shape.local_from_outer);
+    const std::array columns{narrow(frame.x), narrow(frame.y), narrow(frame.z),
+                             narrow(frame.origin)};
+    RTCGeometry instance = rtcNewGeometry(device(), RTC_GEOMETRY_TYPE_INSTANCE);
+    rtcSetGeometryInstancedScene(instance, prototype.get());
+    rtcSetGeometryTransform(instance, 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, columns.data());
+    attach(result.scene.get(), instance, id++);
+  }
+  if (!layer.part_of_baked_triangle.empty()) {
+    attach_triangles(result.scene.get(), id, layer.first_baked_triangle,
+                     layer.part_of_baked_triangle.size());
+  }
+  commit(result.scene.get());
+  return result;
+}
+
+Hierarchy Accelerator::index_shapes(const std::vector<uint32_t>& parts) {
+  if (parts.empty()) return {};
+  Bounds all;
+  for (const uint32_t part : parts) all = merge(all, geometry_.part_bounds[part]);
+  ShapeBoxes boxes{geometry_.part_bounds, parts, all.center(), compile::float_margin(all)};
+  Hierarchy result{EmbreeScene(rtcNewScene(device())), boxes.origin, grow(all, boxes.margin)};
+  RTCGeometry shapes = rtcNewGeometry(device(), RTC_GEOMETRY_TYPE_USER);
+  rtcSetGeometryUserPrimitiveCount(shapes, static_cast<unsigned>(parts.size()));
+  rtcSetGeometryUserData(shapes, &boxes);  // Only the build reads it.
+  rtcSetGeometryBoundsFunction(shapes, ShapeBoxes::report, nullptr);
+  attach(result.scene.get(), shapes, 0);
+  commit(result.scene.get());
+  return result;
+}
+
+EmbreeScene Accelerator::new_triangle_scene() {
+  EmbreeScene scene(rtcNewScene(device()));
+  // Without this, about a tenth of the rays aimed at a shared edge slip through it.
+  rtcSetSceneFlags(scene.get(), RTC_SCENE_FLAG_ROBUST);
+  return scene;
+}
+
+void Accelerator::attach_triangles(RTCScene scene, uint32_t id, uint32_t first, size_t count) {
+  RTCGeometry triangles = rtcNewGeometry(device(), RTC_GEOMETRY_TYPE_TRIANGLE);
+  rtcSetSharedGeometryBuffer(triangles, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
+                             geometry_.positions.data(), 0, sizeof(Vec3f),
+                             geometry_.positions.size() - 1);
+  rtcSetSharedGeometryBuffer(triangles, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
+                             &geometry_.triangles[first], 0, sizeof(geometry_.triangles[0]), count);
+  attach(scene, triangles, id);
+}
+
+void Accelerator::commit(RTCScene scene) {
+  rtcCommitScene(scene);
+  if (const RTCError error = rtcGetDeviceError(device()); error != RTC_ERROR_NONE) {
+    throw Error(fmt::format("Embree could not index the scene: {}", rtcGetErrorString(error)));
+  }
+}
+
+}  // namespace lancer::render

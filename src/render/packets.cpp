@@ -1,0 +1,249 @@
+// Takes a batch of rays through Embree in packets, with code for each instruction set.
+
+#include "compile/box_tree.h"
+#include "render/accelerator.h"
+#include "render/targets.h"
+#include "render/tracer.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "render/packets.cpp"
+#include <hwy/foreach_target.h>
+
+#include "render/contest-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace lancer::render::HWY_NAMESPACE {
+namespace {
+
+using kernel::RayBatch;
+
+/// As many rays as a register has floats: the width that Embree traces natively.
+constexpr int packet_size = 2 * lane_count;
+constexpr uint32_t all_lanes = (1U << static_cast<unsigned>(lane_count)) - 1;
+
+#if HWY_MAX_BYTES >= 64
+using Packet = RTCRayHit16;
+constexpr auto embree_intersect = rtcIntersect16;
+constexpr auto embree_occluded = rtcOccluded16;
+#elif HWY_MAX_BYTES >= 32
+using Packet = RTCRayHit8;
+constexpr auto embree_intersect = rtcIntersect8;
+constexpr auto embree_occluded = rtcOccluded8;
+#else
+using Packet = RTCRayHit4;
+constexpr auto embree_intersect = rtcIntersect4;
+constexpr auto embree_occluded = rtcOccluded4;
+#endif
+
+constexpr hn::ScalableTag<int32_t> integers;
+
+template <bool any>
+class PacketTracer {
+ public:
+  explicit PacketTracer(const Tracer::Job& job) : job_(job), rays_(job.rays), contest_(job) {
+    for (int i = rays_.count; i % packet_size != 0; ++i)
+      rays_.set(i, {{}, {1, 1, 1}}, RayBatch::ended);
+  }
+
+  /// Triangles go first: Embree keeps only the nearest, and a shape that ties must be offered
+  /// after.
+  void trace(const LayerIndex& index) {
+    if (index.meshes.scene) trace_meshes(index);
+    for (const uint32_t part : index.unlisted) trace_unlisted(part);
+    if (index.shapes.scene) trace_shapes(index);
+  }
+
+ private:
+  /// What Embree hands back to `test_shape`.
+  struct Context {
+    RTCRayQueryContext embree;
+    PacketTracer* tracer;
+    const uint32_t* parts;
+    int first;
+  };
+
+  void find_paces() {
+    if (std::exchange(has_paces_, true)) return;
+    for (int axis = 0; axis < 3; ++axis) {
+      for (int i = 0; i < rays_.count || i % packet_size != 0; i += lane_count) {
+        hn::Store(all(1) / load(rays_.direction[axis], i), doubles, &paces_[axis][i]);
+      }
+    }
+  }
+
+  Meeting meet(const Bounds& bounds, int first) const {
+    return meet_bounds(bounds, load(rays_.origin, first), load(paces_, first),
+                       load(rays_.reach, first));
+  }
+
+  void trace_unlisted(uint32_t part_index) {
+    const kernel::Part& part = job_.scene.geometry.parts[part_index];
+    const Bounds& bounds = job_.accelerator.geometry().part_bounds[part_index];
+    const bool culls = part.ball.radius == 0 && !bounds.is_endless();
+    const Bounds grown = culls ? grow(bounds, compile::float_margin(bounds)) : bounds;
+    if (culls) find_paces();
+    for (int first = 0; first < rays_.count; first += lane_count) {
+      const uint32_t active =
+          bits_of(culls ? meet(grown, first).mask : load(rays_.reach, first) >= all(0));
+      if (active != 0) contest_.test(part_index, first, active);
+    }
+  }
+
+  /// Rounds rays to floats, from where they enter the hierarchy so that a far origin costs no
+  /// precision. Returns a bit for each that does enter.
+  uint32_t pack(const Hierarchy& hierarchy, int first) {
+    constexpr hn::Rebind<float, decltype(doubles)> floats;
+    auto& out = packet_.ray;
+    uint32_t active = 0;
+    for (int lane = 0; lane < packet_size; lane += lane_count) {
+      const int i = first + lane;
+      const Meeting entry = meet(hierarchy.bounds, i);
+      active |= bits_of(entry.mask) << static_cast<unsigned>(lane);
+      const Lanes start = hn::IfThenElseZero(entry.mask, entry.t);
+      const Lanes3 direction = load(rays_.direction, i);
+      const Lanes3 origin = along(load(rays_.origin, i) - all(hierarchy.origin), start, direction);
+      const auto put = [&](Lanes values, float* to)
+                           HWY_ATTR { hn::Store(hn::DemoteTo(floats, values), floats, to + lane); };
+      put(origin.x, out.org_x);
+      put(origin.y, out.org_y);
+      put(origin.z, out.org_z);
+      put(direction.x, out.dir_x);
+      put(direction.y, out.dir_y);
+      put(direction.z, out.dir_z);
+      put(load(rays_.reach, i) - start, out.tfar);
+      hn::Store(start, doubles, &starts_[lane]);
+    }
+    return active;
+  }
+
+  /// Traces each packet that enters the hierarchy, then calls `finish(first, active)`.
+  template <class Finish>
+  void for_each_packet(const Hierarchy& hierarchy, const uint32_t* parts, Finish finish) {
+    find_paces();
+    Context context{.tracer = this, .parts = parts};
+    rtcInitRayQueryContext(&context.embree);
+    std::conditional_t<any, RTCOccludedArguments, RTCIntersectArguments> arguments{
+        RTC_RAY_QUERY_FLAG_INCOHERENT, RTC_FEATURE_FLAG_ALL, &context.embree, nullptr, test_shape};
+    for (int lane = 0; lane < packet_size; ++lane) {
+      packet_.ray.mask[lane] = ~0U;
+      packet_.ray.id[lane] = lane;
+    }
+    const auto lane_bits = hn::Shl(hn::Set(integers, 1), hn::Iota(integers, 0));
+    for (context.first = 0; context.first < rays_.count; context.first += packet_size) {
+      const uint32_t active = pack(hierarchy, context.first);
+      if (active == 0) continue;
+      alignas(64) std::array<int32_t, packet_size> valid;
+      hn::Store(
+          hn::VecFromMask(integers,
+                          hn::TestBit(hn::Set(integers, static_cast<int32_t>(active)), lane_bits)),
+          integers, valid.data());
+      if constexpr (any) {
+        embree_occluded(valid.data(), hierarchy.scene.get(), &packet_.ray, &arguments);
+      } else {
+        std::ranges::fill(packet_.hit.geomID, RTC_INVALID_GEOMETRY_ID);
+        std::ranges::fill(packet_.hit.instID[0], RTC_INVALID_GEOMETRY_ID);
+        embree_intersect(valid.data(), hierarchy.scene.get(), &packet_, &arguments);
+      }
+      finish(context.first, active);
+    }
+  }
+
+  void trace_meshes(const LayerIndex& index) {
+    for_each_packet(index.meshes, nullptr, [&](int first, uint32_t active) HWY_ATTR {
+      for (; active != 0; active &= active - 1) {
+        const int lane = std::countr_zero(active);
+        if constexpr (any) {
+          if (packet_.ray.tfar[lane] < 0) rays_.reach[first + lane] = RayBatch::ended;
+        } else if (packet_.hit.geomID[lane] != RTC_INVALID_GEOMETRY_ID) {
+          offer_triangle(*index.layer, first, lane);
+        }
+      }
+    });
+  }
+
+  void offer_triangle(const compile::Layer& layer, int first, int lane) {
+    const kernel::Geometry& geometry = job_.scene.geometry;
+    const uint32_t instance = packet_.hit.instID[0][lane];
+    const uint32_t primitive = packet_.hit.primID[lane];
+    const bool is_baked = instance == RTC_INVALID_GEOMETRY_ID;
+    const uint32_t part =
+        is_baked ? layer.part_of_baked_triangle[primitive] : layer.instances[instance];
+    const uint32_t first_triangle =
+        is_baked ? layer.first_baked_triangle
+                 : geometry.meshes.meshes[geometry.parts[part].shape.index].first_triangle;
+    contest_.offer_triangle(first + lane, part, first_triangle + primitive,
+                            starts_[lane] + packet_.ray.tfar[lane]);
+  }
+
+  void trace_shapes(const LayerIndex& index) {
+    for_each_packet(index.shapes, index.listed.data(), [](int /*first*/, uint32_t /*active*/) {});
+  }
+
+  /// Embree has reached a shape's box with some of a packet's rays.
+  HWY_FLATTEN static void test_shape(
+      const std::conditional_t<any, RTCOccludedFunctionNArguments, RTCIntersectFunctionNArguments>*
+          arguments) {
+    const auto& context = *reinterpret_cast<const Context*>(arguments->context);
+    PacketTracer& self = *context.tracer;
+    RTCRayN* rays = nullptr;
+    if constexpr (any) {
+      rays = arguments->ray;
+    } else {
+      rays = RTCRayHitN_RayN(arguments->rayhit, arguments->N);
+    }
+    // An Embree built without this packet width passes rays one at a time.
+    const bool is_single = arguments->N == 1;
+    const uint32_t active =
+        is_single ? 1U << RTCRayN_id(rays, 1, 0)
+                  : static_cast<uint32_t>(hn::BitsFromMask(
+                        integers, hn::IsNegative(hn::LoadU(integers, arguments->valid))));
+    for (unsigned half = 0; half < packet_size; half += lane_count) {
+      const uint32_t lanes = active >> half & all_lanes;
+      if (lanes == 0) continue;
+      uint32_t changed = self.contest_.test(context.parts[arguments->primID],
+                                            context.first + static_cast<int>(half), lanes)
+                         << half;
+      for (; changed != 0; changed &= changed - 1) {
+        const int lane = std::countr_zero(changed);
+        const double reach = self.rays_.reach[context.first + lane];
+        RTCRayN_tfar(rays, arguments->N, is_single ? 0 : lane) =
+            static_cast<float>(reach < 0 ? -infinity : std::max(0.0, reach - self.starts_[lane]));
+      }
+    }
+  }
+
+  const Tracer::Job& job_;
+  RayBatch& rays_;
+  Contest<any> contest_;
+  Packet packet_{};
+  alignas(64) std::array<double, packet_size> starts_;
+  alignas(64) std::array<kernel::PerRay<double>, 3> paces_;
+  bool has_paces_ = false;
+};
+
+}  // namespace
+
+HWY_FLATTEN void run(const Tracer::Job& job) {
+  if (job.query == Tracer::Query::any_opaque) {
+    PacketTracer<true>(job).trace(job.accelerator.opaque());
+    return;
+  }
+  PacketTracer<false> tracer(job);
+  for (const LayerIndex* index : {&job.accelerator.opaque(), &job.accelerator.clear()}) {
+    if (job.query == Tracer::Query::nearest || index == &job.accelerator.clear())
+      tracer.trace(*index);
+  }
+}
+
+}  // namespace lancer::render::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace lancer::render {
+
+HWY_EXPORT(run);
+
+void run_packets(const Tracer::Job& job) { HWY_DYNAMIC_DISPATCH(run)(job); }
+
+}  // namespace lancer::render
+#endif

@@ -1,0 +1,49 @@
+#include "render/tracer.h"
+
+#include "kernel/clearance.h"
+#include "render/accelerator.h"
+
+namespace lancer::render {
+
+using kernel::RayBatch;
+
+Tracer::Tracer(const Accelerator& accelerator, const kernel::Scene& scene)
+    : accelerator_(accelerator), scene_(scene), memory_(accelerator.geometry().most_gates) {}
+
+void Tracer::trace(Query query, RayBatch& rays, Hits* hits) {
+  if (query != Query::nearest_clear) rays_traced_ += rays.count;
+  const Job job{accelerator_, scene_, memory_, query, rays, hits};
+  scene_.geometry.section == nullptr ? run_packets(job) : trace_within_section(job);
+}
+
+/// Traces only the stretch of each ray that is on the kept side, and a hair more for the caps.
+void Tracer::trace_within_section(const Job& job) {
+  const HalfSpace& kept = *scene_.geometry.section;
+  RayBatch& rays = job.rays;
+  RayBatch clipped;
+  kernel::PerRay<double> starts;
+  kernel::PerRay<bool> skipped;
+  for (int i = 0; i < rays.count; ++i) {
+    const Ray ray = rays[i];
+    const double hair = kernel::float_error * std::abs(kept.height(ray.origin)) +
+                        1e3 * kernel::point_clearance(ray.origin, 0) +
+                        scene_.geometry.least_clearance;
+    const double height = kept.height(ray.origin) - hair;
+    const double climb = dot(kept.normal, ray.direction);
+    starts[i] = height > 0 ? -height / climb : 0;
+    const double end = climb > 0 ? std::min(rays.reach[i], -height / climb) : rays.reach[i];
+    skipped[i] = (height > 0 && climb >= 0) || starts[i] > end;
+    skipped[i] ? clipped.add(ray, RayBatch::ended)
+               : clipped.add({ray.at(starts[i]), ray.direction}, end - starts[i]);
+  }
+  run_packets({accelerator_, scene_, memory_, job.query, clipped, job.hits});
+  for (int i = 0; i < rays.count; ++i) {
+    if (job.query == Query::any_opaque) {
+      if (!skipped[i] && clipped.has_ended(i)) rays.reach[i] = RayBatch::ended;
+    } else if ((*job.hits)[i].part != kernel::none) {
+      rays.reach[i] = starts[i] + clipped.reach[i];
+    }
+  }
+}
+
+}  // namespace lancer::render

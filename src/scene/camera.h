@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+
+#include "image/image.h"
+#include "math/affine.h"
+
+namespace lancer::scene {
+
+/// Looks along the -Z of its frame, with +Y up.
+struct Camera {
+  double field_of_view = 0.7854;  ///< Vertical.
+  ImageSize size{1280, 960};
+  /// The side of the grid of samples in a pixel. Absent: 1, or more when the lens blurs.
+  std::optional<int> sampling;
+  double aperture = 0;  ///< The diameter of the lens.
+  std::optional<double> focus_distance;
+  std::optional<double> orthographic_height;
+  /// What a `LookAt` said, kept for when only the eye is moved.
+  std::optional<double> target_distance;
+  std::optional<Vec3> up;
+};
+
+/// A camera in the world.
+struct View {
+  Camera camera;
+  Affine world_from_camera;  ///< Its axes are orthogonal and have length 1.
+};
+
+}  // namespace lancer::scene

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "scene/object.h"
+
+namespace lancer::scene {
+
+enum class Mode : uint8_t { classic };
+
+/// What a scene asks for when the command line does not say.
+struct RenderDefaults {
+  std::optional<Mode> mode;
+  std::optional<int> samples, depth;
+};
+
+/// A scene as its author thinks of it: plain values joined by ids, free to edit.
+struct Description {
+  static constexpr ObjectId root{0};
+  static constexpr Id<Material> default_material{0};
+
+  Description() {
+    objects.add({});
+    materials.add({.diffuse = grey(0.8F)});
+  }
+
+  /// Adds `object` as the last child of the group `parent`.
+  ObjectId add(Object object, ObjectId parent = root) {
+    const ObjectId id = objects.add(std::move(object));
+    std::get<Group>(objects[parent].content).children.push_back(id);
+    return id;
+  }
+
+  Table<Object> objects;
+  Table<Mesh> meshes;
+  Table<Material> materials;
+  Table<TextureMap> texture_maps;
+  Table<Texture> textures;
+  Table<Light> lights;
+  Table<Camera> cameras;
+
+  Rgb background;
+  Fog fog;
+  LightModel light_model;
+  RenderDefaults defaults;
+  /// How exactly the file gives shapes, as a share of their size. In a boolean, faces that are
+  /// closer than this were meant to be flush.
+  double precision = 1e-8;
+
+  /// Every file that was read, so that none is overwritten.
+  std::vector<std::filesystem::path> files;
+};
+
+}  // namespace lancer::scene

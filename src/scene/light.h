@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+
+#include "math/color.h"
+#include "math/vector.h"
+
+namespace lancer::scene {
+
+enum class LightKind : uint8_t { ambient, directional, point, spot };
+
+/// Its position and direction are in the space of the object that places it.
+struct Light {
+  LightKind kind = LightKind::point;
+  Rgb color = white;
+  Vec3 position;
+  Vec3 direction{0, 0, -1};  ///< The way the light travels.
+  double radius = 0;
+  /// The side of the grid of shadow rays. Absent: enough for a smooth penumbra.
+  std::optional<int> sampling;
+  double cutoff = radians(45);  ///< A spot's half-angle.
+  double spot_exponent = 0;
+  Vec3 attenuation{1, 0, 0};  ///< Constant, linear, quadratic.
+};
+
+enum class FogKind : uint8_t { off, linear, exp, exp2 };
+
+struct Fog {
+  FogKind kind = FogKind::off;
+  Rgb color;
+  double start = 0, end = 1;
+  double density = 1;
+};
+
+/// As in OpenGL.
+struct LightModel {
+  bool local_viewer = true;
+  bool two_sided = true;
+};
+
+}  // namespace lancer::scene

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+
+#include "base/table.h"
+#include "image/read.h"
+#include "math/color.h"
+#include "math/vector.h"
+
+namespace lancer::scene {
+
+struct Texture {
+  std::filesystem::path file;
+  /// Shared with compiled scenes, which may outlive the description.
+  std::shared_ptr<const Bitmap> bitmap;
+};
+
+enum class TextureMode : uint8_t { modulate, replace, blend };
+
+/// How a texture is laid on a surface.
+struct TextureMap {
+  Id<Texture> texture;
+  Vec2 tile{1, 1};  ///< The size of one repeat, in (u, v).
+  TextureMode mode = TextureMode::modulate;
+  bool linear_filter = false;
+  /// As a bump map: the height of white, in the object's units. Absent: 1% of a tile.
+  std::optional<double> height;
+};
+
+struct Material {
+  Rgb diffuse;
+  std::optional<Rgb> ambient;  ///< Absent: the diffuse colour, with its texture.
+  Rgb specular;
+  float exponent = 1;
+  Rgb mirror;
+  Rgb transparent;
+  Rgb absorption;  ///< For each unit of length inside.
+  Rgb emission;
+  float refraction_index = 1;
+  Id<TextureMap> color_map, bump_map;
+
+  friend bool operator==(const Material&, const Material&) = default;
+};
+
+/// The materials on the two sides of a surface. A missing back is like the front.
+struct Finish {
+  Id<Material> front, back;
+
+  /// What an object with this finish wears inside a group whose finish is `outer`.
+  constexpr Finish within(Finish outer) const {
+    return front ? *this : Finish{outer.front, back.value_or(outer.back)};
+  }
+  friend auto operator<=>(const Finish&, const Finish&) = default;
+};
+
+}  // namespace lancer::scene

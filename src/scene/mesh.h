@@ -1,0 +1,35 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "math/vector.h"
+
+namespace lancer::scene {
+
+/// What a mesh encloses. The last three have no hole, and so are solids.
+enum class Closure : uint8_t {
+  flat,        ///< Open, and all in one plane.
+  open,        ///< Some edge has a face on one side only.
+  outward,     ///< Faces are anticlockwise seen from outside.
+  inward,      ///< Faces are clockwise seen from outside.
+  unoriented,  ///< Faces turn either way.
+};
+
+constexpr bool is_closed(Closure closure) { return closure >= Closure::outward; }
+
+struct Mesh {
+  std::vector<Vec3> positions;
+  std::vector<Vec3f> normals;  ///< One a position, or none for flat faces.
+  std::vector<Vec2f> uvs;      ///< One a position, or none.
+  std::vector<std::array<uint32_t, 3>> triangles;
+  Closure closure = Closure::open;
+};
+
+/// Makes a mesh as read fit to render: joins coincident vertices, drops collapsed triangles and
+/// finds its closure. Absent or zero normals become the average, by area, over the faces that are
+/// reached across edges flatter than `crease_angle`.
+Mesh prepare_mesh(Mesh raw, double crease_angle);
+
+}  // namespace lancer::scene
