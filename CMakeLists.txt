@@ -31,11 +31,14 @@ lancer_layer(math)
 lancer_layer(base LIBRARIES fmt::fmt)
 lancer_layer(image USES math base LIBRARIES fmt::fmt OpenImageIO::OpenImageIO TBB::tbb)
 lancer_layer(scene USES math base image LIBRARIES fmt::fmt)
+# pugixml comes first because Assimp exports a copy of its own, which may be another version.
 lancer_layer(formats USES scene
-  LIBRARIES assimp::assimp FastFloat::fast_float fmt::fmt Iconv::Iconv pugixml::pugixml)
+  LIBRARIES pugixml::pugixml assimp::assimp FastFloat::fast_float fmt::fmt Iconv::Iconv)
 lancer_layer(kernel USES math)
 lancer_layer(compile USES scene kernel LIBRARIES fmt::fmt TBB::tbb)
 lancer_layer(render USES compile LIBRARIES embree fmt::fmt hwy::hwy TBB::tbb)
+# Loops across rays are still vectorised. Pairing up the x and y of one ray only stalls on memory.
+target_compile_options(lancer_render PRIVATE -fno-tree-slp-vectorize)
 
 add_subdirectory(apps/cli)
 

@@ -34,10 +34,10 @@ kernel::Light compile_light(const scene::Light& light) {
   return {.color = light.color,
           .position = light.position,
           .direction = light.direction,
-          .attenuation = light.attenuation,
+          .attenuation = narrow(light.attenuation),
           .radius = light.radius,
           .cos_cutoff = light.cutoff < pi ? std::cos(light.cutoff) : -2,
-          .spot_exponent = light.spot_exponent,
+          .spot_exponent = static_cast<float>(light.spot_exponent),
           .shadow_samples = static_cast<uint32_t>(square(light.sampling.value_or(0))),
           .is_directional = light.kind == scene::LightKind::directional,
           .is_spot = light.kind == scene::LightKind::spot};

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "kernel/geometry.h"
+#include "math/color.h"
 
 namespace lancer::kernel {
 
@@ -12,29 +13,47 @@ inline constexpr int batch_size = 256;
 template <class T>
 using PerRay = std::array<T, batch_size>;
 
-/// Laid out by coordinate, so that a vector register can hold several rays.
-///
-/// Stages get their tracing done by a `Tracer`, which has:
+// These two keep each coordinate in an array of its own. A plain loop over them then compiles to
+// vector instructions that work on several rays at once.
+
+struct alignas(64) Vec3PerRay {
+  PerRay<double> x, y, z;
+
+  constexpr Vec3 operator[](int i) const { return {x[i], y[i], z[i]}; }
+  constexpr void set(int i, Vec3 v) {
+    x[i] = v.x;
+    y[i] = v.y;
+    z[i] = v.z;
+  }
+};
+
+struct alignas(64) RgbPerRay {
+  PerRay<float> r, g, b;
+
+  constexpr Rgb operator[](int i) const { return {r[i], g[i], b[i]}; }
+  constexpr void set(int i, Rgb color) {
+    r[i] = color.r;
+    g[i] = color.g;
+    b[i] = color.b;
+  }
+};
+
+/// Stages get their rays traced by a `Tracer`, which has:
 ///   intersect(RayBatch&, PerRay<Hit>&)        finds the nearest hits and shortens `reach` to them
 ///   intersect_clear(RayBatch&, PerRay<Hit>&)  the same, among surfaces that let light through
 ///   occlude(RayBatch&)                        ends the rays that meet an opaque surface
-struct alignas(64) RayBatch {
-  std::array<PerRay<double>, 3> origin, direction;
+struct RayBatch {
+  Vec3PerRay origin, direction;
   PerRay<double> reach;  ///< How far each ray goes. Negative once it has ended.
   int count = 0;
 
   static constexpr double ended = -1;
 
-  constexpr Ray operator[](int i) const {
-    return {{origin[0][i], origin[1][i], origin[2][i]},
-            {direction[0][i], direction[1][i], direction[2][i]}};
-  }
+  constexpr Ray operator[](int i) const { return {origin[i], direction[i]}; }
 
   constexpr void set(int i, const Ray& ray, double ray_reach) {
-    for (int axis = 0; axis < 3; ++axis) {
-      origin[axis][i] = ray.origin[axis];
-      direction[axis][i] = ray.direction[axis];
-    }
+    origin.set(i, ray.origin);
+    direction.set(i, ray.direction);
     reach[i] = ray_reach;
   }
 
@@ -44,7 +63,6 @@ struct alignas(64) RayBatch {
     return count++;
   }
 
-  constexpr bool is_full() const { return count == batch_size; }
   constexpr bool has_ended(int i) const { return reach[i] < 0; }
 };
 

@@ -7,19 +7,17 @@
 
 namespace lancer::kernel {
 
-/// Where a shadow ray towards `to_light` starts. A smooth-shaded triangle that leans away from the
-/// light would shadow itself, in teeth. Its rays start on the curve that it stands for, fading in
-/// so that other shadows stay where the true surface puts them.
-inline Vec3 shadow_origin(const Surface& surface, Vec3 lit_side, Vec3 to_light) {
+/// A smooth-shaded triangle that leans away from the light would shadow itself, in teeth. Its
+/// shadow rays start higher, by this share of `Surface::lift`. It fades in, so that other shadows
+/// stay where the true surface puts them.
+inline double lift_share(Vec3 face_normal, Vec3 to_light) {
   constexpr double fade_cosine = 0.25;
-  const double share = std::clamp(1 - dot(surface.face_normal, to_light) / fade_cosine, 0.0, 1.0);
-  const bool on_ray_side = dot(lit_side, surface.face_normal) > 0;
-  return surface.departure(lit_side) + (on_ray_side ? share : 0) * surface.lift;
+  return std::clamp(1 - dot(face_normal, to_light) / fade_cosine, 0.0, 1.0);
 }
 
 /// Stops a shadow ray just short, so that a light set into a wall is not hidden by it.
-inline double shadow_reach(double distance, const Surface& from) {
-  return std::max(0.0, distance * (1 - 0x1p-17) - from.clearance);
+inline double shadow_reach(double distance, double clearance) {
+  return std::max(0.0, distance * (1 - 0x1p-17) - clearance);
 }
 
 /// The rays that are still going from one clear surface to the next.
@@ -53,7 +51,7 @@ struct ClearWalk {
         }
         const Surface surface = describe(scene, ray, length, hits[i], Detail::shape);
         if (step(source[i], length, &surface)) {
-          keep(source[i], {surface.departure(-surface.face_normal), ray.direction},
+          keep(source[i], {surface.departure(-1), ray.direction},
                std::max(0.0, remaining[i] - length));
         }
       }
@@ -71,7 +69,7 @@ struct ClearWalk {
 struct ShadowBatch {
   RayBatch rays;
   PerRay<uint32_t> medium;  ///< The material that each ray starts in.
-  PerRay<Rgb> transmitted;  ///< The result.
+  RgbPerRay transmitted;    ///< The result.
 };
 
 /// Each surface multiplies a ray by its transparent colour, and each medium by what it absorbs.
@@ -79,13 +77,13 @@ template <class Tracer>
 void trace_shadows(const Scene& scene, Tracer& tracer, ShadowBatch& batch, ClearWalk& walk,
                    bool through_glass) {
   tracer.occlude(batch.rays);
-  for (int i = 0; i < batch.rays.count; ++i)
-    batch.transmitted[i] = batch.rays.has_ended(i) ? black : white;
+  const int count = batch.rays.count;
+  for (int i = 0; i < count; ++i) batch.transmitted.set(i, grey(batch.rays.has_ended(i) ? 0 : 1));
   if (!scene.has_clear_parts) return;
 
   walk.begin(batch.rays);
   walk.run(scene, tracer, [&](int i, double length, const Surface* surface) {
-    Rgb& transmitted = batch.transmitted[i];
+    Rgb transmitted = batch.transmitted[i];
     uint32_t& medium = batch.medium[i];
     const bool bounds_medium = surface != nullptr && surface->bounds_medium;
     if (bounds_medium) medium = surface->medium_before;
@@ -93,6 +91,7 @@ void trace_shadows(const Scene& scene, Tracer& tracer, ShadowBatch& batch, Clear
     if (bounds_medium) medium = surface->medium_after;
     if (surface != nullptr)
       transmitted *= through_glass ? scene.materials[surface->material].transparent : black;
+    batch.transmitted.set(i, transmitted);
     return !is_black(transmitted);
   });
 }

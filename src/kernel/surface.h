@@ -21,9 +21,21 @@ struct Surface {
   bool bounds_medium = false;
   bool is_front = true;
 
-  /// Where a ray that leaves on the side of `side` starts.
-  Vec3 departure(Vec3 side) const {
-    return position + std::copysign(clearance, dot(side, face_normal)) * face_normal;
+  /// Where a new ray starts: with `side` 1 on the side that was hit, with -1 on the other.
+  Vec3 departure(double side) const { return position + (side * clearance) * face_normal; }
+
+  /// A smoothed or bumped normal can send a ray to the wrong side of the true surface, which would
+  /// be a black spot. Such a ray is bent to just skim the surface.
+  Ray spawn(Vec3 direction, double side) const {
+    constexpr double skim = 1e-3;
+    const double height = side * dot(direction, face_normal);
+    if (height <= 0) direction = normalize(direction + (side * (skim - height)) * face_normal);
+    return {departure(side), direction};
+  }
+
+  /// The shading normal, unless the ray comes from behind it.
+  Vec3 normal_facing(Vec3 incoming) const {
+    return dot(normal, incoming) < 0 ? normal : face_normal;
   }
 };
 
@@ -112,20 +124,21 @@ inline void lay_maps(const Scene& scene, const Site& site, Surface& surface) {
       outward * bumped(scene.maps[bump_map], in_world, outward * surface.normal, scale);
 }
 
-inline void set_part_materials(const Part& part, Surface& surface) {
-  surface.material = surface.is_front ? part.front : part.back;
+inline void set_part_materials(const Scene& scene, const Part& part, Surface& surface) {
+  surface.material = surface.is_front || !scene.two_sided ? part.front : part.back;
   surface.object = part.object;
   surface.bounds_medium = part.holds_medium;
   (surface.is_front ? surface.medium_after : surface.medium_before) = part.front;
 }
 
-inline void set_solid_materials(const SolidArrays& solids, const Part& part, const Hit& hit,
+inline void set_solid_materials(const Scene& scene, const Part& part, const Hit& hit,
                                 Surface& surface) {
+  const SolidArrays& solids = scene.geometry.solids;
   const Leaf& leaf = solids.leaves[hit.leaf];
-  surface.is_front = hit.after != none && !(hit.leaf == hit.before);
+  surface.is_front = hit.after != none && hit.leaf != hit.before;
   const Leaf& painter =
       leaf.front != none ? leaf : solids.leaves[hit.after != none ? hit.after : hit.before];
-  surface.material = surface.is_front ? painter.front : painter.back;
+  surface.material = surface.is_front || !scene.two_sided ? painter.front : painter.back;
   surface.object = leaf.object;
   surface.bounds_medium = part.holds_medium;
   if (hit.before != none) surface.medium_before = solids.leaves[hit.before].front;
@@ -160,8 +173,8 @@ inline Surface describe(const Scene& scene, const Ray& ray, double distance, con
   surface.is_front = dot(surface.face_normal, ray.direction) < 0;
   if (!surface.is_front) surface.face_normal = -surface.face_normal;
   surface.normal = surface.face_normal;
-  in_solid ? set_solid_materials(geometry.solids, part, hit, surface)
-           : set_part_materials(part, surface);
+  in_solid ? set_solid_materials(scene, part, hit, surface)
+           : set_part_materials(scene, part, surface);
 
   if (detail >= Detail::smooth && shape.kind == ShapeKind::mesh)
     smooth(geometry.meshes, site(), surface);
@@ -179,14 +192,6 @@ inline double relative_index(const Scene& scene, const Surface& surface) {
     return medium == none ? 1 : scene.materials[medium].refraction_index;
   };
   return index(surface.medium_before) / index(surface.medium_after);
-}
-
-/// A smoothed or bumped normal can send a ray to the wrong side of the true surface, which would
-/// be a black spot. Such a ray is bent to just skim the surface, on the side of `side`.
-inline Vec3 keep_on_side(Vec3 direction, Vec3 side) {
-  constexpr double skim = 1e-3;
-  const double height = dot(direction, side);
-  return height > 0 ? direction : normalize(direction + (skim - height) * side);
 }
 
 }  // namespace lancer::kernel

@@ -28,8 +28,8 @@ inline constexpr double golden_fraction = std::numbers::phi - 1;
 
 /// Point `index` of a Fibonacci lattice, which covers the unit square evenly for any `count`.
 /// A uniform `shift` makes estimates unbiased.
-inline Vec2 lattice_point(uint32_t index, uint32_t count, Vec2 shift) {
-  return {(index + shift.x) / count, wrap_unit(index * golden_fraction + shift.y)};
+inline Vec2 lattice_point(int index, int count, Vec2 shift) {
+  return {(index + shift.x) * (1.0 / count), wrap_unit(index * golden_fraction + shift.y)};
 }
 
 /// Point `index` of Roberts's R2 sequence, which is even too, but lines up with no grid or lattice.

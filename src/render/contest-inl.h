@@ -12,6 +12,25 @@
 HWY_BEFORE_NAMESPACE();
 namespace lancer::render::HWY_NAMESPACE {
 
+/// One ray against a shape that has no vector form. Not inlined, since it is large.
+HWY_NOINLINE HWY_FLATTEN inline kernel::SweepResult meet_shape(const Tracer::Job& job,
+                                                               const kernel::Shape& shape,
+                                                               const Ray& ray, double reach) {
+  if (shape.kind != kernel::ShapeKind::solid) {
+    const kernel::Crossing crossing = kernel::first_crossing(shape, ray);
+    return {crossing.t, {.face = crossing.face}};
+  }
+  const kernel::Geometry& geometry = job.scene.geometry;
+  while (true) {
+    const kernel::SweepResult result =
+        kernel::Sweep<Boxes>(geometry, job.scene.materials, geometry.solids.solids[shape.index],
+                             shape.local_from_outer * ray, reach, job.memory.scratch())
+            .run();
+    if (!result.out_of_room) return result;
+    job.memory.grow();
+  }
+}
+
 /// Tests rays against single parts, in doubles, and keeps each ray's winner. With `any`, the first
 /// hit ends a ray.
 template <bool any>
@@ -61,27 +80,12 @@ class Contest {
   }
 
  private:
-  HWY_NOINLINE HWY_FLATTEN void test_one(uint32_t part_index, int i) {
-    const kernel::Shape& shape = geometry_.parts[part_index].shape;
-    if (shape.kind != kernel::ShapeKind::solid) {
-      const kernel::Crossing crossing = kernel::first_crossing(shape, rays_[i]);
-      if (crossing.t < infinity) offer_exact(i, crossing.t, {part_index, crossing.face});
-      return;
-    }
-    const kernel::Solid& solid = geometry_.solids.solids[shape.index];
-    const Ray local = shape.local_from_outer * rays_[i];
+  void test_one(uint32_t part_index, int i) {
     const double reach = rays_.reach[i] + (any ? 0 : ties_[i]);
-    while (true) {
-      kernel::SweepResult result = kernel::Sweep<Boxes>(geometry_, job_.scene.materials, solid,
-                                                        local, reach, job_.memory.scratch())
-                                       .run();
-      if (!result.out_of_room) {
-        result.hit.part = part_index;
-        if (result.t < infinity) offer_exact(i, result.t, result.hit);
-        return;
-      }
-      job_.memory.grow();
-    }
+    kernel::SweepResult found =
+        meet_shape(job_, geometry_.parts[part_index].shape, rays_[i], reach);
+    found.hit.part = part_index;
+    if (found.t < infinity) offer_exact(i, found.t, found.hit);
   }
 
   uint32_t offer_lanes(uint32_t part_index, int first, uint32_t active, const Meeting& meeting) {

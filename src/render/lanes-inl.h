@@ -34,8 +34,8 @@ struct Lanes3 {
 };
 
 inline Lanes3 all(Vec3 v) { return {all(v.x), all(v.y), all(v.z)}; }
-inline Lanes3 load(const std::array<kernel::PerRay<double>, 3>& values, int first) {
-  return {load(values[0], first), load(values[1], first), load(values[2], first)};
+inline Lanes3 load(const kernel::Vec3PerRay& values, int first) {
+  return {load(values.x, first), load(values.y, first), load(values.z, first)};
 }
 inline Lanes3 operator-(const Lanes3& a, const Lanes3& b) {
   return {a.x - b.x, a.y - b.y, a.z - b.z};

@@ -64,10 +64,11 @@ class PacketTracer {
 
   void find_paces() {
     if (std::exchange(has_paces_, true)) return;
-    for (int axis = 0; axis < 3; ++axis) {
-      for (int i = 0; i < rays_.count || i % packet_size != 0; i += lane_count) {
-        hn::Store(all(1) / load(rays_.direction[axis], i), doubles, &paces_[axis][i]);
-      }
+    for (int i = 0; i < rays_.count || i % packet_size != 0; i += lane_count) {
+      const Lanes3 direction = load(rays_.direction, i);
+      hn::Store(all(1) / direction.x, doubles, &paces_.x[i]);
+      hn::Store(all(1) / direction.y, doubles, &paces_.y[i]);
+      hn::Store(all(1) / direction.z, doubles, &paces_.z[i]);
     }
   }
 
@@ -217,7 +218,7 @@ class PacketTracer {
   Contest<any> contest_;
   Packet packet_{};
   alignas(64) std::array<double, packet_size> starts_;
-  alignas(64) std::array<kernel::PerRay<double>, 3> paces_;
+  kernel::Vec3PerRay paces_;
   bool has_paces_ = false;
 };
 

@@ -1,5 +1,7 @@
 #include "render/tracer.h"
 
+#include <algorithm>
+
 #include "kernel/clearance.h"
 #include "render/accelerator.h"
 
@@ -11,7 +13,10 @@ Tracer::Tracer(const Accelerator& accelerator, const kernel::Scene& scene)
     : accelerator_(accelerator), scene_(scene), memory_(accelerator.geometry().most_gates) {}
 
 void Tracer::trace(Query query, RayBatch& rays, Hits* hits) {
-  if (query != Query::nearest_clear) rays_traced_ += rays.count;
+  if (query != Query::nearest_clear) {
+    rays_traced_ += std::count_if(rays.reach.begin(), rays.reach.begin() + rays.count,
+                                  [](double reach) { return reach >= 0; });
+  }
   const Job job{accelerator_, scene_, memory_, query, rays, hits};
   scene_.geometry.section == nullptr ? run_packets(job) : trace_within_section(job);
 }

@@ -33,6 +33,17 @@ bool Element::Names::contains(const char* name) const {
   return std::ranges::any_of(all(), [&](std::string_view known) { return has_name(name, known); });
 }
 
+bool Element::may_have_child(std::string_view name) {
+  const auto bit = [](char initial) { return 1U << (static_cast<unsigned char>(initial) % 32U); };
+  if (!child_initials_) {
+    child_initials_ = 0;
+    for (auto node = node_.first_child(); !node.empty(); node = node.next_sibling()) {
+      *child_initials_ |= bit(*node.name());
+    }
+  }
+  return (*child_initials_ & bit(name[0])) != 0;
+}
+
 std::optional<std::string_view> Element::text(std::string_view name) {
   attribute_names_.add(name);
   std::optional<std::string_view> value;

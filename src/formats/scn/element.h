@@ -69,7 +69,8 @@ class Element {
   template <class Read>
   void children(std::string_view name, Read read) {
     child_names_.add(name);
-    for (const pugi::xml_node node : node_.children()) {
+    if (!may_have_child(name)) return;
+    for (auto node = node_.first_child(); !node.empty(); node = node.next_sibling()) {
       if (!has_name(node.name(), name)) continue;
       Element element(node, window_);
       read(element);
@@ -119,6 +120,9 @@ class Element {
     return *actual == '\0';
   }
 
+  /// Most children that are asked for are absent, and their first letter usually tells.
+  bool may_have_child(std::string_view name);
+
   std::optional<size_t> index_of_word(std::string_view name,
                                       std::span<const std::string_view> words);
   void reject(std::string_view name, std::string_view value, std::string_view requirement) const;
@@ -126,6 +130,7 @@ class Element {
   pugi::xml_node node_;
   const XmlWindow& window_;
   Names attribute_names_, child_names_;
+  std::optional<uint32_t> child_initials_;
 };
 
 }  // namespace lancer::scn

@@ -151,7 +151,7 @@ class SceneReader final : public XmlHandler {
     if (reader == nullptr) return false;
     ObjectDraft draft{assets_, description_};
     draft.object.content = reader->read(element, draft);
-    draft.object.name = element.text("name").value_or("");
+    draft.object.name = element.text("name").value_or(draft.object.name);
     draft.object.source = element.offset();
     const ObjectId id = description_.add(std::move(draft.object), open_.back().id);
     read_properties(element, id);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernel/classic/phong.h"
 #include "kernel/classic/visibility.h"
 #include "kernel/materials/fresnel.h"
 
@@ -26,21 +27,19 @@ class ClassicIntegrator {
     start_at_camera(count);
     do {
       tracer_.intersect(work_.rays, work_.hits);
-      work_.shade_count = 0;
+      work_.points.count = 0;
+      work_.points.any_specular = work_.points.any_lift = false;
       for (int i = 0; i < work_.rays.count; ++i) {
         work_.hits[i].part == none ? miss(work_.branches[i]) : arrive(i);
       }
-      for (uint32_t light = 0; light < scene_.lights.size(); ++light) shine(light);
-      if (settings_.shows(Shading::mirrors)) {
-        for (int i = 0; i < work_.shade_count; ++i) scatter(work_.shades[i]);
-      }
+      if (work_.points.count > 0) shine();
     } while (take_waiting_rays());
   }
 
  private:
-  void add(const Branch& branch, Term term, Rgb color, uint32_t light = none) {
+  void add(const Branch& branch, Term term, Rgb color) {
     work_.colors[branch.sample] += branch.weight * color;
-    observer_.term(branch.id, term, light, branch.weight * color);
+    observer_.term(branch.id, term, none, branch.weight * color);
   }
 
   void start_at_camera(int count) {
@@ -66,40 +65,31 @@ class ClassicIntegrator {
     add(branch, Term::background, scene_.background);
   }
 
-  /// Everything at a hit that needs no further ray.
+  /// All of the formula at one hit, but for the sum over the lights.
   void arrive(int i) {
-    Shade& shade = work_.shades[work_.shade_count];
+    Branch& branch = work_.branches[i];
     const Ray ray = work_.rays[i];
     const double distance = work_.rays.reach[i];
-    shade.surface = describe(scene_, ray, distance, work_.hits[i], detail());
-    shade.branch = work_.branches[i];
-    observer_.hit(shade.branch.id, distance, shade.surface);
-    const Material& material = scene_.materials[shade.surface.material];
+    const Surface surface = describe(scene_, ray, distance, work_.hits[i], detail());
+    observer_.hit(branch.id, distance, surface);
+    const Material& material = scene_.materials[surface.material];
     if (!settings_.shows(Shading::diffuse)) {
-      add(shade.branch, Term::data, unlit_view(shade.surface, material, distance));
+      add(branch, Term::data, unlit_view(surface, material, distance));
       return;
     }
-    dim_along_ray(shade.branch, shade.surface, distance);
-    if (scene_.has_emission) add(shade.branch, Term::emission, material.emission);
-    if (shade.branch.depth >= settings_.depth) return;
+    dim_along_ray(branch, surface, distance);
+    if (scene_.has_emission) add(branch, Term::emission, material.emission);
+    if (branch.depth >= settings_.depth) return;
 
     const bool has_texture = material.color_map != none && settings_.shows(Shading::textures);
     const Rgb diffuse =
-        has_texture ? textured(scene_.maps[material.color_map], shade.surface.uv, material.diffuse)
+        has_texture ? textured(scene_.maps[material.color_map], surface.uv, material.diffuse)
                     : material.diffuse;
     const Rgb opacity = settings_.shows(Shading::mirrors) ? white - material.transparent : white;
-    add(shade.branch, Term::ambient,
+    add(branch, Term::ambient,
         opacity * (material.ambient_is_diffuse ? diffuse : material.ambient) * scene_.ambient);
-
-    shade.incoming = ray.direction;
-    shade.lit_normal =
-        shade.surface.is_front || scene_.two_sided ? shade.surface.normal : -shade.surface.normal;
-    shade.mirrored_view =
-        reflect(scene_.local_viewer ? ray.direction : -scene_.camera.axes.z, shade.lit_normal);
-    shade.diffuse = opacity * diffuse;
-    shade.specular = settings_.shows(Shading::phong) ? material.specular : black;
-    shade.exponent = material.exponent;
-    ++work_.shade_count;
+    await_lights(i, surface, material, opacity * diffuse);
+    if (settings_.shows(Shading::mirrors)) scatter(branch, ray.direction, surface, material);
   }
 
   /// Absorption and fog between a ray's origin and its hit.
@@ -114,55 +104,66 @@ class ClassicIntegrator {
     branch.weight = clear * branch.weight;
   }
 
-  /// Phong's model, with the mirrored light R and the viewer V.
-  static Rgb reflectance(const Shade& shade, Vec3 to_light) {
-    const double n_dot_l = dot(shade.lit_normal, to_light);
-    if (n_dot_l <= 0) return black;
-    const Rgb diffuse = n_dot_l * shade.diffuse;
-    if (is_black(shade.specular)) return diffuse;
-    const auto r_dot_v = static_cast<float>(std::max(0.0, dot(shade.mirrored_view, to_light)));
-    return diffuse + grey(std::pow(r_dot_v, shade.exponent)) * shade.specular;
+  void await_lights(int ray, const Surface& surface, const Material& material, Rgb diffuse) {
+    LitPoints& points = work_.points;
+    const int i = points.count++;
+    // One-sided lighting treats a back face as if it were the front.
+    const double side = surface.is_front || scene_.two_sided ? 1 : -1;
+    const Vec3 view = scene_.local_viewer ? work_.rays.direction[ray] : -scene_.camera.axes.z;
+    const Rgb specular = settings_.shows(Shading::phong) ? material.specular : black;
+    points.position.set(i, surface.position);
+    points.normal.set(i, side * surface.normal);
+    points.mirrored_view.set(i, reflect(view, surface.normal));
+    points.diffuse.set(i, diffuse);
+    points.specular.set(i, specular);
+    points.exponent[i] = material.exponent;
+    points.departure.set(i, surface.departure(side));
+    points.clearance[i] = surface.clearance;
+    points.lift[i] = side > 0 ? surface.lift : Vec3{};
+    points.face_normal[i] = surface.face_normal;
+    points.ray[i] = ray;
+    points.any_specular |= !is_black(specular);
+    points.any_lift |= surface.lift != Vec3{};
   }
 
-  /// Adds one light to every hit.
-  void shine(uint32_t light) {
-    int count = 0;
-    for (int i = 0; i < work_.shade_count; ++i) {
-      const Shade& shade = work_.shades[i];
-      const Incidence in = incidence(scene_.lights[light], shade.surface.position);
-      const Rgb unshadowed = in.color * reflectance(shade, in.direction);
-      if (!is_black(unshadowed)) work_.terms[count++] = {i, in.direction, in.distance, unshadowed};
+  /// The sum over the lights, for all the hits at once.
+  void shine() {
+    ClassicWorkspace& work = work_;
+    const int count = work.points.count;
+    const auto branch = [&](int i) -> const Branch& { return work.branches[work.points.ray[i]]; };
+    const auto term = [&](int i) { return work.lighting.visible[i] * work.lighting.unshadowed[i]; };
+    for (int i = 0; i < count; ++i) {
+      work.lit.set(i, black);
+      work.lighting.visible.set(i, white);
     }
-    if (settings_.shows(Shading::shadows)) {
-      Visibility(scene_, settings_, tracer_, observer_, work_, light).measure(count);
+    for (uint32_t light = 0; light < scene_.lights.size(); ++light) {
+      find_phong_terms(scene_.lights[light], work);
+      if (settings_.shows(Shading::shadows))
+        Visibility(scene_, settings_, tracer_, observer_, work, light).measure();
+      for (int i = 0; i < count; ++i) work.lit.set(i, work.lit[i] + term(i));
+      for (int i = 0; i < count; ++i)
+        observer_.term(branch(i).id, Term::light, light, branch(i).weight * term(i));
     }
-    for (const LightTerm& term : std::span(work_.terms).first(count)) {
-      const Rgb visible = term.rays == 0 ? white : (1.0 / term.rays) * term.transmitted;
-      add(work_.shades[term.shade].branch, Term::light, visible * term.unshadowed, light);
-    }
+    for (int i = 0; i < count; ++i) work.colors[branch(i).sample] += branch(i).weight * work.lit[i];
   }
 
   /// Sends on the mirrored and the refracted ray.
-  void scatter(const Shade& shade) {
-    const Surface& surface = shade.surface;
-    const Material& material = scene_.materials[surface.material];
+  void scatter(const Branch& branch, Vec3 incoming, const Surface& surface,
+               const Material& material) {
     Rgb mirror = material.mirror;
     if (material.is_clear()) {
-      const Vec3 normal =
-          dot(surface.normal, shade.incoming) < 0 ? surface.normal : surface.face_normal;
       const auto [fresnel, direction] =
-          refract(shade.incoming, normal, relative_index(scene_, surface));
+          refract(incoming, surface.normal_facing(incoming), relative_index(scene_, surface));
       mirror += fresnel * material.transparent;
-      branch_off(shade, RayKind::refracted, direction, (1 - fresnel) * material.transparent);
+      branch_off(branch, surface, RayKind::refracted, direction,
+                 (1 - fresnel) * material.transparent);
     }
     if (!is_black(mirror))
-      branch_off(shade, RayKind::mirrored, reflect(shade.incoming, surface.normal), mirror);
+      branch_off(branch, surface, RayKind::mirrored, reflect(incoming, surface.normal), mirror);
   }
 
-  void branch_off(const Shade& shade, RayKind kind, Vec3 direction, Rgb share) {
-    const Surface& surface = shade.surface;
+  void branch_off(Branch branch, const Surface& surface, RayKind kind, Vec3 direction, Rgb share) {
     const bool refracted = kind == RayKind::refracted;
-    Branch branch = shade.branch;
     branch.weight *= share;
     branch.mirrored |= !refracted;
     branch.route = 3 * branch.route + (refracted ? 2 : 1);
@@ -170,8 +171,7 @@ class ClassicIntegrator {
     if (refracted && surface.bounds_medium) branch.medium = surface.medium_after;
     if (!can_add_color(branch)) return;
 
-    const Vec3 side = refracted ? -surface.face_normal : surface.face_normal;
-    const Ray ray{surface.departure(side), keep_on_side(direction, side)};
+    const Ray ray = surface.spawn(direction, refracted ? -1 : 1);
     branch.id = observer_.ray(branch.id, kind, ray, branch.weight);
     work_.waiting[work_.waiting_count++] = {ray, branch};
   }

@@ -47,7 +47,8 @@ inline Ray classic_camera_ray(const Camera& camera, const ClassicSettings& setti
     const uint32_t side = settings.grid_side;
     const uint32_t row = side == 0 ? 0 : sample.index / side;
     const Vec2 cell = side == 0
-                          ? lattice_point(sample.index, settings.samples, {0.5, 0.5})
+                          ? lattice_point(static_cast<int>(sample.index),
+                                          static_cast<int>(settings.samples), {0.5, 0.5})
                           : Vec2{(sample.index - row * side + 0.5) / side, (row + 0.5) / side};
     on_image = on_image + Vec2{settings.filter.offset(cell.x), settings.filter.offset(cell.y)};
   }

@@ -22,26 +22,29 @@ struct WaitingRay {
   Branch branch;
 };
 
-/// A hit that is being lit.
-struct Shade {
-  Surface surface;
-  Branch branch;
-  Vec3 incoming;  ///< The direction of the ray.
-  Vec3 lit_normal;
-  Vec3 mirrored_view;  ///< R·V is the same as L·this, and this is the same for every light.
-  Rgb diffuse, specular;
-  float exponent = 1;
+/// The hits that the lights are about to shine on.
+struct LitPoints {
+  Vec3PerRay position, normal;
+  Vec3PerRay mirrored_view;  ///< R·V equals L·this, which is the same for every light.
+  RgbPerRay diffuse, specular;
+  PerRay<float> exponent;
+
+  Vec3PerRay departure;  ///< Where shadow rays start, just clear of the surface.
+  PerRay<double> clearance;
+  /// Of smooth-shaded triangles; otherwise zero.
+  PerRay<Vec3> lift, face_normal;
+  PerRay<int> ray;  ///< The index of the ray that hit, and of its branch.
+
+  int count = 0;
+  bool any_specular = false, any_lift = false;
 };
 
-/// One light's term at one hit, waiting for its shadow rays.
-struct LightTerm {
-  int shade = 0;
-  Vec3 to_light;
-  double distance = 0;
-  Rgb unshadowed;
-  Rgb transmitted;  ///< The sum, over `rays`.
-  uint32_t rays = 0;
-  float least = 1, most = 0;  ///< Among the rays; they differ in a penumbra.
+/// One light at each of the lit points.
+struct Lighting {
+  Vec3PerRay to_light;
+  PerRay<double> distance;
+  PerRay<float> strength;  ///< Attenuation times the spot's factor; 0 behind the surface.
+  RgbPerRay unshadowed, visible;
 };
 
 /// One thread's memory for classic mode.
@@ -52,12 +55,11 @@ struct ClassicWorkspace {
   RayBatch rays;
   PerRay<Hit> hits;
   PerRay<Branch> branches;
-  PerRay<Shade> shades;
-  int shade_count = 0;
 
-  PerRay<LightTerm> terms;
+  LitPoints points;
+  Lighting lighting;
+  RgbPerRay lit;  ///< For each point, the sum over the lights.
   ShadowBatch shadows;
-  PerRay<int> shadow_terms;
   ClearWalk walk;
 
   /// Mirrored and refracted rays wait here. The newest go first, so each level of the tree leaves

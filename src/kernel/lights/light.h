@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "math/color.h"
+#include "math/fast_power.h"
 #include "math/warp.h"
 
 namespace lancer::kernel {
@@ -12,37 +13,24 @@ struct Light {
   Rgb color;
   Vec3 position;
   Vec3 direction;  ///< The way the light travels.
-  Vec3 attenuation{1, 0, 0};
+  Vec3f attenuation{1, 0, 0};
   double radius = 0;
   double cos_cutoff = -1;
-  double spot_exponent = 0;
+  float spot_exponent = 0;
   uint32_t shadow_samples = 0;  ///< 0: as many as the penumbra needs.
   bool is_directional = false;
   bool is_spot = false;
 };
 
-/// A light as seen from a point, before shadows.
-struct Incidence {
-  Vec3 direction;  ///< Towards the light.
-  double distance = infinity;
-  Rgb color;
-};
-
-inline double spot_factor(const Light& light, Vec3 outgoing) {
-  const double cosine = dot(outgoing, light.direction);
-  if (cosine < light.cos_cutoff) return 0;
-  return light.spot_exponent == 0 ? 1 : std::pow(std::max(cosine, 0.0), light.spot_exponent);
+inline float attenuation(const Light& light, float distance) {
+  const auto [constant, linear, quadratic] = light.attenuation;
+  return 1 / (constant + distance * (linear + distance * quadratic));
 }
 
-inline Incidence incidence(const Light& light, Vec3 point) {
-  if (light.is_directional) return {-light.direction, infinity, light.color};
-  const Vec3 to_light = light.position - point;
-  const double distance = length(to_light);
-  if (distance == 0) return {};
-  const Vec3 direction = to_light / distance;
-  double factor = 1 / dot(light.attenuation, {1, distance, distance * distance});
-  if (light.is_spot) factor *= spot_factor(light, -direction);
-  return {direction, distance, factor * light.color};
+inline float spot_factor(const Light& light, Vec3 outgoing) {
+  const double cosine = dot(outgoing, light.direction);
+  const float falloff = cosine_power(static_cast<float>(cosine), light.spot_exponent);
+  return cosine < light.cos_cutoff ? 0 : falloff;
 }
 
 /// The directions in which a point outside a sphere sees it.

@@ -49,8 +49,6 @@ struct Leaf {
   uint32_t body = 0;
   /// Faces closer than this, along their normal, count as one.
   float tolerance = 0;
-  /// Whatever else the ray is in, there is no solid inside this leaf.
-  bool empties = false;
 };
 
 /// Leaves, gates and owners are numbered within the solid. Gate 0 is the root.

@@ -1,0 +1,163 @@
+#include <cstdlib>
+
+#include <fmt/format.h>
+#include <sys/wait.h>
+
+#include "image/read.h"
+#include "support/pictures.h"
+
+namespace lancer::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Outcome {
+  int code;
+  std::string out, errors;
+};
+
+/// Runs shell text in an empty folder with one scene, where `lancer` is the program.
+class Cli : public testing::Test {
+ protected:
+  void SetUp() override {
+    fs::remove_all(scratch("cli"));
+    write_text("cli/ball.scn",
+               tag("Scene", "",
+                   sphere(1, {0, 0, 0.5}, matte(red)) +
+                       camera({0, -5, 0}, {}, "xResolution='32' yResolution='24'")));
+  }
+
+  static Outcome run(Text script) {
+    setenv("LANCER", LANCER_PROGRAM, 1);
+    setenv("FOLDER", scratch("cli").c_str(), 1);
+    // NOLINTNEXTLINE(bugprone-command-processor): the shell is what is being tested with.
+    const int status = std::system(
+        fmt::format(R"(lancer() {{ "$LANCER" "$@"; }}; cd "$FOLDER"; ({}) >../out 2>../errors)",
+                    script)
+            .c_str());
+    return {WEXITSTATUS(status), read_text(scratch("out")), read_text(scratch("errors"))};
+  }
+
+  static int64_t files() { return std::distance(fs::directory_iterator(scratch("cli")), {}); }
+  static Image image(Text name) { return to_image(read_bitmap(scratch("cli/" + name))); }
+};
+
+TEST_F(Cli, RenderWritesAPngNamedAfterTheSceneInTheWorkingDirectory) {
+  const Outcome outcome = run("mkdir here && cd here && lancer render ../ball.scn");
+  EXPECT_EQ(outcome.code, 0);
+  EXPECT_EQ(outcome.errors, "") << "there is no progress bar without a terminal";
+  EXPECT_EQ(image("here/ball.png").size(), (ImageSize{32, 24}));
+}
+
+TEST_F(Cli, OptionsOverrideTheCameraInAnyOrder) {
+  EXPECT_EQ(run("lancer render --eye -7,0,0.5 --size 3x3 ball.scn --shading depth -o d.exr "
+                "--target 0,0,0.5 --fov 1")
+                .code,
+            0);
+  EXPECT_NEAR(image("d.exr").at(1, 1).rgb.r, 6, 1e-5);
+}
+
+TEST_F(Cli, SectionsNameThePlaneAndTheSideRemoved) {
+  for (const auto& [plane, distance] : {std::pair{"-y=-0.25", 4.75}, std::pair{"-y", 5.0},
+                                        std::pair{"0,-2,0=1", 4.5}, std::pair{"y=0", 4.0}}) {
+    EXPECT_EQ(run(fmt::format("lancer render ball.scn --section {} --eye 0,-5,0.5 --target 0,0,0.5 "
+                              "--size 1x1 --shading depth -o d.exr",
+                              plane))
+                  .code,
+              0);
+    EXPECT_NEAR(image("d.exr").at(0, 0).rgb.r, distance, 1e-5) << plane;
+  }
+}
+
+TEST_F(Cli, StatsGiveTimesSpeedAndMemory) {
+  const Outcome outcome = run("lancer render ball.scn --stats --threads 3");
+  for (const char* part : {"load", "build", "render", "write", "million a second", "MB",
+                           "threads          3", "instruction set"}) {
+    EXPECT_TRUE(mentions(outcome.out, part));
+  }
+}
+
+TEST_F(Cli, WrongUsageIsExitTwo) {
+  for (const char* arguments :
+       {"", "paint", "render", "render ball.scn --size 0x5", "render ball.scn --size big",
+        "render ball.scn --samples 0", "render ball.scn --eye 1,2", "render ball.scn --fov nan",
+        "render ball.scn --shading toon", "render ball.scn --what"}) {
+    const Outcome outcome = run(fmt::format("lancer {}", arguments));
+    EXPECT_EQ(outcome.code, 2) << arguments;
+    EXPECT_NE(outcome.errors, "");
+  }
+  EXPECT_EQ(run("lancer render --help").code, 0);
+}
+
+TEST_F(Cli, ABadSceneIsExitOneAndWritesNothing) {
+  const Outcome outcome =
+      run("echo '<Scene><Box width=\"x\"/></Scene>' >bad.scn; lancer render bad.scn");
+  EXPECT_EQ(outcome.code, 1);
+  EXPECT_TRUE(outcome.errors.starts_with("bad.scn:1:20: error: ")) << outcome.errors;
+  EXPECT_TRUE(mentions(run("lancer render absent.scn").errors, "absent.scn: No such file"));
+  EXPECT_EQ(files(), 2);
+}
+
+TEST_F(Cli, AnUnwritableOutputIsReportedBeforeRendering) {
+  for (const char* output : {"absent/a.png", "a.unknown", "a", "ball.scn", "."}) {
+    // This many samples would take hours.
+    const Outcome outcome =
+        run(fmt::format("lancer render ball.scn --size 999x999 --samples 999999 -o {}", output));
+    EXPECT_EQ(outcome.code, 1);
+    EXPECT_TRUE(mentions(outcome.errors, "cannot write"));
+  }
+  EXPECT_EQ(files(), 1);
+}
+
+TEST_F(Cli, ATextureIsNeverOverwritten) {
+  const std::string before = read_text(write_bytes_image("cli/wood.png", 1, 1, 3, {1, 2, 3}));
+  write_text("cli/wood.scn",
+             "<Scene><Box><Material><Texture file='wood.png'/></Material></Box></Scene>");
+  EXPECT_TRUE(mentions(run("lancer render wood.scn").errors, "one of the inputs"));
+  EXPECT_EQ(read_text(scratch("cli/wood.png")), before);
+}
+
+TEST_F(Cli, AFailedWriteKeepsTheOldFile) {
+  write_text("cli/a.exr", "old");
+  EXPECT_EQ(run("ulimit -f 1; lancer render ball.scn --size 200x200 -o a.exr").code, 1);
+  EXPECT_EQ(read_text(scratch("cli/a.exr")), "old");
+  EXPECT_EQ(files(), 2);
+}
+
+TEST_F(Cli, AnInterruptIsExit130AndLeavesNothing) {
+  EXPECT_EQ(
+      run(R"(timeout --preserve-status -s INT 2 "$LANCER" render ball.scn --size 999x999 --samples 999999)")
+          .code,
+      130);
+  EXPECT_EQ(files(), 1);
+}
+
+TEST_F(Cli, CheckSaysWhatASceneHolds) {
+  const Outcome outcome = run("lancer check ball.scn");
+  EXPECT_EQ(outcome.code, 0);
+  for (const char* part : {"1 sphere", "32x24", "(-1, -1, -0.5) to (1, 1, 1.5)"})
+    EXPECT_TRUE(mentions(outcome.out, part));
+}
+
+TEST_F(Cli, DiffJudgesAndHints) {
+  ASSERT_EQ(run("lancer render ball.scn -o a.png && lancer render ball.scn -o a.exr && lancer "
+                "render ball.scn --up -z -o b.png")
+                .code,
+            0);
+  EXPECT_EQ(run("lancer diff a.png a.exr").code, 0);
+  const Outcome outcome = run("lancer diff a.png b.png -o map.png");
+  EXPECT_EQ(outcome.code, 1);
+  EXPECT_TRUE(mentions(outcome.out, "worst pixel"));
+  EXPECT_EQ(image("map.png").size(), (ImageSize{32, 24}));
+  EXPECT_EQ(run("lancer diff a.png b.png --tolerance 255").code, 0);
+  EXPECT_TRUE(mentions(run("lancer diff a.png b.png -o b.png").errors, "one of the inputs"));
+  EXPECT_TRUE(mentions(run("lancer render ball.scn --size 8x8; lancer diff a.png ball.png").errors,
+                       "sizes differ"));
+  write_bytes_image("cli/up.png", 1, 2, 1, {0, 255});
+  write_bytes_image("cli/down.png", 1, 2, 1, {255, 0});
+  EXPECT_TRUE(mentions(run("lancer diff up.png down.png").out,
+                       "hint: the second image is flipped top to bottom"));
+}
+
+}  // namespace
+}  // namespace lancer::test

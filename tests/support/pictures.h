@@ -1,0 +1,41 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include "render/renderer.h"
+#include "support/files.h"
+#include "support/scn.h"
+
+namespace lancer::test {
+
+using kernel::Shading;
+using render::Options;
+
+/// Loads the children of a `Scene`. Any diagnostic fails the test.
+scene::Description load(Text body);
+
+/// The diagnostics that a whole file gives, as printed.
+std::string diagnostics_of(Text file);
+
+Image picture(Text body, const Options& options = {});
+Options sized(int width, int height, std::optional<Shading> shading = {});
+
+/// The colour of the one ray from `from` through `to`.
+Rgb seen(Text body, Vec3 from, Vec3 to, Options options = {});
+/// The distance to what that ray hits, or 0.
+double distance_seen(Text body, Vec3 from, Vec3 to, Options options = {});
+Vec3 normal_seen(Text body, Vec3 from, Vec3 to);
+
+/// The pixels that differ by more than `levels` of 255.
+int64_t differing(const Image& a, const Image& b, double levels = 1);
+/// The pixels for which `holds` is true.
+int64_t count_pixels(const Image& image, const std::function<bool(Rgb)>& holds);
+
+testing::AssertionResult is_near(Rgb actual, Rgb expected, double tolerance = 1e-5);
+testing::AssertionResult is_near(Vec3 actual, Vec3 expected, double tolerance = 1e-6);
+testing::AssertionResult mentions(Text text, Text part);
+
+/// The unpolarised Fresnel reflectance, in its form with sines and tangents.
+double fresnel_reference(double angle, double index_before, double index_after);
+
+}  // namespace lancer::test
