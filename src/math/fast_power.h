@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <numbers>
 
 // Series with no branch and no call, so that loops over them vectorise. Each is good to about the
 // last bit of a float.
@@ -25,8 +26,8 @@ constexpr float fast_log2(float x) {
 /// For x up to 127. Below -100 it is 0.
 constexpr float fast_exp2(float x) {
   const float clamped = std::max(x, -101.0F);
-  const int32_t biased = static_cast<int32_t>(clamped + 127.5F);
-  const float f = (clamped - static_cast<float>(biased - 127)) * 0.69314718F;
+  const auto biased = static_cast<int32_t>(clamped + 127.5F);
+  const float f = (clamped - static_cast<float>(biased - 127)) * std::numbers::ln2_v<float>;
   const float series =
       1 + f * (1 + f * (1 / 2.0F +
                         f * (1 / 6.0F + f * (1 / 24.0F + f * (1 / 120.0F + f * (1 / 720.0F))))));
