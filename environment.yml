@@ -11,6 +11,7 @@ dependencies:
   - tbb-devel=2023
   - libhwy=1.4
   - libopenimageio=3.1
+  - openimagedenoise=2.5
   - pugixml=1.15
   - libiconv=1
   - assimp=6.0

@@ -23,7 +23,7 @@ class OptionGroup {
   OptionGroup(CLI::App& command, std::string title) : command_(command), title_(std::move(title)) {}
 
   template <class Target, class Parse>
-  void add(const std::string& name, const std::string& form, Target& target, Parse parse,
+  void add(const std::string& name, const std::string& form, Target& target, const Parse& parse,
            const std::string& help) {
     const auto store = [name, &target, parse](const std::string& text) {
       try {

@@ -24,9 +24,10 @@ std::vector<double> numbers(std::string_view text, char separator) {
   std::vector<double> values;
   for (const auto part : std::views::split(text, separator)) {
     const std::string_view field = trim({part.begin(), part.end()});
-    const char* end = field.data() + field.size();
+    const char* begin = std::to_address(field.begin());
+    const char* end = begin + field.size();
     const auto [stop, failure] =
-        fast_float::from_chars_advanced(field.data(), end, values.emplace_back(), options);
+        fast_float::from_chars_advanced(begin, end, values.emplace_back(), options);
     if (failure != std::errc{} || stop != end || !(std::abs(values.back()) <= limits::magnitude))
       return {};
   }

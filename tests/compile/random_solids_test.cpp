@@ -73,7 +73,7 @@ constexpr double farthest = 30;
 std::optional<std::vector<double>> true_boundaries(const OracleSolid& solid, const Ray& ray) {
   std::vector<double> hits{0, farthest};
   solid.add_candidates(ray, hits);
-  std::erase_if(hits, [](double t) { return !(t >= 0 && t <= farthest); });
+  std::erase_if(hits, [](double t) { return std::isnan(t) || t < 0 || t > farthest; });
   std::ranges::sort(hits);
   std::vector<double> boundaries;
   std::optional<bool> was_inside;

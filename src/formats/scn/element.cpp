@@ -12,8 +12,9 @@ std::optional<double> parse_number(std::string_view text) {
       fast_float::chars_format::general | fast_float::chars_format::allow_leading_plus,
       text.find(',') == std::string_view::npos ? '.' : ',');
   double value = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, failure] = fast_float::from_chars_advanced(text.data(), end, value, options);
+  const char* begin = std::to_address(text.begin());
+  const char* end = begin + text.size();
+  const auto [stop, failure] = fast_float::from_chars_advanced(begin, end, value, options);
   return failure == std::errc{} && stop == end && std::isfinite(value) ? std::optional(value)
                                                                        : std::nullopt;
 }

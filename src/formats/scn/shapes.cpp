@@ -43,7 +43,7 @@ scene::Content read_triangle(Element& element, ObjectDraft& draft) {
   for (const std::string_view name : {"A", "B", "C"}) {
     Vec3& corner = mesh.positions.emplace_back();
     if (!element.child(name, [&](Element& child) { corner = child.vector(); })) {
-      element.error(fmt::format("this Triangle needs a corner <{} x=\"\" y=\"\" z=\"\"/>", name));
+      element.error(fmt::format("this Triangle needs a corner <{}/>, with its x, y and z", name));
     }
   }
   return draft.description.meshes.add(scene::prepare_mesh(std::move(mesh), 0));
