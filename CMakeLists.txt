@@ -22,6 +22,7 @@ find_package(FastFloat REQUIRED)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(Iconv REQUIRED)
+find_package(OpenImageDenoise 2 REQUIRED)
 find_package(OpenImageIO REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(TBB REQUIRED)
@@ -36,7 +37,7 @@ lancer_layer(formats USES scene
   LIBRARIES pugixml::pugixml assimp::assimp FastFloat::fast_float fmt::fmt Iconv::Iconv)
 lancer_layer(kernel USES math)
 lancer_layer(compile USES scene kernel LIBRARIES fmt::fmt TBB::tbb)
-lancer_layer(render USES compile LIBRARIES embree fmt::fmt hwy::hwy TBB::tbb)
+lancer_layer(render USES compile LIBRARIES embree fmt::fmt hwy::hwy OpenImageDenoise TBB::tbb)
 # Loops across rays are still vectorised. Pairing up the x and y of one ray only stalls on memory.
 target_compile_options(lancer_render PRIVATE -fno-tree-slp-vectorize)
 
@@ -46,3 +47,4 @@ if(LANCER_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+target_compile_options(lancer_render PRIVATE -g1) # PROFILE

@@ -22,7 +22,7 @@ test: build/build.ninja
 	@$(IN_ENV) ctest --test-dir build --output-on-failure --no-tests=error --parallel
 
 bench: all $(TOOLS)/.ready
-	@$(IN_TOOLS) python -m bench $(BENCH)
+	@$(TOOLS)/bin/python -m bench $(BENCH)
 
 lint: build/build.ninja $(TOOLS)/.ready
 	@$(IN_TOOLS) tools/lint

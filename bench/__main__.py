@@ -5,7 +5,7 @@ import os
 import shutil
 import sys
 
-from bench import povray
+from bench import equal_error, povray
 from bench.entries import ENTRIES
 from bench.measure import WORK
 
@@ -15,13 +15,15 @@ def main() -> int:
     parser.add_argument("names", nargs="*", choices=list(ENTRIES), help="all if none is named")
     parser.add_argument("--rounds", type=int, default=5, help="runs of each command")
     arguments = parser.parse_args()
-    if shutil.which(povray.PROGRAM) is None:
-        sys.exit("The benchmarks need POV-Ray on the PATH; on Debian: apt install povray")
+    names = arguments.names or list(ENTRIES)
+    for peer in {equal_error.BLENDER if name == "cornell" else povray.PROGRAM for name in names}:
+        if shutil.which(peer) is None:
+            sys.exit(f"The benchmarks need {peer} on the PATH; on Debian: apt install {peer}")
 
     WORK.mkdir(parents=True, exist_ok=True)
     print(f"Whole processes on {os.process_cpu_count()} cores. Scenes and pictures are in {WORK}")
     all_met = True
-    for name in arguments.names or ENTRIES:
+    for name in names:
         for finding in ENTRIES[name](arguments.rounds):
             verdict = "met" if finding.met else "MISSED"
             row = f"{finding.subject:44}{finding.measured:34}target {finding.target:9}{verdict}"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from bench import lancer, povray, scenes
+from bench import equal_error, lancer, povray, scenes
 from bench.measure import WORK, percent_alike, race
 from bench.model import Scene
 
@@ -100,4 +100,19 @@ def bubbles(rounds: int) -> Iterator[Finding]:
     yield from _speed("bubbles", partial(scenes.sponge_block, 5000, (480, 270)), 25, rounds)
 
 
-ENTRIES = {entry.__name__: entry for entry in (sphereflake, spheres, plate, menger, bubbles)}
+def cornell(_rounds: int) -> Iterator[Finding]:
+    with ProcessPoolExecutor(1) as pool:
+        outcome = pool.submit(equal_error.compare).result()
+    ours, theirs = outcome.ours, outcome.theirs
+    ratio = theirs.seconds / ours.seconds
+    times = f"{ratio:.1f}x ({ours.seconds:.2f} s and {theirs.seconds:.2f} s)"
+    yield Finding("cornell: speed over Cycles at equal error", times, "2x", ratio >= 2)
+    errors = f"{outcome.error_ratio:.2f}x ({ours.samples} and {theirs.samples} samples)"
+    yield Finding("cornell: error over Cycles's", errors, "1x", outcome.error_ratio <= 1)
+    worst = outcome.worst_block
+    yield Finding("cornell: worst difference of block means", f"{worst:.2%}", "2%", worst <= 0.02)
+
+
+ENTRIES = {
+    entry.__name__: entry for entry in (sphereflake, spheres, plate, menger, bubbles, cornell)
+}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from bench import cornell
 from bench.model import Boolean, Box, Cylinder, Floor, Material, Scene, Shape, Sphere, Vector
 
 PROGRAM = Path(__file__).resolve().parent.parent / "build" / "bin" / "lancer"
@@ -48,12 +49,16 @@ def _shape(shape: Shape, material: str = "") -> str:
     raise TypeError(shape)
 
 
+def _camera(eye: Vector, target: Vector, field_of_view: float, size: tuple[int, int]) -> str:
+    return (
+        f'<Camera fieldOfView="{field_of_view}deg" xResolution="{size[0]}" yResolution="{size[1]}">'
+        f"<LookAt><From {_xyz(eye)}/><To {_xyz(target)}/></LookAt></Camera>\n"
+    )
+
+
 def _lines(scene: Scene) -> Iterator[str]:
-    width, height = scene.size
     yield f'<Scene>\n<Render depth="{scene.depth}"/>\n'
-    yield f'<Camera fieldOfView="{scene.field_of_view}deg" '
-    yield f'xResolution="{width}" yResolution="{height}">'
-    yield f"<LookAt><From {_xyz(scene.eye)}/><To {_xyz(scene.target)}/></LookAt></Camera>\n"
+    yield _camera(scene.eye, scene.target, scene.field_of_view, scene.size)
     yield f"<AmbientLight><Color {_grey(scene.ambient)}/></AmbientLight>\n"
     for light in scene.lights:
         yield f"<PointLight><Position {_xyz(light.position)}/>"
@@ -68,3 +73,16 @@ def prepare(scene: Scene, image: Path) -> list[str]:
     with source.open("w") as file:
         file.writelines(_lines(scene))
     return [str(PROGRAM), "render", source.name, "-o", image.name]
+
+
+def prepare_cornell(parts: list[cornell.Part], source: Path) -> list[str]:
+    with source.open("w") as file:
+        file.write(f'<Scene>\n<Render mode="path" depth="{cornell.BOUNCES}"/>\n')
+        size = (cornell.SIDE, cornell.SIDE)
+        file.write(_camera(cornell.EYE, cornell.TARGET, cornell.FIELD_OF_VIEW, size))
+        for part in parts:
+            colors = f"<DiffuseColor {_rgb(part.diffuse)}/><EmissiveColor {_rgb(part.emission)}/>"
+            file.write(f'<Mesh file="{part.file}" creaseAngle="0">')
+            file.write(f"<Material>{colors}</Material></Mesh>\n")
+        file.write("</Scene>\n")
+    return [str(PROGRAM), "render", source.name]

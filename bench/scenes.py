@@ -17,18 +17,10 @@ from bench.model import (
     Sphere,
     Vector,
 )
+from bench.vectors import combine, cross, unit
 
 FLOOR = Material((0.8, 0.7, 0.5))
 STEEL = Material((0.55, 0.62, 0.75), specular=0.4, exponent=30)
-
-
-def _cross(a: Vector, b: Vector) -> Vector:
-    return (a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0])
-
-
-def _sum(*terms: tuple[float, Vector]) -> Vector:
-    x, y, z = (sum(factor * vector[axis] for factor, vector in terms) for axis in range(3))
-    return (x, y, z)
 
 
 def _flake(center: Vector, radius: float, pole: Vector, level: int) -> Iterator[Sphere]:
@@ -36,24 +28,24 @@ def _flake(center: Vector, radius: float, pole: Vector, level: int) -> Iterator[
     yield Sphere(center, radius)
     if level == 0:
         return
-    east = _cross((0, 1, 0) if abs(pole[1]) < 0.9 else (1, 0, 0), pole)
-    east = _sum((1 / math.hypot(*east), east))
-    north = _cross(pole, east)
+    east = cross((0, 1, 0) if abs(pole[1]) < 0.9 else (1, 0, 0), pole)
+    east = unit(east)
+    north = cross(pole, east)
     places = [(60.0 * i, 0.0) for i in range(6)] + [(30.0 + 120 * i, 54.7356) for i in range(3)]
     for longitude, latitude in places:
         around, up = math.radians(longitude), math.radians(latitude)
-        outward = _sum(
+        outward = combine(
             (math.cos(up) * math.cos(around), east),
             (math.cos(up) * math.sin(around), north),
             (math.sin(up), pole),
         )
-        child = _sum((1, center), (radius * 4 / 3, outward))
+        child = combine((1, center), (radius * 4 / 3, outward))
         yield from _flake(child, radius / 3, outward, level - 1)
 
 
 def _three_lights(scale: float) -> list[PointLight]:
     places: list[Vector] = [(4, 3, 2), (1, -4, 4), (-3, 1, 5)]
-    return [PointLight(_sum((scale, place)), 0.45) for place in places]
+    return [PointLight(combine((scale, place)), 0.45) for place in places]
 
 
 def sphereflake() -> Scene:

@@ -13,9 +13,9 @@
 namespace lancer::cli {
 namespace {
 
-using compile::FilterKind;
 using kernel::Shading;
 using render::InstructionSet;
+using scene::FilterKind;
 
 /// Adds options to one group of a command's help.
 class OptionGroup {
@@ -91,7 +91,8 @@ void add_view_options(CLI::App& command, render::Options& options) {
 
 void add_picture_options(CLI::App& command, render::Options& options) {
   OptionGroup picture(command, "Picture");
-  picture.choice("--mode", "MODE", options.mode, {{"classic", scene::Mode::classic}},
+  picture.choice("--mode", "MODE", options.mode,
+                 {{"classic", scene::Mode::classic}, {"path", scene::Mode::path}},
                  "How light is computed");
   picture.choice("--shading", "STEP", options.shading,
                  {{"flat", Shading::flat},
@@ -105,9 +106,9 @@ void add_picture_options(CLI::App& command, render::Options& options) {
                   {"depth", Shading::depth}},
                  "A step of the lab, or data");
   picture.whole("--samples", options.samples, 1, limits::samples,
-                "Samples in each pixel; a square is a regular grid");
+                "Samples in each pixel (path mode: until it is clean)");
   picture.whole("--depth", options.depth, 0, limits::depth,
-                "Surfaces lit along a chain of rays (8)");
+                "Most bounces (classic mode: 8; path mode: no limit)");
   picture.whole("--shadow-samples", options.shadow_samples, 1, limits::shadow_samples,
                 "Shadow rays for each spherical light");
   picture.choice("--filter", "NAME", options.filter,
@@ -124,17 +125,44 @@ void add_picture_options(CLI::App& command, render::Options& options) {
       "Chooses the random numbers (0)");
 }
 
+void add_path_options(CLI::App& command, render::Options& options) {
+  using kernel::Strategy;
+  OptionGroup path(command, "Path mode");
+  path.add("--time", "SECONDS", options.seconds, parse_positive, "Sample for this long");
+  path.add("--noise", "LEVELS", options.noise, parse_positive,
+           "Sample until noise is this many levels of 255");
+  path.flag("--no-denoise", options.no_denoise, "Leave the estimate as it is");
+  path.choice(
+      "--strategy", "NAME", options.strategy,
+      {{"both", Strategy::both}, {"lights", Strategy::lights}, {"materials", Strategy::materials}},
+      "What is sampled to find direct light");
+}
+
 void add_render(CLI::App& app, RenderCommand& render, Request& request) {
   CLI::App& command = *app.add_subcommand("render", "Render a scene to an image");
-  command.callback([&] { request = render; });
-  command.add_option("scene", render.scene, "A .scn file")->required()->type_name("FILE");
+  command.callback([&] {
+    if (!render.options.layers.empty() &&
+        lower_case(render.output.extension().string()) != ".exr") {
+      throw CLI::ValidationError("--layers", "only an EXR holds layers; add -o NAME.exr");
+    }
+    request = render;
+  });
+  command.add_option("scene", render.scene, "A .scn or .pbrt file")->required()->type_name("FILE");
   OptionGroup output(command, "Output");
   output.path("-o,--output", render.output,
               "The image: .png, .jpg, .tif, .exr... (the scene's name with .png, here)");
+  output.add("--exposure", "STOPS", render.options.exposure, parse_stops,
+             "Brighten an 8-bit image by this many stops (0)");
+  output.choice("--view-transform", "NAME", render.options.tone,
+                {{"srgb", Tone::srgb}, {"neutral", Tone::neutral}, {"linear", Tone::linear}},
+                "The curve of an 8-bit image");
+  output.add("--layers", "LIST", render.options.layers, parse_layers,
+             "More channels for an EXR: all, or some of albedo,normal,depth,id");
   output.flag("--stats", render.stats, "Print times, rays a second and memory");
   output.flag("-q,--quiet", render.quiet, "Show no progress bar");
   add_view_options(command, render.options);
   add_picture_options(command, render.options);
+  add_path_options(command, render.options);
   OptionGroup machine(command, "Machine");
   machine.whole("--threads", render.threads, 1, limits::threads,
                 "Threads to use (one for each core)");
@@ -148,7 +176,7 @@ void add_render(CLI::App& app, RenderCommand& render, Request& request) {
 void add_check(CLI::App& app, CheckCommand& check, Request& request) {
   CLI::App& command = *app.add_subcommand("check", "Print a scene's faults and what it holds");
   command.callback([&] { request = check; });
-  command.add_option("scene", check.scene, "A .scn file")->required()->type_name("FILE");
+  command.add_option("scene", check.scene, "A .scn or .pbrt file")->required()->type_name("FILE");
 }
 
 void add_diff(CLI::App& app, DiffCommand& diff, Request& request) {

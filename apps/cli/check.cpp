@@ -32,6 +32,7 @@ Counts count_objects(const scene::Description& description, uint64_t& triangles)
                            [](scene::Box) { return Name{"box", "boxes"}; },
                            [](scene::Cone) { return Name{"cylinder", {}}; },
                            [](scene::Torus) { return Name{"torus", "tori"}; },
+                           [](scene::Disk) { return Name{"disk", {}}; },
                            [](scene::Plane) { return Name{"plane", {}}; },
                            [&](Id<scene::Mesh> mesh) {
                              triangles += description.meshes[mesh].triangles.size();
@@ -49,8 +50,8 @@ Counts count_objects(const scene::Description& description, uint64_t& triangles)
 }
 
 Counts count_lights(const scene::Stage& stage) {
-  constexpr std::array<std::string_view, 4> kinds{"ambient light", "directional light",
-                                                  "point light", "spot light"};
+  constexpr std::array<std::string_view, 5> kinds{"ambient light", "directional light",
+                                                  "point light", "spot light", "environment light"};
   Counts counts;
   for (const scene::Light& light : stage.lights)
     ++counts[{kinds[static_cast<size_t>(light.kind)], {}}];

@@ -27,15 +27,18 @@ double peak_megabytes() {
 #endif
 }
 
-void print_stats(const Timings& seconds, const render::Renderer& renderer, uint64_t rays) {
-  fmt::print("image            {}x{}, {} a pixel\n", renderer.size().width, renderer.size().height,
-             counted(renderer.samples(), "sample"));
+void print_stats(const Timings& seconds, const render::Rendering& rendering) {
+  const double tracing = seconds.render - rendering.denoising_seconds;
+  fmt::print("image            {}x{}\n", rendering.image.width(), rendering.image.height());
+  fmt::print("samples a pixel  {:.7g}\n", std::round(10 * rendering.samples) / 10);
   fmt::print("load             {:.3f} s\n", seconds.load);
   fmt::print("build            {:.3f} s\n", seconds.build);
-  fmt::print("render           {:.3f} s\n", seconds.render);
+  fmt::print("render           {:.3f} s\n", tracing);
+  if (rendering.denoising_seconds > 0)
+    fmt::print("denoise          {:.3f} s\n", rendering.denoising_seconds);
   fmt::print("write            {:.3f} s\n", seconds.write);
-  fmt::print("rays             {}, {:.1f} million a second\n", rays,
-             static_cast<double>(rays) / seconds.render / 1e6);
+  fmt::print("rays             {}, {:.1f} million a second\n", rendering.rays,
+             static_cast<double>(rendering.rays) / tracing / 1e6);
   fmt::print("peak memory      {:.0f} MB\n", peak_megabytes());
   fmt::print("threads          {}\n", tbb::this_task_arena::max_concurrency());
   fmt::print("instruction set  {}\n", render::instruction_set_name());
@@ -50,8 +53,16 @@ int render_and_write(const RenderCommand& command) {
   require_writable_image(output, description->files);
   seconds.load = stopwatch.lap();
 
-  const render::Renderer renderer(*description, command.options);
+  render::Options options = command.options;
+  if (options.seconds) options.seconds = std::max(*options.seconds - seconds.load, 1e-3);
+  auto setup = std::make_unique<const render::Setup>(*description, options);
   description.reset();
+  if (setup->mode == scene::Mode::classic &&
+      (options.seconds || options.noise || options.strategy)) {
+    fmt::print(stderr,
+               "lancer: warning: --time, --noise and --strategy only apply to --mode path\n");
+  }
+  const render::Renderer renderer(std::move(setup));
   seconds.build = stopwatch.lap();
 
   const InterruptsDeferred deferred;
@@ -65,10 +76,10 @@ int render_and_write(const RenderCommand& command) {
   if (!rendering.is_complete) return exit_interrupted;
   seconds.render = stopwatch.lap();
 
-  write_image(output, rendering.image);
+  write_image(output, rendering.image, renderer.setup().view_transform, rendering.layers);
   seconds.write = stopwatch.lap();
   if (!command.quiet) fmt::print("Wrote {}\n", printable(output.string()));
-  if (command.stats) print_stats(seconds, renderer, rendering.rays);
+  if (command.stats) print_stats(seconds, rendering);
   return exit_done;
 }
 

@@ -99,6 +99,30 @@ double parse_not_negative(const std::string& text) {
   return values[0];
 }
 
+double parse_positive(const std::string& text) {
+  const std::vector<double> values = numbers(text, ',');
+  if (values.size() != 1 || values[0] <= 0) expected("a number above 0", text);
+  return values[0];
+}
+
+double parse_stops(const std::string& text) {
+  const std::vector<double> values = numbers(text, ',');
+  if (values.size() != 1 || std::abs(values[0]) > 64) expected("a number from -64 to 64", text);
+  return values[0];
+}
+
+std::set<render::LayerKind> parse_layers(const std::string& text) {
+  constexpr std::array<std::string_view, 4> names{"albedo", "normal", "depth", "id"};
+  const std::string list = lower_case(text) == "all" ? "albedo,normal,depth,id" : lower_case(text);
+  std::set<render::LayerKind> layers;
+  for (const auto part : std::views::split(list, ',')) {
+    const auto* name = std::ranges::find(names, trim({part.begin(), part.end()}));
+    if (name == names.end()) expected("all, or some of albedo,normal,depth,id", text);
+    layers.insert(static_cast<render::LayerKind>(name - names.begin()));
+  }
+  return layers;
+}
+
 int64_t parse_whole(const std::string& text, int64_t low, int64_t high) {
   const std::vector<double> values = numbers(text, ',');
   if (values.size() != 1 ||

@@ -2,8 +2,7 @@
 
 #include <string>
 
-#include "compile/geometry.h"
-#include "image/image.h"
+#include "render/options.h"
 
 // Option values that are particular to Lancer. Each throws `Error` with the form that it expects.
 
@@ -18,6 +17,9 @@ double parse_field_of_view(const std::string& text);
 /// A direction, and then "=" and a position along it unless it is the middle.
 compile::Section parse_section(const std::string& text);
 double parse_not_negative(const std::string& text);
+double parse_positive(const std::string& text);
+double parse_stops(const std::string& text);
+std::set<render::LayerKind> parse_layers(const std::string& text);
 /// In decimal, whatever its leading zeros.
 int64_t parse_whole(const std::string& text, int64_t low, int64_t high);
 

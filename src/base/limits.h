@@ -7,6 +7,7 @@
 namespace lancer::limits {
 
 inline constexpr uint64_t scene_file_bytes = 4'000'000'000;
+inline constexpr uint32_t included_files = 100'000;
 inline constexpr uint32_t nesting = 100'000;
 /// Objects and lights once every `Use` has been expanded.
 inline constexpr uint64_t placed_objects = 50'000'000;

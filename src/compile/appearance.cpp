@@ -1,42 +1,22 @@
 #include "compile/appearance.h"
 
+#include "compile/albedo_tables.h"
+
 namespace lancer::compile {
 namespace {
 
-kernel::Material compile_material(const scene::Material& material) {
-  return {.diffuse = material.diffuse,
-          .ambient = material.ambient.value_or(black),
-          .specular = material.specular,
-          .mirror = material.mirror,
-          .transparent = material.transparent,
-          .absorption = material.absorption,
-          .emission = material.emission,
-          .exponent = material.exponent,
-          .refraction_index = material.refraction_index,
-          .color_map = material.color_map.index,
-          .bump_map = material.bump_map.index,
-          .ambient_is_diffuse = !material.ambient};
-}
-
-kernel::TextureMap compile_map(const scene::TextureMap& map, const Bitmap& bitmap) {
-  return {.bytes = bitmap.bytes.empty() ? nullptr : bitmap.bytes.data(),
-          .floats = bitmap.floats.data(),
-          .width = bitmap.size.width,
-          .height = bitmap.size.height,
-          .tile = map.tile,
-          .mode = static_cast<kernel::TextureMode>(map.mode),
-          .linear_filter = map.linear_filter,
-          .has_bump_height = map.height.has_value(),
-          .bump_height = map.height.value_or(0)};
-}
-
 kernel::Light compile_light(const scene::Light& light) {
+  const double cos_cutoff = light.cutoff < pi ? std::cos(light.cutoff) : -2;
   return {.color = light.color,
           .position = light.position,
           .direction = light.direction,
           .attenuation = narrow(light.attenuation),
           .radius = light.radius,
-          .cos_cutoff = light.cutoff < pi ? std::cos(light.cutoff) : -2,
+          .cos_cutoff = cos_cutoff,
+          .edge_steepness =
+              1 / std::max(1e-30, light.soft_edge > 0
+                                      ? std::cos(light.cutoff - light.soft_edge) - cos_cutoff
+                                      : 0),
           .spot_exponent = static_cast<float>(light.spot_exponent),
           .shadow_samples = static_cast<uint32_t>(square(light.sampling.value_or(0))),
           .is_directional = light.kind == scene::LightKind::directional,
@@ -50,7 +30,9 @@ kernel::Camera compile_camera(const scene::View& view) {
   return {.position = frame.origin,
           .axes = {frame.x, frame.y, frame.z},
           .center = {camera.size.width / 2.0, camera.size.height / 2.0},
-          .pixel_size = height / camera.size.height,
+          .pixel_size =
+              height / (camera.spans_shorter_side ? std::min(camera.size.width, camera.size.height)
+                                                  : camera.size.height),
           .lens_radius = camera.aperture / 2,
           .focus_distance = camera.focus_distance.value_or(camera.target_distance.value_or(1)),
           .is_orthographic = camera.orthographic_height.has_value()};
@@ -58,45 +40,62 @@ kernel::Camera compile_camera(const scene::View& view) {
 
 }  // namespace
 
-Appearance::Appearance(const scene::Description& scene, std::span<const scene::Light> lights,
-                       const scene::View& view)
-    : constants_{.background = scene.background,
-                 .fog = {static_cast<kernel::FogKind>(scene.fog.kind), scene.fog.color,
-                         scene.fog.start, scene.fog.end, scene.fog.density},
-                 .camera = compile_camera(view),
-                 .local_viewer = scene.light_model.local_viewer,
-                 .two_sided = scene.light_model.two_sided} {
-  materials_.reserve(scene.materials.size());
-  for (const scene::Material& material : scene.materials) {
-    materials_.push_back(compile_material(material));
-    constants_.has_absorption |= !is_black(material.absorption) && !is_black(material.transparent);
-    constants_.has_emission |= !is_black(material.emission);
-    brightest_ = std::max(brightest_, max_component(material.emission));
-  }
-  for (const scene::Texture& texture : scene.textures) bitmaps_.push_back(texture.bitmap);
-  for (const scene::TextureMap& map : scene.texture_maps)
-    maps_.push_back(compile_map(map, *bitmaps_[map.texture.index]));
+Appearance::Appearance(const scene::Description& description, const Geometry& geometry,
+                       std::span<const scene::Light> lights, const scene::View& view,
+                       scene::Mode mode)
+    : materials_(compile_materials(description, description.uses_srgb(mode))) {
+  const scene::Fog& fog = description.fog;
+  scene_.geometry = geometry.view();
+  scene_.materials = materials_.materials;
+  scene_.maps = materials_.maps;
+  scene_.conductors = materials_.conductors;
+  scene_.fog = {static_cast<kernel::FogKind>(fog.kind), fog.color, fog.start, fog.end, fog.density};
+  scene_.camera = compile_camera(view);
+  scene_.local_viewer = description.light_model.local_viewer;
+  scene_.two_sided = description.light_model.two_sided || mode == scene::Mode::path;
+  scene_.has_clear_parts = !geometry.clear.shapes.empty() || !geometry.clear.mesh_bounds.is_empty();
+  note_materials(mode);
 
-  brightest_ =
-      std::max({brightest_, max_component(scene.background), max_component(scene.fog.color)});
-  for (const scene::Light& light : lights) {
-    if (light.kind == scene::LightKind::ambient) {
-      constants_.ambient += light.color;
-    } else {
-      lights_.push_back(compile_light(light));
-    }
-    brightest_ += max_component(light.color);
+  const bool has_environment = std::ranges::any_of(lights, [](const scene::Light& light) {
+    return light.kind == scene::LightKind::environment;
+  });
+  scene_.background = has_environment ? black : description.background;
+  brightest_ = std::max({brightest_, max_component(scene_.background), max_component(fog.color)});
+  for (const scene::Light& light : lights) add_light(light, description.uses_srgb(mode), mode);
+  for (const EnvironmentTables& tables : environment_tables_)
+    environments_.push_back(tables.view());
+  scene_.lights = lights_;
+  scene_.environments = environments_;
+  if (mode == scene::Mode::path) emitters_ = compile_emitters(geometry, scene_.materials, lights_);
+  scene_.emitters = emitters_.view();
+}
+
+void Appearance::add_light(const scene::Light& light, bool srgb, scene::Mode mode) {
+  brightest_ += max_component(light.color);
+  if (light.kind == scene::LightKind::ambient) {
+    scene_.ambient += light.color;
+  } else if (light.kind != scene::LightKind::environment) {
+    lights_.push_back(compile_light(light));
+  } else if (light.image) {
+    environment_tables_.emplace_back(light, map_of(*materials_.bitmaps[light.image.index], srgb),
+                                     mode);
+  } else {
+    // Scattered rays sample a uniform sky perfectly, so it needs no light samples.
+    for (Rgb* total : {&scene_.ambient, &scene_.background, &scene_.mirrored_background})
+      *total += light.color;
   }
 }
 
-kernel::Scene Appearance::with(const Geometry& geometry) const {
-  kernel::Scene scene = constants_;
-  scene.geometry = geometry.view();
-  scene.materials = materials_;
-  scene.maps = maps_;
-  scene.lights = lights_;
-  scene.has_clear_parts = !geometry.clear.shapes.empty() || !geometry.clear.mesh_bounds.is_empty();
-  return scene;
+void Appearance::note_materials(scene::Mode mode) {
+  bool has_gloss = false;
+  for (const kernel::Material& material : scene_.materials) {
+    scene_.has_absorption |= !is_black(material.absorption) && !is_black(material.transparent);
+    scene_.has_emission |= !is_black(material.emission);
+    scene_.has_rough_glass |= is_rough_glass(material);
+    has_gloss |= material.model != kernel::Model::lab || !is_black(material.specular);
+    brightest_ = std::max(brightest_, max_component(material.emission));
+  }
+  if (mode == scene::Mode::path) scene_.albedos = albedo_tables(has_gloss, scene_.has_rough_glass);
 }
 
 }  // namespace lancer::compile

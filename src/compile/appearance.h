@@ -2,7 +2,9 @@
 
 #include <vector>
 
-#include "compile/geometry.h"
+#include "compile/emitters.h"
+#include "compile/environment.h"
+#include "compile/materials.h"
 #include "kernel/scene.h"
 
 namespace lancer::compile {
@@ -10,22 +12,27 @@ namespace lancer::compile {
 /// Everything but the geometry: quick to compile again after an edit.
 class Appearance {
  public:
-  /// `lights` and `view` are in world space.
-  Appearance(const scene::Description& scene, std::span<const scene::Light> lights,
-             const scene::View& view);
+  /// `lights` and `view` are in world space. `geometry` must outlive this.
+  Appearance(const scene::Description& description, const Geometry& geometry,
+             std::span<const scene::Light> lights, const scene::View& view, scene::Mode mode);
+  Appearance(const Appearance&) = delete;
+  Appearance& operator=(const Appearance&) = delete;
 
-  /// Valid while this and `geometry` are.
-  kernel::Scene with(const Geometry& geometry) const;
+  const kernel::Scene& scene() const { return scene_; }
 
   /// A bound on the colour that one surface can have, to judge which rays are too faint to matter.
   float brightest() const { return brightest_; }
 
  private:
-  std::vector<kernel::Material> materials_;
-  std::vector<kernel::TextureMap> maps_;
-  std::vector<std::shared_ptr<const Bitmap>> bitmaps_;
+  void add_light(const scene::Light& light, bool srgb, scene::Mode mode);
+  void note_materials(scene::Mode mode);
+
+  Materials materials_;
   std::vector<kernel::Light> lights_;
-  kernel::Scene constants_;
+  std::vector<EnvironmentTables> environment_tables_;
+  std::vector<kernel::Environment> environments_;
+  Emitters emitters_;
+  kernel::Scene scene_;
   float brightest_ = 1;
 };
 

@@ -3,6 +3,9 @@
 #include "math/roots.h"
 
 namespace lancer::compile {
+
+using scene::FilterKind;
+
 namespace {
 
 double radius_of(FilterKind kind) {

@@ -179,14 +179,15 @@ class GeometryCompiler {
     const Id<scene::Mesh> id = mesh_of(item);
     const scene::Mesh& mesh = scene_.meshes[id];
     const bool flip = item.optics.is_medium && mesh.closure == scene::Closure::inward;
+    const bool faces_out = flip || mesh.closure == scene::Closure::outward;
     const Affine& frame = item.placed.world_from_object;
     Layer& layer = layer_of(item);
     if (is_baked(item)) {
-      const uint32_t part = add_part(item, meshes_.baked(id, frame, flip));
+      const uint32_t part = add_part(item, meshes_.baked(id, frame, flip), faces_out);
       layer.part_of_baked_triangle.insert(layer.part_of_baked_triangle.end(), mesh.triangles.size(),
                                           part);
     } else {
-      layer.instances.push_back(add_part(item, meshes_.instance(id, frame, flip)));
+      layer.instances.push_back(add_part(item, meshes_.instance(id, frame, flip), faces_out));
     }
   }
 
@@ -194,7 +195,7 @@ class GeometryCompiler {
     return item.optics.is_clear ? geometry_.clear : geometry_.opaque;
   }
 
-  uint32_t add_part(const Item& item, const kernel::Shape& shape) {
+  uint32_t add_part(const Item& item, const kernel::Shape& shape, bool front_is_outside = true) {
     const scene::Finish finish = item.placed.finish;
     const RankClass opaque =
         shape.kind == kernel::ShapeKind::mesh ? RankClass::opaque_triangles : RankClass::opaque;
@@ -204,6 +205,7 @@ class GeometryCompiler {
          .object = item.placed.id.index,
          .rank = rank(item.optics.is_clear ? RankClass::clear : opaque, item.bounds),
          .holds_medium = item.is_closed && item.optics.is_medium,
+         .has_inside = item.is_closed && front_is_outside,
          .shape = shape});
     geometry_.part_bounds.push_back(item.bounds);
     if (!item.bounds.is_endless()) geometry_.bounds = merge(geometry_.bounds, kept(item.bounds));

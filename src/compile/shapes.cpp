@@ -34,6 +34,7 @@ bool is_shape(const scene::Object& object) {
 
 bool is_closed(const scene::Description& scene, const scene::Object& object, bool as_operand) {
   if (std::holds_alternative<scene::Plane>(object.content)) return as_operand;
+  if (std::holds_alternative<scene::Disk>(object.content)) return false;
   const auto* mesh = std::get_if<Id<scene::Mesh>>(&object.content);
   return mesh == nullptr || is_closed(scene.meshes[*mesh].closure);
 }
@@ -57,6 +58,9 @@ kernel::Shape analytic_shape(const scene::Object& object, const Affine& outer_fr
                  [&](scene::Plane plane) {
                    return shape(as_operand ? ShapeKind::half_space : ShapeKind::rectangle,
                                 {half_side(plane.width), half_side(plane.height)});
+                 },
+                 [&](scene::Disk disk) {
+                   return shape(ShapeKind::disk, {disk.radius, disk.inner_radius});
                  },
                  [](const auto&) { return kernel::Shape{}; }},
       object.content);
@@ -108,6 +112,11 @@ Bounds ShapeBounds::operator()(const scene::Object& object, const Affine& outer_
             if (as_operand) return overlap(Bounds::everything(), below_plane(frame));
             return frame * around({}, {half_side(plane.width), half_side(plane.height), 0});
           },
+          [&](scene::Disk disk) {
+            return disk.radius > disk.inner_radius
+                       ? around(frame.origin, disk.radius * disc_reach(frame))
+                       : Bounds{};
+          },
           [&](Id<scene::Mesh> mesh) { return frame * of_mesh(mesh); },
           [](const auto&) { return Bounds{}; }},
       object.content);
@@ -121,11 +130,12 @@ uint32_t rank(RankClass rank_class, const Bounds& bounds) {
 
 Optics optics_of(const scene::Description& scene, scene::Finish finish) {
   const auto is_clear = [&](Id<scene::Material> id) {
-    return id && !is_black(scene.materials[id].transparent);
+    return id && scene.materials[id].lets_light_through();
   };
   if (!is_clear(finish.front) && !is_clear(finish.back)) return {};
   const scene::Material& inside = scene.materials[finish.front.value_or(finish.back)];
-  return {true, inside.refraction_index != 1 || !is_black(inside.absorption)};
+  return {true, !is_black(inside.transparent) && !inside.is_thin &&
+                    (inside.refraction_index != 1 || !is_black(inside.absorption))};
 }
 
 }  // namespace lancer::compile

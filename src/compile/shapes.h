@@ -8,7 +8,7 @@
 
 namespace lancer::compile {
 
-/// Whether the object is a sphere, box, cone, torus, plane or mesh.
+/// Whether the object is a sphere, box, cone, torus, plane, disk or mesh.
 bool is_shape(const scene::Object& object);
 
 /// Whether it has an inside. An endless plane only does as an operand.

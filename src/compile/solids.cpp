@@ -59,6 +59,7 @@ class SolidWriter {
       return node == envelope || nodes.size() <= few_leaves || tree_.context(node).is_endless();
     });
     solid.unlisted_leaves = static_cast<uint32_t>(nodes.size() - listed.size());
+    solid.leaf_count = static_cast<uint32_t>(nodes.size());
     solid.first_leaf_is_envelope = envelope != none;
 
     for (uint32_t i = 0; i < nodes.size(); ++i) {

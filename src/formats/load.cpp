@@ -4,7 +4,9 @@
 
 #include "base/files.h"
 #include "base/limits.h"
+#include "base/text.h"
 #include "formats/mesh/read_mesh.h"
+#include "formats/pbrt/reader.h"
 #include "formats/scn/reader.h"
 #include "formats/scn/xml_stream.h"
 #include "scene/validate.h"
@@ -18,8 +20,12 @@ scene::Description load_scene(const std::filesystem::path& path, Diagnostics& di
                     "<Scene><Mesh file=\"{0}\"/></Scene>",
                     path.string()));
   }
-  const Source source = scn::decode_xml(path, read_file(path, limits::scene_file_bytes));
-  scene::Description description = scn::read_scene(source, diagnostics);
+  const bool is_pbrt = lower_case(path.extension().string()) == ".pbrt";
+  std::string bytes = read_file(path, limits::scene_file_bytes);
+  const Source source =
+      is_pbrt ? Source{path, std::move(bytes)} : scn::decode_xml(path, std::move(bytes));
+  scene::Description description =
+      (is_pbrt ? pbrt::read_scene : scn::read_scene)(source, diagnostics);
   diagnostics.stop_on_errors(source);
   scene::validate(description, source, diagnostics);
   return description;

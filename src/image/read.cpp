@@ -10,20 +10,23 @@
 namespace lancer {
 namespace {
 
+bool has_alpha(const OIIO::ImageSpec& spec) {
+  return spec.nchannels == 2 || spec.alpha_channel == 3;
+}
+
 /// Reads grey, grey and alpha, RGB or RGBA, as RGBA.
 template <class T>
 bool read_rgba(OIIO::ImageInput& input, T opaque, std::vector<T>& values) {
   const OIIO::ImageSpec spec = input.spec();
   const bool colored = spec.nchannels >= 3;
-  const bool has_alpha = spec.nchannels == 2 || spec.alpha_channel == 3;
-  const int channels = (colored ? 3 : 1) + (has_alpha ? 1 : 0);
+  const int channels = (colored ? 3 : 1) + (has_alpha(spec) ? 1 : 0);
   values.assign(4 * spec.image_pixels(), opaque);
   if (!input.read_image(0, 0, 0, channels, OIIO::BaseTypeFromC<T>::value, values.data(),
                         4 * sizeof(T))) {
     return false;
   }
   for (size_t i = 0; !colored && i < values.size(); i += 4) {
-    if (has_alpha) values[i + 3] = values[i + 1];
+    if (has_alpha(spec)) values[i + 3] = values[i + 1];
     values[i + 1] = values[i + 2] = values[i];
   }
   return true;
@@ -44,7 +47,9 @@ Bitmap read_bitmap(const std::filesystem::path& path) {
 
   const OIIO::ImageSpec spec = input->spec();
   if (spec.depth != 1 || spec.deep) throw failure("it is a volume");
-  Bitmap bitmap{.size = {spec.width, spec.height}, .high_range = spec.format.is_floating_point()};
+  Bitmap bitmap{.size = {spec.width, spec.height},
+                .high_range = spec.format.is_floating_point(),
+                .has_alpha = has_alpha(spec)};
   require_within_limits(bitmap.size);
   const bool whole = spec.format == OIIO::TypeDesc::UINT8
                          ? read_rgba<uint8_t>(*input, 255, bitmap.bytes)

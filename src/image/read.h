@@ -16,6 +16,7 @@ struct Bitmap {
   std::vector<float> floats;
   /// The file holds floating-point values, which are linear and may be over 1.
   bool high_range = false;
+  bool has_alpha = false;
 };
 
 /// Throws `Error` if the file is not a readable image.

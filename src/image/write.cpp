@@ -1,5 +1,6 @@
 #include "image/write.h"
 
+#include <array>
 #include <vector>
 
 #include <OpenImageIO/filesystem.h>
@@ -9,6 +10,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "base/text.h"
 
 namespace lancer {
 namespace {
@@ -30,24 +32,48 @@ uint8_t to_byte(float value) {
   return static_cast<uint8_t>(std::min(std::max(0.0F, value), 1.0F) * 255 + 0.5F);
 }
 
-std::vector<uint8_t> to_bytes(const Image& image) {
+std::vector<uint8_t> to_bytes(const Image& image, const ViewTransform& view) {
+  const bool is_plain = view.tone == Tone::linear && view.gain == 1;
   std::vector<uint8_t> bytes(3 * image.pixels().size());
   tbb::parallel_for(0, image.height(), [&](int y) {
     const auto row = image.pixels().subspan(int64_t{y} * image.width(), image.width());
     uint8_t* out = &bytes[3 * int64_t{y} * image.width()];
     for (const Rgba& pixel : row) {
-      *out++ = to_byte(pixel.rgb.r);
-      *out++ = to_byte(pixel.rgb.g);
-      *out++ = to_byte(pixel.rgb.b);
+      const Rgb color = is_plain ? pixel.rgb : displayed(view, pixel.rgb);
+      *out++ = to_byte(color.r);
+      *out++ = to_byte(color.g);
+      *out++ = to_byte(color.b);
     }
   });
   return bytes;
 }
 
-OIIO::ImageSpec layout_for(std::string_view format, ImageSize size) {
+/// Adds the layers' channels to `spec`, and returns all the values of each pixel side by side.
+std::vector<float> interleave(const Image& image, std::span<const Layer> layers,
+                              OIIO::ImageSpec& spec) {
+  for (const Layer& layer : layers)
+    spec.channelnames.insert(spec.channelnames.end(), layer.channels.begin(), layer.channels.end());
+  spec.nchannels = static_cast<int>(spec.channelnames.size());
+  std::vector<float> values;
+  values.reserve(image.pixels().size() * spec.nchannels);
+  const auto append = [&](Rgba pixel, size_t count) {
+    const std::array channels{pixel.rgb.r, pixel.rgb.g, pixel.rgb.b, pixel.alpha};
+    values.insert(values.end(), channels.begin(), channels.begin() + count);
+  };
+  for (size_t i = 0; i < image.pixels().size(); ++i) {
+    append(image.pixels()[i], 4);
+    for (const Layer& layer : layers) append(layer.image.pixels()[i], layer.channels.size());
+  }
+  return values;
+}
+
+OIIO::ImageSpec layout_for(std::string_view format, const std::filesystem::path& path,
+                           ImageSize size) {
+  const bool is_pfm = lower_case(path.extension().string()) == ".pfm";
   const bool exr = format == "openexr";
-  OIIO::ImageSpec spec(size.width, size.height, exr ? 4 : 3,
-                       exr || format == "hdr" ? OIIO::TypeDesc::FLOAT : OIIO::TypeDesc::UINT8);
+  OIIO::ImageSpec spec(
+      size.width, size.height, exr ? 4 : 3,
+      exr || is_pfm || format == "hdr" ? OIIO::TypeDesc::FLOAT : OIIO::TypeDesc::UINT8);
   // Some encoders stamp the time by default, and then equal pictures make different files.
   if (exr || format == "tiff") spec["DateTime"] = "1970:01:01 00:00:00";
   if (format == "png") {
@@ -67,15 +93,19 @@ void require_writable_image(const std::filesystem::path& path,
   encoder_for(path);
 }
 
-void write_image(const std::filesystem::path& path, const Image& image) {
+void write_image(const std::filesystem::path& path, const Image& image, const ViewTransform& view,
+                 std::span<const Layer> layers) {
   std::vector<unsigned char> encoded;
   OIIO::Filesystem::IOVecOutput sink(encoded);
   const auto encoder = encoder_for(path);
-  const OIIO::ImageSpec spec = layout_for(encoder->format_name(), image.size());
+  OIIO::ImageSpec spec = layout_for(encoder->format_name(), path, image.size());
+  const std::vector<float> layered =
+      layers.empty() ? std::vector<float>{} : interleave(image, layers, spec);
   const auto encode = [&] {
+    if (!layered.empty()) return encoder->write_image(spec.format, layered.data());
     return spec.format == OIIO::TypeDesc::FLOAT
                ? encoder->write_image(spec.format, image.pixels().data(), sizeof(Rgba))
-               : encoder->write_image(spec.format, to_bytes(image).data());
+               : encoder->write_image(spec.format, to_bytes(image, view).data());
   };
   if (!encoder->set_ioproxy(&sink) || !encoder->open(path.string(), spec) || !encode() ||
       !encoder->close()) {

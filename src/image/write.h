@@ -2,17 +2,26 @@
 
 #include <filesystem>
 #include <span>
+#include <string>
+#include <vector>
 
-#include "image/image.h"
+#include "image/view_transform.h"
 
 namespace lancer {
+
+/// More channels for an EXR: the first few of an image's, under these names.
+struct Layer {
+  std::vector<std::string> channels;
+  Image image;
+};
 
 /// Throws `Error` unless `write_image` could write this path without harming one of `inputs`.
 void require_writable_image(const std::filesystem::path& path,
                             std::span<const std::filesystem::path> inputs);
 
 /// Writes the whole file or nothing, in the format of its extension. EXR holds 32-bit RGBA as it
-/// is and HDR unclamped RGB; other formats hold each value clamped to [0, 1], times 255.
-void write_image(const std::filesystem::path& path, const Image& image);
+/// is and HDR and PFM unclamped RGB; other formats hold what `view` gives, clamped, times 255.
+void write_image(const std::filesystem::path& path, const Image& image,
+                 const ViewTransform& view = {}, std::span<const Layer> layers = {});
 
 }  // namespace lancer

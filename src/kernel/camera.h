@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 
+#include "math/random.h"
 #include "math/ray.h"
 #include "math/warp.h"
 
@@ -51,5 +52,10 @@ struct PixelSample {
   int x = 0, y = 0;
   uint32_t index = 0;
 };
+
+inline uint64_t pixel_key(uint64_t seed, const PixelSample& sample) {
+  return hash(seed,
+              uint64_t{static_cast<uint32_t>(sample.y)} << 32U | static_cast<uint32_t>(sample.x));
+}
 
 }  // namespace lancer::kernel

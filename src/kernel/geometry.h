@@ -20,6 +20,8 @@ struct Part {
   uint32_t rank = 0;
   /// It is closed, and its inside bends or absorbs light.
   bool holds_medium = false;
+  /// It is closed, and its front is its outside.
+  bool has_inside = false;
   Shape shape;
 };
 

@@ -8,10 +8,10 @@
 
 namespace lancer::kernel {
 
-enum class RayKind : uint8_t { camera, mirrored, refracted };
+enum class RayKind : uint8_t { camera, mirrored, refracted, scattered };
 
 /// Where a share of a pixel's colour comes from.
-enum class Term : uint8_t { background, fog, emission, ambient, light, data };
+enum class Term : uint8_t { background, fog, emission, ambient, light, caustic, data };
 
 /// An observer's name for a ray.
 using RayId = uint32_t;

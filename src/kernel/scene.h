@@ -3,7 +3,9 @@
 #include "kernel/camera.h"
 #include "kernel/fog.h"
 #include "kernel/geometry.h"
-#include "kernel/lights/light.h"
+#include "kernel/lights/emitter.h"
+#include "kernel/materials/albedo_tables.h"
+#include "kernel/materials/fresnel.h"
 #include "kernel/materials/material.h"
 #include "kernel/materials/texture.h"
 
@@ -15,8 +17,12 @@ struct Scene {
   std::span<const Material> materials;
   std::span<const TextureMap> maps;
   std::span<const Light> lights;
-  Rgb ambient;
-  Rgb background;
+  std::span<const Conductor> conductors;
+  std::span<const Environment> environments;
+  Emitters emitters;     ///< Path mode only.
+  AlbedoTables albedos;  ///< Path mode only.
+  /// Each of these three includes the environment lights that have no image.
+  Rgb ambient, background, mirrored_background;
   Fog fog;
   Camera camera;
   bool local_viewer = true;
@@ -26,6 +32,7 @@ struct Scene {
   bool has_clear_parts = false;
   bool has_absorption = false;
   bool has_emission = false;
+  bool has_rough_glass = false;
 };
 
 }  // namespace lancer::kernel

@@ -34,8 +34,8 @@ struct ClearWalk {
     }
   }
 
-  /// Calls `step(source, length, surface)` for each stretch of each ray; the surface is null for
-  /// the last. A ray goes on for as long as that returns true.
+  /// Calls `step(source, direction, length, surface)` for each stretch of each ray; the surface is
+  /// null for the last. A ray goes on for as long as that returns true.
   template <class Tracer, class Step>
   void run(const Scene& scene, Tracer& tracer, Step step) {
     while (rays.count > 0) {
@@ -46,11 +46,11 @@ struct ClearWalk {
         const Ray ray = rays[i];
         const double length = rays.reach[i];
         if (hits[i].part == none) {
-          step(source[i], length, nullptr);
+          step(source[i], ray.direction, length, nullptr);
           continue;
         }
-        const Surface surface = describe(scene, ray, length, hits[i], Detail::shape);
-        if (step(source[i], length, &surface)) {
+        const Surface surface = describe(scene, ray, length, hits[i], Detail::textured);
+        if (step(source[i], ray.direction, length, &surface)) {
           keep(source[i], {surface.departure(-1), ray.direction},
                std::max(0.0, remaining[i] - length));
         }
@@ -72,25 +72,24 @@ struct ShadowBatch {
   RgbPerRay transmitted;    ///< The result.
 };
 
-/// Each surface multiplies a ray by its transparent colour, and each medium by what it absorbs.
-template <class Tracer>
+/// Each clear surface multiplies a ray by `crossing(surface, direction)`, and each medium absorbs.
+template <class Tracer, class Crossing>
 void trace_shadows(const Scene& scene, Tracer& tracer, ShadowBatch& batch, ClearWalk& walk,
-                   bool through_glass) {
+                   Crossing crossing) {
   tracer.occlude(batch.rays);
   const int count = batch.rays.count;
   for (int i = 0; i < count; ++i) batch.transmitted.set(i, grey(batch.rays.has_ended(i) ? 0 : 1));
   if (!scene.has_clear_parts) return;
 
   walk.begin(batch.rays);
-  walk.run(scene, tracer, [&](int i, double length, const Surface* surface) {
+  walk.run(scene, tracer, [&](int i, Vec3 direction, double length, const Surface* surface) {
     Rgb transmitted = batch.transmitted[i];
     uint32_t& medium = batch.medium[i];
     const bool bounds_medium = surface != nullptr && surface->bounds_medium;
     if (bounds_medium) medium = surface->medium_before;
     if (medium != none) transmitted *= surviving(scene.materials[medium], length);
     if (bounds_medium) medium = surface->medium_after;
-    if (surface != nullptr)
-      transmitted *= through_glass ? scene.materials[surface->material].transparent : black;
+    if (surface != nullptr) transmitted *= crossing(*surface, direction);
     batch.transmitted.set(i, transmitted);
     return !is_black(transmitted);
   });
@@ -103,11 +102,12 @@ void find_media(const Scene& scene, Tracer& tracer, const RayBatch& rays, ClearW
   media.fill(none);
   if (!scene.has_absorption) return;
   walk.begin(rays);
-  walk.run(scene, tracer, [&](int i, double /*length*/, const Surface* surface) {
-    if (surface == nullptr || !surface->bounds_medium) return true;
-    media[i] = surface->medium_before;
-    return false;
-  });
+  walk.run(scene, tracer,
+           [&](int i, Vec3 /*direction*/, double /*length*/, const Surface* surface) {
+             if (surface == nullptr || !surface->bounds_medium) return true;
+             media[i] = surface->medium_before;
+             return false;
+           });
 }
 
 }  // namespace lancer::kernel

@@ -20,6 +20,8 @@ struct Surface {
   uint32_t medium_before = none, medium_after = none;
   bool bounds_medium = false;
   bool is_front = true;
+  /// The inside of a solid, with no material of its own. It gives no light in path mode.
+  bool is_inner = false;
 
   /// Where a new ray starts: with `side` 1 on the side that was hit, with -1 on the other.
   Vec3 departure(double side) const { return position + (side * clearance) * face_normal; }
@@ -41,8 +43,7 @@ struct Surface {
 
 /// How much of a `Surface` is worked out.
 enum class Detail : uint8_t {
-  shape,     ///< The true surface and its materials.
-  smooth,    ///< And a mesh's smoothing.
+  smooth,    ///< The surface, its materials and a mesh's smoothing.
   textured,  ///< And (u, v) and bumps, if the material has a map.
   charted,   ///< And (u, v) in any case.
 };
@@ -113,19 +114,24 @@ inline void lay_maps(const Scene& scene, const Site& site, Surface& surface) {
                   return chart_at(kind, site.point, site.face);
                 });
   surface.uv = chart.uv;
-  const uint32_t bump_map = scene.materials[surface.material].bump_map;
-  if (bump_map == none) return;
+  const Material& material = scene.materials[surface.material];
+  if (material.bump_map == none && material.normal_map == none) return;
   const Affine world_from_local = inverse(site.local_from_world);
   const Chart in_world{chart.uv, world_from_local.vector(chart.along_u),
                        world_from_local.vector(chart.along_v)};
   const double scale = mean_scale(world_from_local) * (is_mesh ? site.shape.size.x : 1);
   const double outward = surface.is_front ? 1 : -1;
-  surface.normal =
-      outward * bumped(scene.maps[bump_map], in_world, outward * surface.normal, scale);
+  Vec3 normal = outward * surface.normal;
+  if (material.normal_map != none)
+    normal = mapped_normal(scene.maps[material.normal_map], in_world, normal);
+  if (material.bump_map != none)
+    normal = bumped(scene.maps[material.bump_map], in_world, normal, scale);
+  surface.normal = outward * normal;
 }
 
 inline void set_part_materials(const Scene& scene, const Part& part, Surface& surface) {
   surface.material = surface.is_front || !scene.two_sided ? part.front : part.back;
+  surface.is_inner = !surface.is_front && part.has_inside && surface.material == part.front;
   surface.object = part.object;
   surface.bounds_medium = part.holds_medium;
   (surface.is_front ? surface.medium_after : surface.medium_before) = part.front;
@@ -139,6 +145,7 @@ inline void set_solid_materials(const Scene& scene, const Part& part, const Hit&
   const Leaf& painter =
       leaf.front != none ? leaf : solids.leaves[hit.after != none ? hit.after : hit.before];
   surface.material = surface.is_front || !scene.two_sided ? painter.front : painter.back;
+  surface.is_inner = !surface.is_front && surface.material == painter.front;
   surface.object = leaf.object;
   surface.bounds_medium = part.holds_medium;
   if (hit.before != none) surface.medium_before = solids.leaves[hit.before].front;
@@ -176,10 +183,9 @@ inline Surface describe(const Scene& scene, const Ray& ray, double distance, con
   in_solid ? set_solid_materials(scene, part, hit, surface)
            : set_part_materials(scene, part, surface);
 
-  if (detail >= Detail::smooth && shape.kind == ShapeKind::mesh)
-    smooth(geometry.meshes, site(), surface);
+  if (shape.kind == ShapeKind::mesh) smooth(geometry.meshes, site(), surface);
   if (detail == Detail::charted ||
-      (detail == Detail::textured && scene.materials[surface.material].has_maps())) {
+      (detail == Detail::textured && scene.materials[surface.material].has_maps)) {
     lay_maps(scene, site(), surface);
   }
   return surface;
@@ -189,7 +195,9 @@ inline Surface describe(const Scene& scene, const Ray& ray, double distance, con
 /// air in front of it and its material behind.
 inline double relative_index(const Scene& scene, const Surface& surface) {
   const auto index = [&](uint32_t medium) -> double {
-    return medium == none ? 1 : scene.materials[medium].refraction_index;
+    if (medium == none) return 1;
+    const Material& material = scene.materials[medium];
+    return material.is_thin || is_black(material.transparent) ? 1 : material.refraction_index;
   };
   return index(surface.medium_before) / index(surface.medium_after);
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "math/vector.h"
+
 namespace lancer {
 
 struct Rgb {
@@ -34,9 +36,20 @@ constexpr Rgba mix(Rgba from, Rgba to, double share) {
           from.alpha + static_cast<float>(share) * (to.alpha - from.alpha)};
 }
 
+constexpr Rgb min(Rgb a, Rgb b) {
+  return {std::min(a.r, b.r), std::min(a.g, b.g), std::min(a.b, b.b)};
+}
+constexpr Rgb max(Rgb a, Rgb b) {
+  return {std::max(a.r, b.r), std::max(a.g, b.g), std::max(a.b, b.b)};
+}
 constexpr float max_component(Rgb a) { return std::max(std::max(a.r, a.g), a.b); }
 constexpr float average(Rgb a) { return (a.r + a.g + a.b) * (1.0F / 3); }
 constexpr bool is_black(Rgb a) { return a == black; }
+
+constexpr Vec3 to_vec3(Rgb a) { return {a.r, a.g, a.b}; }
+constexpr Rgb to_rgb(Vec3 v) {
+  return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
+}
 
 inline float srgb_from_linear(float x) {
   return x <= 0.0031308F ? 12.92F * x : 1.055F * std::pow(x, 1 / 2.4F) - 0.055F;

@@ -22,6 +22,17 @@ inline Vec2 circle_point(double turn) {
 
 inline Vec2 uniform_disc(Vec2 u) { return std::sqrt(u.x) * circle_point(u.y); }
 
+inline Vec3 cosine_hemisphere(Vec2 u) {
+  const Vec2 p = uniform_disc(u);
+  return {p.x, p.y, std::sqrt(1 - u.x)};
+}
+
+/// The shares of two corners of a triangle (Heitz, "A Low-Distortion Map Between Triangle and
+/// Square", 2019).
+constexpr Vec2 uniform_triangle(Vec2 u) {
+  return u.y > u.x ? Vec2{u.x / 2, u.y - u.x / 2} : Vec2{u.x - u.y / 2, u.y / 2};
+}
+
 /// A direction within a cone around +Z. The cone is given by 1 - cos(half-angle), which keeps its
 /// digits when the cone is narrow.
 inline Vec3 uniform_cone(Vec2 u, double one_minus_cos) {

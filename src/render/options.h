@@ -1,13 +1,17 @@
 #pragma once
 
 #include <optional>
+#include <set>
 
-#include "compile/filters.h"
 #include "compile/geometry.h"
+#include "image/view_transform.h"
 #include "kernel/classic/settings.h"
+#include "kernel/path/settings.h"
 #include "scene/stage.h"
 
 namespace lancer::render {
+
+enum class LayerKind : uint8_t { albedo, normal, depth, id };
 
 /// What a caller may ask for. What is absent comes from the scene, or else from the defaults.
 struct Options {
@@ -16,8 +20,17 @@ struct Options {
   std::optional<compile::Section> section;
   std::optional<int> samples, depth, shadow_samples;
   std::optional<kernel::Shading> shading;
-  std::optional<compile::FilterKind> filter;
+  std::optional<scene::FilterKind> filter;
   uint64_t seed = 0;
+  std::set<LayerKind> layers;
+  std::optional<Tone> tone;
+  double exposure = 0;  ///< In stops.
+
+  // Path mode only.
+  std::optional<double> seconds;
+  std::optional<double> noise;  ///< In levels of 255.
+  std::optional<kernel::Strategy> strategy;
+  bool no_denoise = false;
 };
 
 }  // namespace lancer::render

@@ -7,6 +7,9 @@
 
 namespace lancer::scene {
 
+/// `box` is one pixel wide, `tent` two, `gaussian` and `blackman_harris` three.
+enum class FilterKind : uint8_t { box, tent, gaussian, blackman_harris };
+
 /// Looks along the -Z of its frame, with +Y up.
 struct Camera {
   double field_of_view = 0.7854;  ///< Vertical.
@@ -16,6 +19,8 @@ struct Camera {
   double aperture = 0;  ///< The diameter of the lens.
   std::optional<double> focus_distance;
   std::optional<double> orthographic_height;
+  /// The field of view, or the height, is that of the width if the image is upright.
+  bool spans_shorter_side = false;
   /// What a `LookAt` said, kept for when only the eye is moved.
   std::optional<double> target_distance;
   std::optional<Vec3> up;

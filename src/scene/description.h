@@ -8,12 +8,13 @@
 
 namespace lancer::scene {
 
-enum class Mode : uint8_t { classic };
+enum class Mode : uint8_t { classic, path };
 
 /// What a scene asks for when the command line does not say.
 struct RenderDefaults {
   std::optional<Mode> mode;
   std::optional<int> samples, depth;
+  std::optional<FilterKind> filter;
 };
 
 /// A scene as its author thinks of it: plain values joined by ids, free to edit.
@@ -33,11 +34,15 @@ struct Description {
     return id;
   }
 
+  /// The lab's classic mode has no gamma. Everywhere else, 8-bit colours are sRGB.
+  bool uses_srgb(Mode mode) const { return mode == Mode::path || !is_lab_scene; }
+
   Table<Object> objects;
   Table<Mesh> meshes;
   Table<Material> materials;
   Table<TextureMap> texture_maps;
   Table<Texture> textures;
+  Table<Conductor> conductors;
   Table<Light> lights;
   Table<Camera> cameras;
 
@@ -45,6 +50,7 @@ struct Description {
   Fog fog;
   LightModel light_model;
   RenderDefaults defaults;
+  bool is_lab_scene = true;
   /// How exactly the file gives shapes, as a share of their size. In a boolean, faces that are
   /// closer than this were meant to be flush.
   double precision = 1e-8;

@@ -2,12 +2,11 @@
 
 #include <optional>
 
-#include "math/color.h"
-#include "math/vector.h"
+#include "scene/material.h"
 
 namespace lancer::scene {
 
-enum class LightKind : uint8_t { ambient, directional, point, spot };
+enum class LightKind : uint8_t { ambient, directional, point, spot, environment };
 
 /// Its position and direction are in the space of the object that places it.
 struct Light {
@@ -19,8 +18,11 @@ struct Light {
   /// The side of the grid of shadow rays. Absent: enough for a smooth penumbra.
   std::optional<int> sampling;
   double cutoff = radians(45);  ///< A spot's half-angle.
+  double soft_edge = 0;         ///< The angle inside the cutoff over which a spot fades.
   double spot_exponent = 0;
   Vec3 attenuation{1, 0, 0};  ///< Constant, linear, quadratic.
+  Id<Texture> image;          ///< An environment without one is uniform.
+  Basis frame{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 };
 
 enum class FogKind : uint8_t { off, linear, exp, exp2 };

@@ -23,11 +23,24 @@ enum class TextureMode : uint8_t { modulate, replace, blend };
 struct TextureMap {
   Id<Texture> texture;
   Vec2 tile{1, 1};  ///< The size of one repeat, in (u, v).
+  Vec2 origin;      ///< The (u, v) at which one starts.
   TextureMode mode = TextureMode::modulate;
   bool linear_filter = false;
   /// As a bump map: the height of white, in the object's units. Absent: 1% of a tile.
   std::optional<double> height;
+  float strength = 1;  ///< As a normal map.
+  float cutoff =
+      0;  ///< As an alpha map: alpha from here up is solid and the rest a hole. 0 blends.
+  bool holds_color = false;  ///< As against data, which has no gamma.
 };
+
+/// A metal's complex index of refraction, eta + i·k.
+struct Conductor {
+  Rgb eta, k;
+};
+
+/// kernel/materials/material.h says what each means.
+enum class Model : uint8_t { lab, surface, coated, conductor };
 
 struct Material {
   Rgb diffuse;
@@ -39,8 +52,17 @@ struct Material {
   Rgb absorption;  ///< For each unit of length inside.
   Rgb emission;
   float refraction_index = 1;
-  Id<TextureMap> color_map, bump_map;
+  float metallic = 0, roughness = 0;
+  float alpha = 1;
+  Id<TextureMap> color_map, bump_map, normal_map, alpha_map, emission_map;
+  Id<TextureMap> surface_map;  ///< Green scales the roughness, and blue the metallic.
+  Id<Conductor> conductor;
+  Model model = Model::lab;
+  bool is_thin = false;  ///< Its glass is a pane, which does not bend light.
+  /// Its rough glass loses the light that would bounce twice among facets, as pbrt's does.
+  bool loses_rebounds = false;
 
+  bool lets_light_through() const { return !is_black(transparent) || alpha < 1 || alpha_map; }
   friend bool operator==(const Material&, const Material&) = default;
 };
 

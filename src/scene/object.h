@@ -44,6 +44,11 @@ struct Plane {
   constexpr bool is_endless() const { return width == 0 && height == 0; }
 };
 
+/// At z = 0, centred.
+struct Disk {
+  double radius = 1, inner_radius = 0;
+};
+
 /// `collection` only gathers its children; as an operand of a boolean it is their union.
 enum class Operation : uint8_t { collection, unite, intersect, subtract };
 
@@ -62,7 +67,7 @@ struct KeyFrame {
 };
 
 using Content =
-    std::variant<Group, Sphere, Box, Cone, Torus, Plane, Id<Mesh>, Id<Light>, Id<Camera>>;
+    std::variant<Group, Sphere, Box, Cone, Torus, Plane, Disk, Id<Mesh>, Id<Light>, Id<Camera>>;
 
 /// A node of the scene graph.
 struct Object {

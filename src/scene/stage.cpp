@@ -24,6 +24,7 @@ View place(Camera camera, const Affine& frame) {
 Light place(Light light, const Affine& frame) {
   light.position = frame.point(light.position);
   light.direction = normalize(frame.vector(light.direction));
+  light.frame = {normalize(frame.x), normalize(frame.y), normalize(frame.z)};
   light.radius *= mean_scale(frame);
   return light;
 }
@@ -59,7 +60,8 @@ Bounds viewpoint_bounds(const std::optional<View>& own, const ViewOverrides& ove
   if (!own) return overrides.eye ? merge({}, *overrides.eye) : Bounds{};
   const ImageSize size = overrides.size.value_or(own->camera.size);
   const double film_diagonal = own->camera.orthographic_height.value_or(0) *
-                               std::hypot(size.width, size.height) / size.height;
+                               std::hypot(size.width, size.height) /
+                               std::min(size.width, size.height);
   return grow(merge({}, overrides.eye.value_or(own->world_from_camera.origin)),
               (film_diagonal + own->camera.aperture) / 2);
 }
@@ -72,6 +74,7 @@ View choose_view(const std::optional<View>& own, const ViewOverrides& overrides,
   if (overrides.field_of_view) {
     camera.field_of_view = *overrides.field_of_view;
     camera.orthographic_height.reset();
+    camera.spans_shorter_side = false;
   }
   const Vec3 up = overrides.up.value_or(camera.up.value_or(Vec3{0, 0, 1}));
   const View base = own ? View{camera, own->world_from_camera} : frame_whole(camera, framed, up);
@@ -82,7 +85,9 @@ View choose_view(const std::optional<View>& own, const ViewOverrides& overrides,
   if (eye == target) throw Error("the eye is at the target, so there is no direction to look in");
   camera.target_distance = length(target - eye);
   camera.up = up;
-  return {camera, look_at(eye, target, up)};
+  // A left-handed scene must not be mirrored by moving its camera.
+  const double handedness = determinant(base.world_from_camera) < 0 ? -1 : 1;
+  return {camera, look_at(eye, target, up) * scaling({handedness, 1, 1})};
 }
 
 std::vector<Light> choose_lights(const Stage& stage, const View& view) {

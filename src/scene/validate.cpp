@@ -88,6 +88,7 @@ class Validator {
 
   bool is_open_surface(const Object& object) const {
     if (const auto* plane = std::get_if<Plane>(&object.content)) return !plane->is_endless();
+    if (std::holds_alternative<Disk>(object.content)) return true;
     const auto* mesh = std::get_if<Id<Mesh>>(&object.content);
     return mesh != nullptr && !is_closed(scene_.meshes[*mesh].closure);
   }
@@ -98,7 +99,9 @@ class Validator {
                                 label(kind, object), advice));
     };
     const auto* mesh = std::get_if<Id<Mesh>>(&object.content);
-    if (mesh == nullptr) {
+    if (std::holds_alternative<Disk>(object.content)) {
+      report("Disk", "use a thin Cylinder");
+    } else if (mesh == nullptr) {
       report("Plane", "use an endless Plane for a half-space, or a thin Box");
     } else if (scene_.meshes[*mesh].triangles.size() == 1) {
       report("Triangle", "move it out of the boolean");

@@ -42,7 +42,7 @@ TEST(Camera, SamplingIsAGridOfCellCentres) {
 }
 
 TEST(Camera, FiltersWeighByTheirShape) {
-  const auto pixel = [](compile::FilterKind filter) {
+  const auto pixel = [](scene::FilterKind filter) {
     Options options = sized(1, 1);
     options.samples = 5000;
     options.filter = filter;
@@ -50,10 +50,10 @@ TEST(Camera, FiltersWeighByTheirShape) {
         .at(0, 0)
         .rgb.r;
   };
-  EXPECT_EQ(pixel(compile::FilterKind::box), 0);
-  EXPECT_NEAR(pixel(compile::FilterKind::tent), 0.125, 1e-3);
+  EXPECT_EQ(pixel(scene::FilterKind::box), 0);
+  EXPECT_NEAR(pixel(scene::FilterKind::tent), 0.125, 1e-3);
   // A normal curve of sigma 0.5 from 1 to 3 sigma, less its height at 3 sigma.
-  EXPECT_NEAR(pixel(compile::FilterKind::gaussian),
+  EXPECT_NEAR(pixel(scene::FilterKind::gaussian),
               (0.15731 - 2 * 0.004432) / (0.9973 - 6 * 0.004432), 1e-3);
 }
 

@@ -121,10 +121,10 @@ scene::Mesh gather_faces(const std::filesystem::path& path) {
 
 bool is_mesh_file(const std::filesystem::path& path) { return format_of(path) != nullptr; }
 
-scene::Mesh read_mesh(const std::filesystem::path& path, double crease_angle) {
+scene::Mesh read_raw_mesh(const std::filesystem::path& path) {
   require_file(path);
   try {
-    return scene::prepare_mesh(gather_faces(path), crease_angle);
+    return gather_faces(path);
   } catch (const Error& cause) {
     throw Error(fmt::format("cannot read the mesh {}: {}", path.string(), cause.what()));
   }

@@ -11,6 +11,11 @@ bool is_mesh_file(const std::filesystem::path& path);
 
 /// All the faces of a mesh file, in the file's own coordinates, with v = 0 at an image's top.
 /// Throws `Error` if it cannot be read or holds no face.
-scene::Mesh read_mesh(const std::filesystem::path& path, double crease_angle);
+scene::Mesh read_raw_mesh(const std::filesystem::path& path);
+
+/// The same, ready to render.
+inline scene::Mesh read_mesh(const std::filesystem::path& path, double crease_angle) {
+  return prepare_mesh(read_raw_mesh(path), crease_angle);
+}
 
 }  // namespace lancer

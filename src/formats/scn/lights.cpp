@@ -32,6 +32,10 @@ scene::Content read_light(Element& element, ObjectDraft& draft) {
     light.radius = element.number("radius", not_negative).value_or(0);
     light.sampling = element.integer("sampling", 1, limits::sampling);
   }
+  if (kind == LightKind::environment) {
+    light.color = element.number("intensity", not_negative).value_or(1) * light.color;
+    if (element.text("file")) light.image = draft.assets.texture(element);
+  }
   if (kind == LightKind::spot) {
     constexpr Range half_angles{0, pi + 1e-4, "from 0 to 180deg"};
     light.cutoff = std::min(pi, element.angle("cutoff", half_angles).value_or(light.cutoff));
@@ -43,11 +47,12 @@ scene::Content read_light(Element& element, ObjectDraft& draft) {
 }  // namespace
 
 std::span<const ContentReader> light_readers() {
-  static constexpr std::array<ContentReader, 4> readers{
+  static constexpr std::array<ContentReader, 5> readers{
       {{"AmbientLight", read_light<LightKind::ambient>},
        {"DirectionalLight", read_light<LightKind::directional>},
        {"PointLight", read_light<LightKind::point>},
-       {"SpotLight", read_light<LightKind::spot>}}};
+       {"SpotLight", read_light<LightKind::spot>},
+       {"EnvironmentLight", read_light<LightKind::environment>}}};
   return readers;
 }
 

@@ -40,7 +40,8 @@ void read_background(Element& element, scene::Description& description) {
 }
 
 void read_render_defaults(Element& element, scene::Description& description) {
-  constexpr std::array<Choice<scene::Mode>, 1> modes{{{"classic", scene::Mode::classic}}};
+  constexpr std::array<Choice<scene::Mode>, 2> modes{
+      {{"classic", scene::Mode::classic}, {"path", scene::Mode::path}}};
   description.defaults = {.mode = element.choice("mode", modes),
                           .samples = element.integer("samples", 1, limits::samples),
                           .depth = element.integer("depth", 0, limits::depth)};

@@ -28,6 +28,10 @@ scene::Content read_torus(Element& element, ObjectDraft& /*draft*/) {
   return scene::Torus{size(element, "radius", 1), size(element, "tubeRadius", 0.25)};
 }
 
+scene::Content read_disk(Element& element, ObjectDraft& /*draft*/) {
+  return scene::Disk{size(element, "radius", 1), size(element, "innerRadius", 0)};
+}
+
 scene::Content read_plane(Element& element, ObjectDraft& draft) {
   const scene::Plane centred{size(element, "width", 0), size(element, "height", 0)};
   const std::optional<double> side = element.number("size", not_negative);
@@ -59,11 +63,12 @@ scene::Content read_mesh_file(Element& element, ObjectDraft& draft) {
 }  // namespace
 
 std::span<const ContentReader> shape_readers() {
-  static constexpr std::array<ContentReader, 7> readers{{{"Sphere", read_sphere},
+  static constexpr std::array<ContentReader, 8> readers{{{"Sphere", read_sphere},
                                                          {"Box", read_box},
                                                          {"Cylinder", read_cylinder},
                                                          {"Torus", read_torus},
                                                          {"Plane", read_plane},
+                                                         {"Disk", read_disk},
                                                          {"Triangle", read_triangle},
                                                          {"Mesh", read_mesh_file}}};
   return readers;

@@ -24,16 +24,18 @@ class ClassicIntegrator {
 
   /// Finds the colours of the workspace's first `count` samples.
   void render(int count) {
+    work_.waiting_count = 0;
+    work_.out_of_room = false;
     start_at_camera(count);
     do {
       tracer_.intersect(work_.rays, work_.hits);
       work_.points.count = 0;
       work_.points.any_specular = work_.points.any_lift = false;
       for (int i = 0; i < work_.rays.count; ++i) {
-        work_.hits[i].part == none ? miss(work_.branches[i]) : arrive(i);
+        work_.hits[i].part == none ? miss(i) : arrive(i);
       }
       if (work_.points.count > 0) shine();
-    } while (take_waiting_rays());
+    } while (!work_.out_of_room && take_waiting_rays());
   }
 
  private:
@@ -57,12 +59,16 @@ class ClassicIntegrator {
     }
   }
 
-  /// As in the lab, a mirror shows black where it shows no object.
-  void miss(Branch& branch) {
-    if (branch.mirrored || !settings_.shows(Shading::flat)) return;
+  /// As in the lab, a mirror does not show the background. It does show an environment light.
+  void miss(int i) {
+    if (!settings_.shows(Shading::flat)) return;
+    Branch& branch = work_.branches[i];
     if (branch.medium != none)
       branch.weight *= surviving(scene_.materials[branch.medium], infinity);
-    add(branch, Term::background, scene_.background);
+    Rgb color = branch.mirrored ? scene_.mirrored_background : scene_.background;
+    for (const Environment& sky : scene_.environments)
+      color += radiance(sky, work_.rays.direction[i]);
+    add(branch, Term::background, color);
   }
 
   /// All of the formula at one hit, but for the sum over the lights.
@@ -78,18 +84,38 @@ class ClassicIntegrator {
       return;
     }
     dim_along_ray(branch, surface, distance);
-    if (scene_.has_emission) add(branch, Term::emission, material.emission);
-    if (branch.depth >= settings_.depth) return;
+    const bool textures = settings_.shows(Shading::textures);
+    const Look look = textures ? look_of(scene_, material, surface.uv) : plain_look(material);
+    if (scene_.has_emission)
+      add(branch, Term::emission,
+          textures ? emission_at(scene_, material, surface.uv) : material.emission);
+    if (look.alpha < 1 && settings_.shows(Shading::mirrors))
+      pass_cut_out(branch, surface, ray.direction, look.alpha);
+    if (branch.depth >= settings_.depth || is_black(branch.weight)) return;
 
-    const bool has_texture = material.color_map != none && settings_.shows(Shading::textures);
-    const Rgb diffuse =
-        has_texture ? textured(scene_.maps[material.color_map], surface.uv, material.diffuse)
-                    : material.diffuse;
-    const Rgb opacity = settings_.shows(Shading::mirrors) ? white - material.transparent : white;
+    const PhongMaterial phong = phong_material(scene_, material, look);
+    const Rgb opacity = settings_.shows(Shading::mirrors) ? white - phong.transparent : white;
     add(branch, Term::ambient,
-        opacity * (material.ambient_is_diffuse ? diffuse : material.ambient) * scene_.ambient);
-    await_lights(i, surface, material, opacity * diffuse);
-    if (settings_.shows(Shading::mirrors)) scatter(branch, ray.direction, surface, material);
+        opacity * (material.ambient_is_diffuse ? phong.diffuse : material.ambient) *
+            ambient(surface.normal));
+    await_lights(i, surface, phong, opacity * phong.diffuse);
+    if (settings_.shows(Shading::mirrors)) scatter(branch, ray.direction, surface, material, phong);
+  }
+
+  /// An environment lights a surface as ambient light does: by its normal, and with no shadow.
+  Rgb ambient(Vec3 normal) const {
+    Rgb color = scene_.ambient;
+    for (const Environment& sky : scene_.environments) color += white_surface_color(sky, normal);
+    return color;
+  }
+
+  /// Where a surface is cut out the ray goes on, and no depth is spent.
+  void pass_cut_out(Branch& branch, const Surface& surface, Vec3 direction, float alpha) {
+    Branch rest = branch;
+    rest.weight = (1 - alpha) * branch.weight;
+    branch.weight = alpha * branch.weight;
+    if (max_component(rest.weight) > settings_.least_weight)
+      send(rest, surface, RayKind::refracted, direction);
   }
 
   /// Absorption and fog between a ray's origin and its hit.
@@ -104,7 +130,7 @@ class ClassicIntegrator {
     branch.weight = clear * branch.weight;
   }
 
-  void await_lights(int ray, const Surface& surface, const Material& material, Rgb diffuse) {
+  void await_lights(int ray, const Surface& surface, const PhongMaterial& material, Rgb diffuse) {
     LitPoints& points = work_.points;
     const int i = points.count++;
     // One-sided lighting treats a back face as if it were the front.
@@ -149,29 +175,38 @@ class ClassicIntegrator {
 
   /// Sends on the mirrored and the refracted ray.
   void scatter(const Branch& branch, Vec3 incoming, const Surface& surface,
-               const Material& material) {
-    Rgb mirror = material.mirror;
-    if (material.is_clear()) {
+               const Material& material, const PhongMaterial& phong) {
+    Rgb mirror = phong.mirror;
+    if (!is_black(phong.transparent)) {
+      const Vec3 normal = surface.normal_facing(incoming);
       const auto [fresnel, direction] =
-          refract(incoming, surface.normal_facing(incoming), relative_index(scene_, surface));
-      mirror += fresnel * material.transparent;
-      branch_off(branch, surface, RayKind::refracted, direction,
-                 (1 - fresnel) * material.transparent);
+          material.is_thin
+              ? Refraction{thin_reflectance(-dot(incoming, normal), material.refraction_index),
+                           incoming}
+              : refract(incoming, normal, relative_index(scene_, surface));
+      mirror += fresnel * phong.transparent;
+      branch_off(branch, surface, RayKind::refracted, direction, (1 - fresnel) * phong.transparent);
     }
     if (!is_black(mirror))
       branch_off(branch, surface, RayKind::mirrored, reflect(incoming, surface.normal), mirror);
   }
 
   void branch_off(Branch branch, const Surface& surface, RayKind kind, Vec3 direction, Rgb share) {
-    const bool refracted = kind == RayKind::refracted;
     branch.weight *= share;
-    branch.mirrored |= !refracted;
-    branch.route = 3 * branch.route + (refracted ? 2 : 1);
+    branch.mirrored |= kind == RayKind::mirrored;
+    branch.route = 3 * branch.route + static_cast<uint32_t>(kind);
     ++branch.depth;
-    if (refracted && surface.bounds_medium) branch.medium = surface.medium_after;
-    if (!can_add_color(branch)) return;
+    if (can_add_color(branch)) send(branch, surface, kind, direction);
+  }
 
-    const Ray ray = surface.spawn(direction, refracted ? -1 : 1);
+  void send(Branch branch, const Surface& surface, RayKind kind, Vec3 direction) {
+    if (work_.waiting_count == work_.waiting.size()) {
+      work_.out_of_room = true;
+      return;
+    }
+    const bool crosses = kind == RayKind::refracted;
+    if (crosses && surface.bounds_medium) branch.medium = surface.medium_after;
+    const Ray ray = surface.spawn(direction, crosses ? -1 : 1);
     branch.id = observer_.ray(branch.id, kind, ray, branch.weight);
     work_.waiting[work_.waiting_count++] = {ray, branch};
   }
@@ -180,7 +215,8 @@ class ClassicIntegrator {
   bool can_add_color(const Branch& branch) const {
     if (!(max_component(branch.weight) > settings_.least_weight)) return false;
     return branch.depth < settings_.depth || !branch.mirrored || scene_.has_emission ||
-           scene_.fog.kind != FogKind::off;
+           scene_.fog.kind != FogKind::off || !scene_.environments.empty() ||
+           !is_black(scene_.mirrored_background);
   }
 
   bool take_waiting_rays() {
@@ -199,17 +235,13 @@ class ClassicIntegrator {
   }
 
   Rgb unlit_view(const Surface& surface, const Material& material, double distance) const {
-    const auto as_color = [](Vec3 v) {
-      const Vec3f narrowed = narrow(v);
-      return Rgb{narrowed.x, narrowed.y, narrowed.z};
-    };
     switch (settings_.shading) {
       case Shading::normals:
-        return as_color(splat(0.5) + 0.5 * surface.normal);
+        return to_rgb(splat(0.5) + 0.5 * surface.normal);
       case Shading::uv:
-        return as_color({surface.uv.x, surface.uv.y, 0});
+        return to_rgb({surface.uv.x, surface.uv.y, 0});
       case Shading::depth:
-        return as_color(splat(distance));
+        return to_rgb(splat(distance));
       default:
         return material.diffuse;
     }

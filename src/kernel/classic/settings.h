@@ -34,11 +34,6 @@ struct ClassicSettings {
   }
 };
 
-inline uint64_t pixel_key(uint64_t seed, const PixelSample& sample) {
-  return hash(seed,
-              uint64_t{static_cast<uint32_t>(sample.y)} << 32U | static_cast<uint32_t>(sample.x));
-}
-
 /// A square number of samples is the lab's regular grid of cell centres; any other is a lattice.
 inline Ray classic_camera_ray(const Camera& camera, const ClassicSettings& settings,
                               const PixelSample& sample) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernel/classic/phong_material.h"
 #include "kernel/classic/settings.h"
 #include "kernel/classic/workspace.h"
 
@@ -52,8 +53,17 @@ class Visibility {
                points.lift[point];
   }
 
-  void trace() {
-    trace_shadows(scene_, tracer_, work_.shadows, work_.walk, settings_.shows(Shading::mirrors));
+  [[gnu::noinline]] void trace() {
+    trace_shadows(scene_, tracer_, work_.shadows, work_.walk,
+                  [&](const Surface& surface, Vec3 /*direction*/) {
+                    if (!settings_.shows(Shading::mirrors)) return black;
+                    const Material& material = scene_.materials[surface.material];
+                    const Look look = settings_.shows(Shading::textures)
+                                          ? look_of(scene_, material, surface.uv)
+                                          : plain_look(material);
+                    return mix(white, phong_material(scene_, material, look).transparent,
+                               look.alpha);
+                  });
   }
 
   void report(int point, int i) {

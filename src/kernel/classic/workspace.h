@@ -62,12 +62,11 @@ struct ClassicWorkspace {
   ShadowBatch shadows;
   ClearWalk walk;
 
-  /// Mirrored and refracted rays wait here. The newest go first, so each level of the tree leaves
-  /// at most one batch behind.
+  /// Mirrored and refracted rays wait here, and the newest go first. If it fills up, the caller
+  /// makes it larger and renders the batch again.
   std::span<WaitingRay> waiting;
   size_t waiting_count = 0;
-
-  static constexpr size_t waiting_needed(int depth) { return size_t{batch_size} * (depth + 2); }
+  bool out_of_room = false;
 };
 
 }  // namespace lancer::kernel

@@ -16,6 +16,7 @@ struct Light {
   Vec3f attenuation{1, 0, 0};
   double radius = 0;
   double cos_cutoff = -1;
+  double edge_steepness = 0;  ///< One over the range of cosines in which a spot fades in.
   float spot_exponent = 0;
   uint32_t shadow_samples = 0;  ///< 0: as many as the penumbra needs.
   bool is_directional = false;
@@ -30,7 +31,9 @@ inline float attenuation(const Light& light, float distance) {
 inline float spot_factor(const Light& light, Vec3 outgoing) {
   const double cosine = dot(outgoing, light.direction);
   const float falloff = cosine_power(static_cast<float>(cosine), light.spot_exponent);
-  return cosine < light.cos_cutoff ? 0 : falloff;
+  const auto inside = static_cast<float>(
+      std::min(std::max((cosine - light.cos_cutoff) * light.edge_steepness, 0.0), 1.0));
+  return inside * inside * (3 - 2 * inside) * falloff;
 }
 
 /// The directions in which a point outside a sphere sees it.
@@ -54,6 +57,8 @@ class SphereCone {
         std::sqrt(std::max(0.0, sin_squared_ - square(local.x) - square(local.y)));
     return {basis_.to_world(local), distance_ * (local.z - half_chord)};
   }
+
+  double solid_angle() const { return 2 * pi * one_minus_cos_; }
 
  private:
   double distance_;

@@ -5,15 +5,32 @@
 
 namespace lancer::kernel {
 
+enum class Model : uint8_t {
+  lab,        ///< Diffuse, specular, mirror and transparent colours.
+  surface,    ///< glTF's metallic and roughness.
+  coated,     ///< The same, with the deeper colour of a base under real varnish.
+  conductor,  ///< A measured metal, tinted by the diffuse colour.
+};
+
 struct Material {
   Rgb diffuse, ambient, specular, mirror, transparent, absorption, emission;
   float exponent = 1;
   float refraction_index = 1;
-  uint32_t color_map = none, bump_map = none;
+  float metallic = 0;
+  float roughness = 0;  ///< The square root of GGX's alpha. For the lab's, that of its exponent.
+  float alpha = 1;
+  uint32_t color_map = none, bump_map = none, normal_map = none, alpha_map = none;
+  uint32_t surface_map = none, emission_map = none;
+  uint32_t conductor = none;
+  Model model = Model::lab;
   bool ambient_is_diffuse = true;
+  bool is_thin = false;
+  bool loses_rebounds = false;
+  bool has_maps = false;
 
-  constexpr bool is_clear() const { return !is_black(transparent); }
-  constexpr bool has_maps() const { return color_map != none || bump_map != none; }
+  constexpr bool is_clear() const {
+    return !is_black(transparent) || alpha < 1 || alpha_map != none;
+  }
   friend bool operator==(const Material&, const Material&) = default;
 };
 

@@ -13,11 +13,18 @@ struct TextureMap {
   const uint8_t* bytes = nullptr;
   const float* floats = nullptr;
   int width = 0, height = 0;
+  /// Turns a colour byte into its value.
+  const float* byte_values = nullptr;
   Vec2 tile{1, 1};
+  Vec2 origin;  ///< The (u, v) at which a tile starts.
   TextureMode mode = TextureMode::modulate;
   bool linear_filter = false;
+  bool floats_are_srgb = false;
+  bool has_alpha = false;
   bool has_bump_height = false;
   double bump_height = 0;
+  float strength = 1;  ///< Of a normal map.
+  float cutoff = 0;    ///< Of an alpha map; at 0 it blends.
 };
 
 /// `x` and `y` may be up to one image outside.
@@ -25,15 +32,19 @@ inline Rgba texel(const TextureMap& map, int x, int y) {
   const auto wrap = [](int i, int size) { return i < 0 ? i + size : i - (i >= size ? size : 0); };
   const int64_t at = 4 * (int64_t{wrap(y, map.height)} * map.width + wrap(x, map.width));
   if (map.bytes == nullptr) {
-    return {{map.floats[at], map.floats[at + 1], map.floats[at + 2]}, map.floats[at + 3]};
+    const auto value = [&](int channel) {
+      return map.floats_are_srgb ? linear_from_srgb(map.floats[at + channel])
+                                 : map.floats[at + channel];
+    };
+    return {{value(0), value(1), value(2)}, map.floats[at + 3]};
   }
-  const auto value = [&](int channel) { return static_cast<float>(map.bytes[at + channel]) / 255; };
-  return {{value(0), value(1), value(2)}, value(3)};
+  const auto value = [&](int channel) { return map.byte_values[map.bytes[at + channel]]; };
+  return {{value(0), value(1), value(2)}, static_cast<float>(map.bytes[at + 3]) / 255};
 }
 
 inline Rgba look_up(const TextureMap& map, Vec2 uv) {
-  const double x = wrap_unit(uv.x / map.tile.x) * map.width;
-  const double y = wrap_unit(uv.y / map.tile.y) * map.height;
+  const double x = wrap_unit((uv.x - map.origin.x) / map.tile.x) * map.width;
+  const double y = wrap_unit((uv.y - map.origin.y) / map.tile.y) * map.height;
   if (!map.linear_filter) return texel(map, static_cast<int>(x), static_cast<int>(y));
   const Vec2 corner{std::floor(x - 0.5), std::floor(y - 0.5)};
   const auto row = [&](int j) {
@@ -74,6 +85,17 @@ inline Vec3 bumped(const TextureMap& map, const Chart& chart, Vec3 normal, doubl
                          rise({0, step.y}) / step.y * cross(normal, chart.along_u)) /
                         area;
   return normalize(normal - gradient);
+}
+
+/// The normal that a tangent-space map gives: red is to the image's right and green is to its top.
+inline Vec3 mapped_normal(const TextureMap& map, const Chart& chart, Vec3 normal) {
+  const Vec3 to_right = map.tile.x * chart.along_u;
+  const Vec3 right = normalize_or(to_right - dot(to_right, normal) * normal, {});
+  Vec3 up = cross(normal, right);
+  if (dot(up, map.tile.y * chart.along_v) > 0) up = -up;
+  const Rgb found = 2 * look_up(map, chart.uv).rgb - white;
+  return normalize_or(
+      map.strength * (found.r * right + found.g * up) + std::max(found.b, 1e-3F) * normal, normal);
 }
 
 }  // namespace lancer::kernel

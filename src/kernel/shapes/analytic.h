@@ -23,6 +23,8 @@ auto with_analytic(const Shape& shape, Use use) {
       return use(Torus{size.x, size.y});
     case ShapeKind::rectangle:
       return use(Rectangle{size.x, size.y});
+    case ShapeKind::disk:
+      return use(Disk{size.x, size.y});
     default:
       return use(LowerHalf{});
   }

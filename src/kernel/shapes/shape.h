@@ -49,7 +49,17 @@ struct Chart {
   Vec3 along_u, along_v;
 };
 
-enum class ShapeKind : uint8_t { sphere, box, cone, torus, rectangle, half_space, mesh, solid };
+enum class ShapeKind : uint8_t {
+  sphere,
+  box,
+  cone,
+  torus,
+  rectangle,
+  disk,
+  half_space,
+  mesh,
+  solid
+};
 
 /// Any shape, placed in the world or in a solid.
 struct Shape {

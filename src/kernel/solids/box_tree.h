@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 
 #include "kernel/shapes/shape.h"
 #include "math/bounds.h"
@@ -68,5 +69,33 @@ using BoxEntries = std::array<float, BoxNode::width>;
 /// The builder keeps trees shallow enough for a stack of this size.
 inline constexpr int box_tree_depth = 64;
 inline constexpr int box_stack_size = box_tree_depth * BoxNode::width;
+
+/// Calls `visit(id)` for each item whose box meets `query`, and for a few that nearly do.
+template <class Visit>
+void for_each_overlap(const BoxTree& tree, std::span<const BoxNode> nodes, const Bounds& query,
+                      Visit visit) {
+  if (overlap(tree.bounds, query).is_empty()) return;
+  const Vec3f low = narrow(query.low - tree.bounds.center());
+  const Vec3f high = narrow(query.high - tree.bounds.center());
+  std::array<uint32_t, box_stack_size> stack;
+  stack[0] = tree.root;
+  for (int top = 1; top > 0;) {
+    const auto& [walls, children] = nodes[stack[--top]];
+    std::array<float, BoxNode::width> gaps;
+    for (int i = 0; i < BoxNode::width; ++i) {
+      const float x = std::max(walls[0][i] - high.x, low.x - walls[1][i]);
+      const float y = std::max(walls[2][i] - high.y, low.y - walls[3][i]);
+      gaps[i] = std::max(std::max(x, y), std::max(walls[4][i] - high.z, low.z - walls[5][i]));
+    }
+    for (int i = 0; i < BoxNode::width; ++i) {
+      if (gaps[i] > 0 || children[i] == none) continue;
+      if ((children[i] & BoxNode::item_bit) != 0) {
+        visit(children[i] & ~BoxNode::item_bit);
+      } else {
+        stack[top++] = children[i];
+      }
+    }
+  }
+}
 
 }  // namespace lancer::kernel

@@ -54,6 +54,7 @@ struct Leaf {
 /// Leaves, gates and owners are numbered within the solid. Gate 0 is the root.
 struct Solid {
   uint32_t first_leaf = 0, first_gate = 0, first_owner = 0;
+  uint32_t leaf_count = 0;
   /// The first leaves are tested for every ray, being endless or around everything else.
   uint32_t unlisted_leaves = 0;
   BoxTree tree;  ///< Over the other leaves.

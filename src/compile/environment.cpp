@@ -1,0 +1,99 @@
+#include "compile/environment.h"
+
+#include <numeric>
+
+#include <tbb/parallel_for.h>
+
+namespace lancer::compile {
+namespace {
+
+constexpr int irradiance_width = 32, irradiance_height = 16;
+
+Vec2 texel_center(int x, int y, int width, int height) {
+  return {(x + 0.5) / width, (y + 0.5) / height};
+}
+
+/// Writes 0 and then the running sums of `weights`, scaled to end in 1. Returns their total.
+double write_sums(std::span<const double> weights, float* sums) {
+  const double total = std::reduce(weights.begin(), weights.end());
+  double sum = 0;
+  sums[0] = 0;
+  for (size_t i = 0; i < weights.size(); ++i) {
+    sum += total > 0 ? weights[i] / total : 1.0 / static_cast<double>(weights.size());
+    sums[i + 1] = static_cast<float>(sum);
+  }
+  sums[weights.size()] = 1;
+  return total;
+}
+
+}  // namespace
+
+EnvironmentTables::EnvironmentTables(const scene::Light& light, const kernel::TextureMap& image,
+                                     scene::Mode mode)
+    : environment_{.image = image, .color = light.color, .frame = light.frame} {
+  mode == scene::Mode::path ? tabulate_brightness() : tabulate_irradiance();
+}
+
+kernel::Environment EnvironmentTables::view() const {
+  kernel::Environment result = environment_;
+  result.irradiance = {.floats = irradiance_.data(),
+                       .width = irradiance_width,
+                       .height = irradiance_height,
+                       .linear_filter = true};
+  result.row_sums = row_sums_;
+  result.column_sums = column_sums_;
+  return result;
+}
+
+void EnvironmentTables::tabulate_brightness() {
+  const kernel::TextureMap& image = environment_.image;
+  column_sums_.resize(static_cast<size_t>(image.width + 1) * image.height);
+  std::vector<double> row_weights(image.height);
+  tbb::parallel_for(0, image.height, [&](int y) {
+    // Filtering spreads a texel over its neighbours. These four lookups give its exact mean.
+    std::vector<double> weights(image.width);
+    for (int x = 0; x < image.width; ++x) {
+      for (const Vec2 corner :
+           {Vec2{0.25, 0.25}, Vec2{0.75, 0.25}, Vec2{0.25, 0.75}, Vec2{0.75, 0.75}}) {
+        weights[x] += average(
+            look_up_sky(image, {(x + corner.x) / image.width, (y + corner.y) / image.height}));
+      }
+    }
+    row_weights[y] = std::sin(pi * (y + 0.5) / image.height) *
+                     write_sums(weights, &column_sums_[static_cast<size_t>(image.width + 1) * y]);
+  });
+  row_sums_.resize(image.height + 1);
+  write_sums(row_weights, row_sums_.data());
+}
+
+void EnvironmentTables::tabulate_irradiance() {
+  // The sky is first gathered into patches, since each normal must look at all of it.
+  constexpr int width = 64, height = 32;
+  const kernel::TextureMap& image = environment_.image;
+  const int across = std::max(1, (image.width + width - 1) / width);
+  const int down = std::max(1, (image.height + height - 1) / height);
+  std::vector<std::pair<Vec3, Rgb>> patches(size_t{width} * height);
+  tbb::parallel_for(0, width * height, [&](int patch) {
+    const int column = patch % width;
+    const int row = patch / width;
+    Rgb sum;
+    for (int i = 0; i < across * down; ++i) {
+      sum += look_up_sky(image, texel_center(column * across + i % across, row * down + i / across,
+                                             width * across, height * down));
+    }
+    const double solid_angle =
+        2 * pi / width * (std::cos(pi * row / height) - std::cos(pi * (row + 1) / height));
+    patches[patch] = {kernel::direction_at(texel_center(column, row, width, height)),
+                      solid_angle / pi / (across * down) * sum};
+  });
+  for (int i = 0; i < irradiance_width * irradiance_height; ++i) {
+    const Vec3 normal = kernel::direction_at(texel_center(
+        i % irradiance_width, i / irradiance_width, irradiance_width, irradiance_height));
+    Rgb sum;
+    for (const auto& [direction, light] : patches)
+      sum += std::max(0.0, dot(normal, direction)) * light;
+    irradiance_.insert(irradiance_.end(), {sum.r, sum.g, sum.b, 1});
+  }
+}
+
+}  // namespace lancer::compile

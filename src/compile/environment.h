@@ -1,0 +1,26 @@
+#pragma once
+
+#include <vector>
+
+#include "kernel/lights/environment.h"
+#include "scene/description.h"
+
+namespace lancer::compile {
+
+/// Owns the tables of one environment light that has an image. The image must outlive it.
+class EnvironmentTables {
+ public:
+  /// Makes the tables that `mode` needs.
+  EnvironmentTables(const scene::Light& light, const kernel::TextureMap& image, scene::Mode mode);
+
+  kernel::Environment view() const;
+
+ private:
+  void tabulate_brightness();
+  void tabulate_irradiance();
+
+  kernel::Environment environment_;
+  std::vector<float> row_sums_, column_sums_, irradiance_;
+};
+
+}  // namespace lancer::compile

@@ -1,0 +1,114 @@
+#include "compile/materials.h"
+
+#include <array>
+
+#include "kernel/materials/microfacet.h"
+
+namespace lancer::compile {
+namespace {
+
+using kernel::Model;
+using kernel::none;
+
+const float* byte_values(bool srgb) {
+  static const auto tables = [] {
+    std::array<std::array<float, 256>, 2> values{};
+    for (int byte = 0; byte < 256; ++byte) {
+      values[0][byte] = static_cast<float>(byte) / 255;
+      values[1][byte] = linear_from_srgb(values[0][byte]);
+    }
+    return values;
+  }();
+  return tables[srgb ? 1 : 0].data();
+}
+
+/// The GGX lobe that is as wide as Phong's. It never becomes a mirror, which would have no
+/// highlight.
+float roughness_of_exponent(float exponent) {
+  return std::sqrt(std::max(2e-3F, std::sqrt(1 / (2 * exponent + 1))));
+}
+
+kernel::Material compile_material(const scene::Material& material) {
+  const bool is_lab = material.model == scene::Model::lab;
+  return {.diffuse = material.diffuse,
+          .ambient = material.ambient.value_or(black),
+          .specular = is_lab ? material.specular : black,
+          .mirror = is_lab ? material.mirror : black,
+          .transparent = material.transparent,
+          .absorption = material.absorption,
+          .emission = material.emission,
+          .exponent = material.exponent,
+          .refraction_index = material.refraction_index,
+          .metallic = material.metallic,
+          .roughness = is_lab ? roughness_of_exponent(material.exponent) : material.roughness,
+          .alpha = material.alpha,
+          .color_map = material.color_map.index,
+          .bump_map = material.bump_map.index,
+          .normal_map = material.normal_map.index,
+          .alpha_map = material.alpha_map.index,
+          .surface_map = material.surface_map.index,
+          .emission_map = material.emission_map.index,
+          .conductor = material.conductor.index,
+          .model = static_cast<Model>(material.model),
+          .ambient_is_diffuse = !material.ambient,
+          .is_thin = material.is_thin,
+          .loses_rebounds = material.loses_rebounds,
+          .has_maps = material.color_map || material.bump_map || material.normal_map ||
+                      material.alpha_map || material.surface_map || material.emission_map};
+}
+
+kernel::TextureMap compile_map(const scene::TextureMap& map, const Bitmap& bitmap, bool srgb) {
+  kernel::TextureMap result = map_of(bitmap, srgb && map.holds_color);
+  result.tile = map.tile;
+  result.origin = map.origin;
+  result.mode = static_cast<kernel::TextureMode>(map.mode);
+  result.linear_filter = map.linear_filter;
+  result.has_bump_height = map.height.has_value();
+  result.bump_height = map.height.value_or(0);
+  result.strength = map.strength;
+  result.cutoff = map.cutoff;
+  return result;
+}
+
+bool is_smooth(const kernel::Material& material) {
+  return kernel::Microfacets{square(double{material.roughness})}.is_smooth();
+}
+
+}  // namespace
+
+kernel::TextureMap map_of(const Bitmap& bitmap, bool srgb) {
+  return {.bytes = bitmap.bytes.empty() ? nullptr : bitmap.bytes.data(),
+          .floats = bitmap.floats.data(),
+          .width = bitmap.size.width,
+          .height = bitmap.size.height,
+          .byte_values = byte_values(srgb),
+          .linear_filter = true,
+          .floats_are_srgb = srgb && !bitmap.high_range,
+          .has_alpha = bitmap.has_alpha};
+}
+
+Materials compile_materials(const scene::Description& scene, bool srgb) {
+  Materials result;
+  result.materials.reserve(scene.materials.size());
+  for (const scene::Material& material : scene.materials)
+    result.materials.push_back(compile_material(material));
+  for (const scene::Conductor& metal : scene.conductors)
+    result.conductors.push_back({metal.eta, metal.k});
+  for (const scene::Texture& texture : scene.textures) result.bitmaps.push_back(texture.bitmap);
+  for (const scene::TextureMap& map : scene.texture_maps) {
+    result.maps.push_back(compile_map(map, *result.bitmaps[map.texture.index], srgb));
+  }
+  return result;
+}
+
+bool can_focus(const kernel::Material& material) {
+  const bool is_glass = !is_black(material.transparent) && material.refraction_index != 1;
+  if (material.model == Model::lab) return is_glass || !is_black(material.mirror);
+  return is_smooth(material) || material.surface_map != none || (is_glass && material.is_thin);
+}
+
+bool is_rough_glass(const kernel::Material& material) {
+  return material.model != Model::lab && !is_black(material.transparent) && !is_smooth(material);
+}
+
+}  // namespace lancer::compile

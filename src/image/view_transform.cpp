@@ -1,0 +1,30 @@
+#include "image/view_transform.h"
+
+#include "math/scalar.h"
+
+namespace lancer {
+namespace {
+
+/// The constants are those of the Khronos specification.
+Rgb pbr_neutral(Rgb color) {
+  constexpr float fresnel = 0.04F;
+  constexpr float knee = 0.8F - fresnel;
+  constexpr float desaturation = 0.15F;
+  const float least = std::min({color.r, color.g, color.b});
+  color = color - grey(least < 2 * fresnel ? least - square(least) / (4 * fresnel) : fresnel);
+  const float peak = max_component(color);
+  if (peak <= knee) return color;
+  const float new_peak = 1 - square(1 - knee) / (peak + 1 - 2 * knee);
+  return mix(grey(new_peak), (new_peak / peak) * color, 1 / (desaturation * (peak - new_peak) + 1));
+}
+
+}  // namespace
+
+Rgb displayed(const ViewTransform& view, Rgb light) {
+  Rgb color = view.gain * light;
+  if (view.tone == Tone::linear) return color;
+  if (view.tone == Tone::neutral) color = pbr_neutral(max(color, black));
+  return {srgb_from_linear(color.r), srgb_from_linear(color.g), srgb_from_linear(color.b)};
+}
+
+}  // namespace lancer

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "image/image.h"
+
+namespace lancer {
+
+enum class Tone : uint8_t {
+  linear,   ///< No curve: the lab's classic mode, and data.
+  srgb,     ///< Clips what is over 1.
+  neutral,  ///< Khronos PBR Neutral, then sRGB: keeps base colours, and rolls highlights off.
+};
+
+/// How linear light becomes the values of an 8-bit image.
+struct ViewTransform {
+  Tone tone = Tone::linear;
+  float gain = 1;
+};
+
+Rgb displayed(const ViewTransform& view, Rgb light);
+
+}  // namespace lancer

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "kernel/observer.h"
+#include "kernel/path/photon_map.h"
+#include "kernel/path/settings.h"
+#include "kernel/shadows.h"
+
+namespace lancer::kernel {
+
+/// What one sample brings to its pixel.
+struct PathResult {
+  Rgb color;
+  Rgb seen;  ///< The part of `color` that the camera sees directly, which has no noise to remove.
+  /// For the denoiser: the first surface that is not just a mirror or glass.
+  Rgb albedo;
+  Vec3f normal;
+};
+
+/// What a ray carries from the camera.
+struct Path {
+  Rgb weight = white;
+  float concentration = 1;  ///< The part of `weight` that refraction gives, and will take back.
+  /// Where the ray was scattered, and how likely that was; 0 if no light sample could compete.
+  Receiver origin;
+  double pdf = 0;
+  uint32_t medium = none;
+  RayId id = 0;
+  int bounces = 0;
+  uint16_t sample = 0;
+  bool is_sharp = true;  ///< It has only met mirrors and glass so far.
+  bool wants_guides = true;
+};
+
+/// The numbers for one step of each path.
+struct StepNumbers {
+  PerRay<uint32_t> key, reversed_index;
+  PerRay<double> light_x, light_y, bsdf_x, bsdf_y, roulette, extra;
+};
+
+/// A light sample that is waiting for its shadow ray.
+struct PendingLight {
+  Rgb value;
+  RayId id = 0;
+  uint32_t light = none;
+  float reach = 0;
+  uint16_t sample = 0;
+};
+
+/// One thread's memory for path mode.
+struct PathWorkspace {
+  PerRay<PixelSample> samples;
+  PerRay<PathResult> results;
+
+  RayBatch rays;
+  PerRay<Hit> hits;
+  PerRay<Path> paths;
+  StepNumbers numbers;
+
+  ShadowBatch shadows;
+  PerRay<PendingLight> pending;
+  ClearWalk walk;
+  RayBatch probe;
+  PerRay<Hit> probe_hits;
+};
+
+}  // namespace lancer::kernel

@@ -1,0 +1,130 @@
+#include "render/caustics/caustics.h"
+
+#include "compile/box_tree.h"
+#include "render/caustics/survey.h"
+
+namespace lancer::render {
+namespace {
+
+constexpr int trial_passes = 4;
+constexpr uint32_t trial_photons = 16'384;
+/// A cell of the aim is this many trial photons wide, so that its worth is more than chance.
+constexpr double photons_across_cell = 4;
+
+bool can_have_caustics(const Setup& setup) {
+  const kernel::Scene& scene = setup.scene();
+  return !scene.lights.empty() && setup.path.most_bounces >= 2 &&
+         std::ranges::any_of(scene.materials, compile::can_focus);
+}
+
+}  // namespace
+
+Caustics::Caustics(const Setup& setup, const Accelerator& accelerator)
+    : setup_(setup), walks_(accelerator, setup.scene()) {
+  if (!can_have_caustics(setup)) return;
+  const Survey survey(setup, walks_);
+  center_ = survey.center();
+  scale_ = survey.scale();
+  for (const kernel::Light& light : setup.scene().lights)
+    sources_.emplace_back(light, center_, scale_);
+  const auto light_count = static_cast<uint32_t>(sources_.size());
+
+  std::vector<Aim::Hint> hints = first_hints(survey);
+  aim_.emplace(light_count, hints);
+  for (int trial = 0; trial < trial_passes; ++trial) {
+    const std::vector<Landing> landings = trace(trial_photons, hash(~setup.path.seed, trial));
+    hints.resize(landings.size());
+    tbb::parallel_for(size_t{0}, hints.size(), [&](size_t i) {
+      const Landing& landing = landings[i];
+      hints[i] = landing.origin;
+      hints[i].worth =
+          average(landing.photon.flux) *
+          survey.importance(landing.photon.position, std::min(landing.beam_width, scale_));
+    });
+    std::erase_if(hints, [](const Aim::Hint& hint) { return !std::isnormal(hint.worth); });
+    if (!hints.empty()) aim_.emplace(light_count, hints);
+  }
+}
+
+std::vector<Aim::Hint> Caustics::first_hints(const Survey& survey) const {
+  std::vector<Aim::Hint> hints;
+  for (size_t i = 0; i < survey.leads().size(); ++i) {
+    const auto& [position, radius, weight] = survey.leads()[i];
+    const auto light = static_cast<uint32_t>(mix_bits(i) % sources_.size());
+    const Vec2 place = sources_[light].place_of(position);
+    double size = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      const Vec2 step = sources_[light].place_of(position + radius * unit_axis(axis)) - place;
+      size = std::max({size, std::abs(step.x), std::min(std::abs(step.y), 1 - std::abs(step.y))});
+    }
+    if (place.x < 1) hints.push_back({light, place, 2 * size, weight});
+  }
+  return hints;
+}
+
+std::vector<Caustics::Landing> Caustics::trace(uint32_t count, uint64_t key) {
+  const Vec2 shift = uniform_point(key);
+  const double stagger = uniform_point(hash(key, count)).x;
+  struct Shot {
+    Aim::Hint origin;
+    Vec3 direction;
+    double stretch;  ///< Its share of the light's rays.
+  };
+  std::vector<Shot> shots(count);
+  const auto start = [&](uint32_t i, kernel::SharpWalk& walk) {
+    const Aim::Cell& cell = aim_->pick((i + stagger) / count);
+    const Vec2 place = cell.corner + cell.size * plastic_point(i, shift);
+    const double spacing = cell.size / std::sqrt(cell.chance * count);
+    const auto [ray, stretch] = sources_[cell.light].emit(place, uniform_point(hash(~key, i)));
+    shots[i] = {{cell.light, place, photons_across_cell * spacing},
+                ray.direction,
+                stretch * square(spacing)};
+    walk.add(ray, {.key = hash(key, i), .source = i});
+  };
+  const auto land = [&](const kernel::Walker& walker, const Ray& ray,
+                        const kernel::Surface& surface, const kernel::Scatterer& scatterer,
+                        std::vector<Landing>& found) {
+    if (walker.bounces == 0 || scatterer.bsdf.wide_share() == 0) return;
+    const Shot& shot = shots[walker.source];
+    const kernel::PhotonSource& source = sources_[shot.origin.light];
+    const Rgb flux = shot.stretch * (walker.weight * source.flux(shot.direction, walker.length));
+    if (!std::isnormal(average(flux))) return;
+    found.push_back({{surface.position, narrow(surface.face_normal), narrow(-ray.direction), flux,
+                      0, walker.bounces},
+                     shot.origin,
+                     std::sqrt(shot.stretch) * source.widening(walker.length)});
+  };
+  return walks_.run<Landing>(count, setup_.path.most_bounces - 1, start, land);
+}
+
+/// Wide enough to overlap its neighbours and to cover a pixel, but never a large part of the view.
+double Caustics::radius_for(const Landing& landing) const {
+  const kernel::Camera& camera = setup_.scene().camera;
+  const double distance = length(landing.photon.position - camera.position);
+  const double pixel = camera.pixel_size * (camera.is_orthographic ? 1 : distance);
+  const double widest = 0.02 * std::max({camera.is_orthographic ? 0 : distance, scale_,
+                                         length(landing.photon.position - center_)});
+  return std::min(std::max(1.5 * landing.beam_width, pixel), widest);
+}
+
+void Caustics::shoot(uint32_t pass) {
+  if (!aim_) return;
+  const auto count =
+      static_cast<uint32_t>(std::clamp<int64_t>(setup_.size().area() / 4, 4096, 500'000));
+  // The area of a photon falls as the cube root of the pass, which lets bias and noise both vanish.
+  const double shrink = std::pow(pass + 1.0, -1.0 / 6);
+  photons_.clear();
+  nodes_.clear();
+  std::vector<compile::BoxItem> boxes;
+  for (const Landing& landing : trace(count, hash(setup_.path.seed, pass))) {
+    // Past this a photon is on the horizon, and would make the tree's floats too coarse.
+    if (length(landing.photon.position - center_) > 1e3 * scale_) continue;
+    photons_.push_back(landing.photon);
+    photons_.back().radius = static_cast<float>(shrink * radius_for(landing));
+    boxes.push_back({grow(merge({}, landing.photon.position), photons_.back().radius),
+                     static_cast<uint32_t>(boxes.size())});
+  }
+  tree_ = build_box_tree(boxes, nodes_);
+}
+
+}  // namespace lancer::render

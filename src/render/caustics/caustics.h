@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "kernel/path/photon_map.h"
+#include "kernel/path/photon_source.h"
+#include "render/caustics/aim.h"
+#include "render/caustics/walks.h"
+#include "render/setup.h"
+
+namespace lancer::render {
+
+class Survey;
+
+/// The photons of one pass at a time. A scene that can have no caustic of the lab's lights does no
+/// work here, and its map stays empty.
+class Caustics {
+ public:
+  /// Learns where photons are worth sending, from a few trial passes.
+  Caustics(const Setup& setup, const Accelerator& accelerator);
+
+  /// The photons depend only on the scene, the seed and `pass`.
+  void shoot(uint32_t pass);
+
+  kernel::PhotonMap map() const { return {photons_, nodes_, tree_}; }
+  uint64_t rays_traced() const { return walks_.rays_traced(); }
+
+ private:
+  /// A photon as it lands, with the beam that it stands for.
+  struct Landing {
+    kernel::Photon photon;
+    Aim::Hint origin;
+    double beam_width;
+  };
+
+  std::vector<Landing> trace(uint32_t count, uint64_t key);
+  std::vector<Aim::Hint> first_hints(const Survey& survey) const;
+  double radius_for(const Landing& landing) const;
+
+  const Setup& setup_;
+  Walks walks_;
+  std::vector<kernel::PhotonSource> sources_;
+  std::optional<Aim> aim_;
+  Vec3 center_;
+  double scale_ = 1;
+
+  std::vector<kernel::Photon> photons_;
+  std::vector<kernel::BoxNode> nodes_;
+  kernel::BoxTree tree_;
+};
+
+}  // namespace lancer::render

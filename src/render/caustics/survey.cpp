@@ -1,0 +1,138 @@
+#include "render/caustics/survey.h"
+
+#include "compile/box_tree.h"
+
+namespace lancer::render {
+namespace {
+
+constexpr int scout_count = 8192;
+constexpr int scout_bounces = 16;
+/// Light that is seen only after another bounce matters, but its shape does not.
+constexpr double indirect_weight = 0.1;
+
+struct Sighting {
+  Survey::Patch patch;
+  Ray onward;  ///< A scattered ray from it.
+  bool receives, focuses;
+};
+
+/// `spread(length)` is the radius that one scout stands for.
+template <class Start, class Spread>
+std::vector<Sighting> scout(Walks& walks, size_t count, Start start, Spread spread) {
+  return walks.run<Sighting>(
+      static_cast<uint32_t>(count), scout_bounces, start,
+      [&](const kernel::Walker& walker, const Ray& /*ray*/, const kernel::Surface& surface,
+          const kernel::Scatterer& scatterer, std::vector<Sighting>& found) {
+        const kernel::Bsdf& bsdf = scatterer.bsdf;
+        const Vec3 onward =
+            scatterer.frame.to_world(cosine_hemisphere(uniform_point(hash(walker.key, 1))));
+        found.push_back(
+            {{surface.position, spread(walker.length), average(walker.weight) * bsdf.wide_share()},
+             surface.spawn(onward, 1),
+             bsdf.wide_share() > 0,
+             !is_black(bsdf.mirrored + bsdf.refracted)});
+      });
+}
+
+double median(std::vector<double> values) {
+  std::ranges::nth_element(values, values.begin() + std::ssize(values) / 2);
+  return values[values.size() / 2];
+}
+
+}  // namespace
+
+Survey::Survey(const Setup& setup, Walks& walks) {
+  const kernel::Camera& camera = setup.scene().camera;
+  const double spacing =
+      camera.pixel_size * std::sqrt(static_cast<double>(setup.size().area()) / scout_count);
+  const auto from_camera = [&](uint32_t i, kernel::SharpWalk& walk) {
+    const Vec2 u = lattice_point(static_cast<int>(i), scout_count, {0.5, 0.5});
+    walk.add(camera_ray(camera, {u.x * setup.size().width, u.y * setup.size().height},
+                        plastic_point(i, {})),
+             {.key = hash(1, i)});
+  };
+  std::vector<Sighting> seen = scout(walks, scout_count, from_camera, [&](double length) {
+    return 1.5 * spacing * (camera.is_orthographic ? 1 : length);
+  });
+  const auto note = [&](const std::vector<Sighting>& sightings, double weight) {
+    for (const Sighting& sighting : sightings) {
+      const auto& [position, radius, own_weight] = sighting.patch;
+      if (sighting.receives) receivers_.push_back({position, radius, weight * own_weight});
+      if (sighting.focuses) leads_.push_back({position, radius, weight});
+    }
+  };
+  note(seen, 1);
+  measure(setup, receivers_.size());
+
+  std::erase_if(seen, [](const Sighting& sighting) { return !sighting.receives; });
+  const auto from_seen = [&](uint32_t i, kernel::SharpWalk& walk) {
+    walk.add(seen[i].onward,
+             {.key = hash(2, i), .weight = grey(static_cast<float>(seen[i].patch.weight))});
+  };
+  note(scout(walks, seen.size(), from_seen, [](double length) { return 0.1 * length; }),
+       indirect_weight);
+  add_part_leads(setup);
+
+  // A few patches on the horizon would make the tree's floats too coarse for all the others.
+  std::erase_if(receivers_, [&](const Patch& patch) {
+    return length(patch.position - center_) > 1e3 * scale_;
+  });
+  std::vector<compile::BoxItem> boxes(receivers_.size());
+  for (uint32_t i = 0; i < boxes.size(); ++i)
+    boxes[i] = {grow(merge({}, receivers_[i].position), receivers_[i].radius), i};
+  tree_ = build_box_tree(boxes, nodes_);
+}
+
+/// Scouts can miss a small mirror that is out of view.
+void Survey::add_part_leads(const Setup& setup) {
+  const compile::Geometry& geometry = setup.geometry;
+  const auto focuses = [&](uint32_t material) {
+    return material != kernel::none && compile::can_focus(setup.scene().materials[material]);
+  };
+  std::vector<bool> solid_focuses;
+  for (const kernel::Solid& solid : geometry.solids) {
+    solid_focuses.push_back(std::ranges::any_of(
+        std::span(geometry.leaves).subspan(solid.first_leaf, solid.leaf_count),
+        [&](const kernel::Leaf& leaf) { return focuses(leaf.front) || focuses(leaf.back); }));
+  }
+  std::vector<Bounds> boxes;
+  for (size_t i = 0; i < geometry.parts.size(); ++i) {
+    const kernel::Part& part = geometry.parts[i];
+    const bool is_solid = part.shape.kind == kernel::ShapeKind::solid;
+    const bool can =
+        is_solid ? solid_focuses[part.shape.index] : focuses(part.front) || focuses(part.back);
+    if (can && !geometry.part_bounds[i].is_endless()) boxes.push_back(geometry.part_bounds[i]);
+  }
+  for (int i = 0; i < scout_count / 2 && !boxes.empty(); ++i) {
+    const uint64_t key = hash(3, i);
+    const Bounds& box =
+        boxes[boxes.size() < scout_count / 2 ? i % boxes.size() : key % boxes.size()];
+    const Vec2 u = uniform_point(key);
+    leads_.push_back({box.low + Vec3{u.x, u.y, uniform_point(hash(key, 0)).x} * box.size(),
+                      box.diagonal() / 4, 1});
+  }
+}
+
+void Survey::measure(const Setup& setup, size_t seen_count) {
+  const auto median_of = [&](auto value) {
+    std::vector<double> values(seen_count);
+    for (size_t i = 0; i < seen_count; ++i) values[i] = value(receivers_[i].position);
+    return median(std::move(values));
+  };
+  const Vec3 eye = center_ = setup.scene().camera.position;
+  if (seen_count == 0) return;
+  center_ = {median_of([](Vec3 p) { return p.x; }), median_of([](Vec3 p) { return p.y; }),
+             median_of([](Vec3 p) { return p.z; })};
+  const Bounds all = merge(merge(setup.geometry.bounds, center_), eye);
+  scale_ = std::max(median_of([&](Vec3 p) { return length(p - center_); }), 1e-2 * all.diagonal());
+}
+
+double Survey::importance(Vec3 position, double radius) const {
+  double sum = 0;
+  for_each_overlap(tree_, nodes_, grow(merge({}, position), radius), [&](uint32_t index) {
+    sum += receivers_[index].weight / square(receivers_[index].radius + radius);
+  });
+  return sum;
+}
+
+}  // namespace lancer::render

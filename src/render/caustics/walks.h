@@ -1,0 +1,56 @@
+#pragma once
+
+#include <vector>
+
+#include <tbb/enumerable_thread_specific.h>
+#include <tbb/parallel_for.h>
+
+#include "kernel/path/sharp_walk.h"
+#include "render/tracer.h"
+
+namespace lancer::render {
+
+/// Follows many rays through mirrors and glass, on all threads.
+class Walks {
+ public:
+  Walks(const Accelerator& accelerator, const kernel::Scene& scene)
+      : scene_(scene), threads_(std::cref(accelerator), std::cref(scene)) {}
+
+  /// `start(i, walk)` adds ray i. `visit(walker, ray, surface, scatterer, found)` may add to
+  /// `found` at each hit. What is found comes back in an order that does not depend on the threads.
+  template <class Found, class Start, class Visit>
+  std::vector<Found> run(uint32_t count, int most_bounces, Start start, Visit visit) {
+    constexpr uint32_t size = kernel::batch_size;
+    std::vector<std::vector<Found>> batches((count + size - 1) / size);
+    tbb::parallel_for(size_t{0}, batches.size(), [&](size_t batch) {
+      Thread& thread = threads_.local();
+      for (uint32_t i = batch * size; i < std::min<size_t>(count, (batch + 1) * size); ++i)
+        start(i, thread.walk);
+      thread.walk.run(scene_, thread.tracer, most_bounces,
+                      [&](const auto&... hit) { visit(hit..., batches[batch]); });
+    });
+    std::vector<Found> all;
+    for (const std::vector<Found>& batch : batches)
+      all.insert(all.end(), batch.begin(), batch.end());
+    return all;
+  }
+
+  uint64_t rays_traced() const {
+    uint64_t total = 0;
+    for (const Thread& thread : threads_) total += thread.tracer.rays_traced();
+    return total;
+  }
+
+ private:
+  struct Thread {
+    Thread(const Accelerator& accelerator, const kernel::Scene& scene)
+        : tracer(accelerator, scene) {}
+    Tracer tracer;
+    kernel::SharpWalk walk;
+  };
+
+  const kernel::Scene& scene_;
+  tbb::enumerable_thread_specific<Thread> threads_;
+};
+
+}  // namespace lancer::render

@@ -1,0 +1,61 @@
+#include "render/denoise.h"
+
+#include <OpenImageDenoise/oidn.hpp>
+#include <fmt/format.h>
+#include <tbb/task_arena.h>
+
+#include "base/error.h"
+
+namespace lancer::render {
+namespace {
+
+void run_filter(Image& color, Image albedo, Image normal) {
+  oidn::DeviceRef device = oidn::newDevice(oidn::DeviceType::CPU);
+  if (device) {
+    device.set("numThreads", tbb::this_task_arena::max_concurrency());
+    device.set("setAffinity", false);
+    device.commit();
+    oidn::FilterRef filter = device.newFilter("RT");
+    const auto attach = [&](const char* name, Image& image) {
+      filter.setImage(name, image.pixels().data(), oidn::Format::Float3, image.width(),
+                      image.height(), 0, sizeof(Rgba));
+    };
+    attach("color", color);
+    attach("albedo", albedo);
+    attach("normal", normal);
+    attach("output", color);
+    filter.set("hdr", true);
+    filter.commit();
+    filter.execute();
+  }
+  const char* message = nullptr;
+  if (device.getError(message) != oidn::Error::None) {
+    throw Error(fmt::format("the denoiser failed ({}); --no-denoise does without it",
+                            message == nullptr ? "no reason given" : message));
+  }
+}
+
+}  // namespace
+
+Image denoised(const Film& film, bool blurs_emitters) {
+  Image color = film.mean(Film::Channel::color);
+  const Image seen = blurs_emitters ? Image(color.size()) : film.mean(Film::Channel::seen);
+  bool has_noise = false;
+  for (size_t i = 0; i < color.pixels().size(); ++i) {
+    Rgb& rest = color.pixels()[i].rgb;
+    rest = max(black, rest - seen.pixels()[i].rgb);
+    has_noise = has_noise || max_component(rest) > 1e-4F * max_component(seen.pixels()[i].rgb);
+  }
+  if (has_noise)
+    run_filter(color, film.mean(Film::Channel::albedo), film.mean(Film::Channel::normal));
+  for (size_t i = 0; i < color.pixels().size(); ++i) color.pixels()[i].rgb += seen.pixels()[i].rgb;
+  return color;
+}
+
+double denoising_seconds(ImageSize size) {
+  constexpr double seconds_a_pixel = 6e-6;  // On one core with AVX2.
+  return 0.1 + seconds_a_pixel * static_cast<double>(size.area()) /
+                   tbb::this_task_arena::max_concurrency();
+}
+
+}  // namespace lancer::render

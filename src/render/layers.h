@@ -1,0 +1,16 @@
+#pragma once
+
+#include "render/setup.h"
+#include "render/tiles.h"
+
+namespace lancer::render {
+
+class Accelerator;
+
+/// The names of a layer's channels, with its image.
+Layer named_layer(LayerKind kind, Image image);
+
+/// A layer from the first hit of one ray through the centre of each pixel.
+Layer first_hit_layer(LayerKind kind, const Setup& setup, const Accelerator& accelerator);
+
+}  // namespace lancer::render

@@ -1,0 +1,176 @@
+#include "render/path_mode.h"
+
+#include <bit>
+#include <numeric>
+
+#include <tbb/enumerable_thread_specific.h>
+#include <tbb/parallel_for.h>
+
+#include "base/stopwatch.h"
+#include "render/caustics/caustics.h"
+#include "render/denoise.h"
+#include "render/layers.h"
+#include "render/path_stages.h"
+
+namespace lancer::render {
+namespace {
+
+/// Noise is judged at multiples of this many samples, whatever the threads or the clock.
+constexpr uint32_t judging_step = 16;
+
+/// The samples in a pass, which all gather from one set of photons. A tiny image takes more, so
+/// that its batches are full.
+uint32_t pass_length(ImageSize size) {
+  return std::clamp<uint32_t>(std::bit_floor(static_cast<uint32_t>(4096 / size.area())), 4,
+                              judging_step);
+}
+
+/// One thread's share of a render.
+class Worker {
+ public:
+  Worker(const Setup& setup, const Accelerator& accelerator)
+      : setup_(setup),
+        tracer_(accelerator, setup.scene()),
+        work_(std::make_unique<kernel::PathWorkspace>()) {}
+
+  /// Calls `add(sample, result)` for each sample, in order.
+  template <class Add>
+  void render(SampleCursor cursor, const kernel::PhotonMap& caustics, RayLog* log, Add add) {
+    while (const int count = cursor.fill(work_->samples)) {
+      run_path_stages({setup_.scene(), setup_.path, caustics, tracer_, *work_, count, log});
+      for (int i = 0; i < count; ++i) add(work_->samples[i], work_->results[i]);
+    }
+  }
+
+  uint64_t rays_traced() const { return tracer_.rays_traced(); }
+
+ private:
+  const Setup& setup_;
+  Tracer tracer_;
+  std::unique_ptr<kernel::PathWorkspace> work_;
+};
+
+/// Adds passes to the tiles that are still noisy, until none is or a limit is reached.
+class PathRender {
+ public:
+  PathRender(const Setup& setup, const Accelerator& accelerator, const Progress& progress)
+      : setup_(setup),
+        schedule_(setup.schedule),
+        tiles_(setup.size()),
+        film_(setup.size()),
+        caustics_(setup, accelerator),
+        workers_(std::cref(setup), std::cref(accelerator)),
+        tally_(progress, static_cast<double>(setup.size().area()) * schedule_.most_samples),
+        unfinished_(tiles_.count()) {
+    std::iota(unfinished_.begin(), unfinished_.end(), 0);
+    if (schedule_.seconds) {
+      // Denoising comes out of the time allowed, but may not take more than half of it.
+      const double reserved = schedule_.denoise ? denoising_seconds(setup.size()) : 0;
+      seconds_ = std::max(*schedule_.seconds - reserved, *schedule_.seconds / 2);
+    }
+  }
+
+  Rendering run() {
+    const uint32_t length = pass_length(setup_.size());
+    uint32_t done = 0;
+    while (done < schedule_.most_samples && !unfinished_.empty() && !must_stop(done)) {
+      if (done % length == 0) caustics_.shoot(done / length);
+      // Under a time limit, the one sample that every pixel must have comes first.
+      const uint32_t end = schedule_.seconds && done == 0
+                               ? 1
+                               : std::min(done - done % length + length, schedule_.most_samples);
+      add_samples(done, end);
+      done = end;
+      if (schedule_.noise > 0 && done % judging_step == 0) drop_clean_tiles(done);
+    }
+    return finish();
+  }
+
+ private:
+  double share_of_time() const { return stopwatch_.seconds() / seconds_; }
+  bool must_stop(uint32_t done) const {
+    return tally_.is_stopped() || (done > 0 && share_of_time() >= 1);
+  }
+
+  void add_samples(uint32_t first, uint32_t end) {
+    const kernel::PhotonMap caustics = caustics_.map();
+    tbb::parallel_for(size_t{0}, unfinished_.size(), [&](size_t i) {
+      if (must_stop(first)) return;
+      kernel::PerRay<Pixel> room;
+      const std::span<const Pixel> pixels = tiles_.pixels(unfinished_[i], room);
+      workers_.local().render({pixels, first, end}, caustics, nullptr,
+                              [&](const kernel::PixelSample& sample,
+                                  const kernel::PathResult& result) { film_.add(sample, result); });
+      tally_.add(static_cast<int>(pixels.size() * (end - first)), share_of_time());
+    });
+  }
+
+  void drop_clean_tiles(uint32_t done) {
+    std::vector<double> samples_left(tiles_.count());
+    tbb::parallel_for(size_t{0}, unfinished_.size(), [&](size_t i) {
+      kernel::PerRay<Pixel> room;
+      const std::span<const Pixel> pixels = tiles_.pixels(unfinished_[i], room);
+      const double noise = film_.noise(pixels, setup_.view_transform.gain, 6 * schedule_.noise);
+      const double needed =
+          std::min<double>(done * square(noise / schedule_.noise), schedule_.most_samples);
+      samples_left[unfinished_[i]] =
+          std::max(0.0, needed - done) * static_cast<double>(pixels.size());
+    });
+    std::erase_if(unfinished_, [&](int tile) { return samples_left[tile] == 0; });
+    tally_.expect(std::reduce(samples_left.begin(), samples_left.end(), tally_.done()));
+  }
+
+  Rendering finish() {
+    const Stopwatch denoising;
+    const bool denoise = schedule_.denoise && !tally_.is_stopped();
+    Rendering result{.image = denoise ? denoised(film_, setup_.scene().camera.lens_radius > 0)
+                                      : film_.mean(Film::Channel::color),
+                     .rays = caustics_.rays_traced(),
+                     .samples = tally_.done() / static_cast<double>(setup_.size().area()),
+                     .is_complete = !tally_.is_stopped()};
+    if (denoise) result.denoising_seconds = denoising.seconds();
+    for (const Worker& worker : workers_) result.rays += worker.rays_traced();
+    for (const auto& [kind, channel] : {std::pair{LayerKind::albedo, Film::Channel::albedo},
+                                        std::pair{LayerKind::normal, Film::Channel::normal}}) {
+      if (setup_.layers.contains(kind))
+        result.layers.push_back(named_layer(kind, film_.mean(channel)));
+    }
+    return result;
+  }
+
+  Stopwatch stopwatch_;
+  const Setup& setup_;
+  const Schedule& schedule_;
+  Tiles tiles_;
+  Film film_;
+  Caustics caustics_;
+  tbb::enumerable_thread_specific<Worker> workers_;
+  Tally tally_;
+  std::vector<int> unfinished_;
+  double seconds_ = infinity;
+};
+
+}  // namespace
+
+Rendering render_path(const Setup& setup, const Accelerator& accelerator,
+                      const Progress& progress) {
+  return PathRender(setup, accelerator, progress).run();
+}
+
+Rgb inspect_path(const Setup& setup, const Accelerator& accelerator, Pixel pixel, uint32_t samples,
+                 RayLog& log) {
+  Caustics caustics(setup, accelerator);
+  Worker worker(setup, accelerator);
+  const uint32_t length = pass_length(setup.size());
+  Vec3 sum;
+  for (uint32_t first = 0; first < samples; first += length) {
+    caustics.shoot(first / length);
+    worker.render({{&pixel, 1}, first, std::min(first + length, samples)}, caustics.map(), &log,
+                  [&](const kernel::PixelSample& /*sample*/, const kernel::PathResult& result) {
+                    sum += to_vec3(result.color);
+                  });
+  }
+  return to_rgb(sum / samples);
+}
+
+}  // namespace lancer::render

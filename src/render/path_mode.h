@@ -1,0 +1,18 @@
+#pragma once
+
+#include "render/ray_log.h"
+#include "render/setup.h"
+#include "render/tiles.h"
+
+namespace lancer::render {
+
+class Accelerator;
+
+/// Its layers are the albedo and the normal, where they were asked for.
+Rendering render_path(const Setup& setup, const Accelerator& accelerator, const Progress& progress);
+
+/// The mean of the pixel's first `samples` samples.
+Rgb inspect_path(const Setup& setup, const Accelerator& accelerator, Pixel pixel, uint32_t samples,
+                 RayLog& log);
+
+}  // namespace lancer::render

@@ -1,0 +1,40 @@
+#include "render/path_stages.h"
+
+#include "kernel/path/integrator.h"
+#include "render/targets.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "render/path_stages.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace lancer::render::HWY_NAMESPACE {
+
+HWY_FLATTEN void render_path(const PathBatch& batch) {
+  kernel::NoObserver nobody;
+  kernel::PathIntegrator(batch.scene, batch.settings, batch.caustics, batch.tracer, nobody,
+                         batch.work)
+      .render(batch.count);
+}
+
+}  // namespace lancer::render::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace lancer::render {
+
+HWY_EXPORT(render_path);
+
+void run_path_stages(const PathBatch& batch) {
+  if (batch.log == nullptr) {
+    HWY_DYNAMIC_DISPATCH(render_path)(batch);
+  } else {
+    kernel::PathIntegrator(batch.scene, batch.settings, batch.caustics, batch.tracer, *batch.log,
+                           batch.work)
+        .render(batch.count);
+  }
+}
+
+}  // namespace lancer::render
+#endif

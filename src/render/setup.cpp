@@ -1,0 +1,112 @@
+#include "render/setup.h"
+
+#include "base/limits.h"
+#include "compile/filters.h"
+
+namespace lancer::render {
+namespace {
+
+using scene::Description;
+using scene::FilterKind;
+using scene::Mode;
+
+/// A lens needs about this many samples a side for its blur to look smooth.
+constexpr int lens_sampling = 8;
+/// What a ray that is left out could add at most, in a picture where white is 1.
+constexpr float faintest_contribution = 2e-5F;
+
+Mode scenes_mode(const Description& description) {
+  return description.defaults.mode.value_or(Mode::classic);
+}
+
+Mode mode_for(const Description& description, const Options& options) {
+  return options.shading ? Mode::classic : options.mode.value_or(scenes_mode(description));
+}
+
+/// A scene's samples and depth are for the mode that it names: 4 of either is a poor path render.
+scene::RenderDefaults defaults_for(const Description& description, Mode mode) {
+  return description.defaults.mode.value_or(mode) == mode ? description.defaults
+                                                          : scene::RenderDefaults{};
+}
+
+kernel::ClassicSettings classic_settings(const Description& description,
+                                         const scene::Camera& camera, const Options& options,
+                                         float brightest) {
+  const scene::RenderDefaults defaults = defaults_for(description, Mode::classic);
+  const int own_samples = defaults.samples.value_or(
+      square(camera.sampling.value_or(camera.aperture > 0 ? lens_sampling : 1)));
+  kernel::ClassicSettings settings;
+  settings.shading = options.shading.value_or(settings.shading);
+  settings.depth = options.depth.value_or(defaults.depth.value_or(settings.depth));
+  settings.samples = options.samples.value_or(options.shading ? 1 : own_samples);
+  const auto side = static_cast<uint32_t>(std::lround(std::sqrt(settings.samples)));
+  settings.grid_side = side * side == settings.samples ? side : 0;
+  settings.shadow_samples = options.shadow_samples.value_or(0);
+  settings.seed = mix_bits(options.seed);
+  settings.least_weight = faintest_contribution / brightest;
+  settings.filter = compile::tabulate_filter(options.filter.value_or(FilterKind::box));
+  return settings;
+}
+
+kernel::PathSettings path_settings(const Description& description, const Options& options) {
+  const scene::RenderDefaults defaults = defaults_for(description, Mode::path);
+  kernel::PathSettings settings;
+  settings.most_bounces = options.depth.value_or(defaults.depth.value_or(settings.most_bounces));
+  settings.strategy = options.strategy.value_or(settings.strategy);
+  settings.seed = mix_bits(options.seed);
+  settings.filter = compile::tabulate_filter(
+      options.filter.value_or(defaults.filter.value_or(FilterKind::blackman_harris)));
+  return settings;
+}
+
+Schedule schedule_for(const Description& description, const Options& options) {
+  Schedule schedule{.seconds = options.seconds, .denoise = !options.no_denoise};
+  std::optional<int> samples = options.samples;
+  if (!samples && !options.seconds && !options.noise)
+    samples = defaults_for(description, Mode::path).samples;
+  if (options.noise) {
+    schedule.noise = *options.noise;
+    schedule.most_samples = samples.value_or(16'384);
+  } else if (samples || options.seconds) {
+    schedule.most_samples = samples.value_or(limits::samples);
+  } else {
+    schedule.noise = schedule.denoise ? 6 : 2;
+    schedule.most_samples = schedule.denoise ? 128 : 1024;
+  }
+  return schedule;
+}
+
+scene::View final_view(const scene::Stage& stage, const Options& options, const Bounds& subject) {
+  scene::View view = scene::choose_view(stage.view, options.view, subject);
+  require_within_limits(view.camera.size);
+  // A step of the lab is one ray through the centre of each pixel, and so of the lens.
+  if (options.shading && options.samples.value_or(1) == 1) view.camera.aperture = 0;
+  return view;
+}
+
+ViewTransform view_transform_for(const Description& description, const Options& options,
+                                 Mode mode) {
+  const bool is_data = options.shading > kernel::Shading::textures;
+  return {
+      options.tone.value_or(description.uses_srgb(mode) && !is_data ? Tone::srgb : Tone::linear),
+      static_cast<float>(std::exp2(options.exposure))};
+}
+
+}  // namespace
+
+Setup::Setup(const Description& description, const Options& options)
+    : Setup(description, options, scene::find_stage(description)) {}
+
+Setup::Setup(const Description& description, const Options& options, const scene::Stage& stage)
+    : mode(mode_for(description, options)),
+      geometry(compile::compile_geometry(
+          description, {scene::viewpoint_bounds(stage.view, options.view), options.section})),
+      view(final_view(stage, options, geometry.bounds)),
+      appearance(description, geometry, scene::choose_lights(stage, view), view, mode),
+      classic(classic_settings(description, view.camera, options, appearance.brightest())),
+      path(path_settings(description, options)),
+      schedule(schedule_for(description, options)),
+      view_transform(view_transform_for(description, options, mode)),
+      layers(options.layers) {}
+
+}  // namespace lancer::render
