@@ -47,4 +47,3 @@ if(LANCER_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
-target_compile_options(lancer_render PRIVATE -g1) # PROFILE

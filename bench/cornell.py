@@ -71,7 +71,10 @@ def write_parts(folder: Path) -> list[Part]:
     white = (0.73, 0.73, 0.73)
     _write_ply(folder / "knot.ply", *_knot())
     lamp = quad("lamp", (-0.25, -0.25, 1.99), (0, 0.5, 0), (0.5, 0, 0))
+    # Both renderers make a quad shine both ways, and a Cornell box's lamp only shines down.
+    shade = quad("shade", (-0.3, -0.3, 1.991), (0, 0.6, 0), (0.6, 0, 0))
     return [
+        Part(shade, (0, 0, 0)),
         Part(quad("floor", (-1, -1, 0), x, y), white),
         Part(quad("ceiling", (-1, -1, 2), y, x), white),
         Part(quad("back", (-1, 1, 0), x, z), white),

@@ -201,7 +201,7 @@ class EmitterCompiler {
           2 * kernel::float_error * (translation(-geometry_.mesh_origin) * bounds).magnitude();
       glowing.emitter.index = static_cast<uint32_t>(result_.triangles.size());
       result_.triangles.push_back(
-          {world.a, world.b - world.a, world.c - world.a, normal, area, clearance});
+          {world.a, world.b - world.a, world.c - world.a, normal, 1 / area, clearance});
       add(glowing.emitter, bounds, flat_leaf(glowing.emitter, normal, area));
     }
   }

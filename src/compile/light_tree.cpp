@@ -51,10 +51,17 @@ Bounds build(std::span<LightTreeItem> items, uint32_t index, uint32_t parent, in
     bounds = build(items.first(first), child, index, depth + 1, nodes);
     bounds = merge(bounds, build(items.subspan(first), child + 1, index, depth + 1, nodes));
     node = {.power = nodes[child].power + nodes[child + 1].power, .first_child = child};
+    node.first_share = dot(nodes[child].power, splat(1)) / dot(node.power, splat(1));
     merge_cones(nodes[child], nodes[child + 1], node);
   }
   node.center = bounds.center();
   node.radius_squared = length_squared(bounds.size()) / 4;
+  if (items.size() > 1 && node.cos_spread > 0.999) {
+    // The two halves of a quad are alike from anywhere.
+    const bool is_quad =
+        items.size() == 2 && nodes[node.first_child].radius_squared > 0.5 * node.radius_squared;
+    node.alike_beyond = is_quad ? 0 : 9 * node.radius_squared;
+  }
   node.parent = parent;
   nodes[index] = node;
   return bounds;

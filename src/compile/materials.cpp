@@ -54,7 +54,9 @@ kernel::Material compile_material(const scene::Material& material) {
           .is_thin = material.is_thin,
           .loses_rebounds = material.loses_rebounds,
           .has_maps = material.color_map || material.bump_map || material.normal_map ||
-                      material.alpha_map || material.surface_map || material.emission_map};
+                      material.alpha_map || material.surface_map || material.emission_map,
+          .is_lambertian = is_lab && is_black(material.specular + material.mirror) &&
+                           !material.lets_light_through()};
 }
 
 kernel::TextureMap compile_map(const scene::TextureMap& map, const Bitmap& bitmap, bool srgb) {

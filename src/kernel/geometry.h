@@ -25,12 +25,26 @@ struct Part {
   Shape shape;
 };
 
+/// One or two of the few large triangles that rays are tested against directly, in world space.
+struct Wall {
+  Vec3 corner;
+  Vec3 normal;  ///< Of the front.
+  /// A point p is (p - corner)·these of the way along the two sides from the corner.
+  Vec3 along_first, along_second;
+  /// The most that those two add up to: 1 for a triangle, 2 for a pair that make a parallelogram.
+  double extent = 1;
+  double clearance = 0;
+  uint32_t part = none;
+  std::array<uint32_t, 2> triangles{};  ///< The one with the corner, and the other.
+};
+
 /// What a ray has hit. The distance is kept with the ray.
 struct Hit {
   uint32_t part = none;
   uint32_t face = 0;
   /// For a solid: the leaf whose surface it is, and those whose matter is on each side.
   uint32_t leaf = none, before = none, after = none;
+  const Wall* wall = nullptr;  ///< If it is one, which saves working out its normal again.
 };
 
 struct Geometry {

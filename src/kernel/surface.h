@@ -53,7 +53,7 @@ namespace describing {
 /// The shape that was hit, and the hit point in its space.
 struct Site {
   const Shape& shape;
-  const Affine& local_from_world;
+  Affine local_from_world;
   Vec3 point;
   uint32_t face;
 };
@@ -88,7 +88,6 @@ inline void set_face(const Geometry& geometry, const Site& site, Surface& surfac
 
 inline void smooth(const MeshArrays& meshes, const Site& site, Surface& surface) {
   const Mesh& mesh = meshes.meshes[site.shape.index];
-  if (mesh.first_normal == none) return;
   const Triangle triangle = meshes.triangle(site.face);
   const Vec3 weights = triangle.weights(site.point);
   const std::array<Vec3, 3> normals = meshes.corner_normals(mesh, site.face);
@@ -99,9 +98,7 @@ inline void smooth(const MeshArrays& meshes, const Site& site, Surface& surface)
   const double side = std::copysign(1.0, dot(blend, surface.face_normal));
   surface.normal = (side / norm) * blend;
   const Vec3 lift = lift_to_curve(triangle, normals, weights, site.point, side);
-  // Baked meshes are only moved, so their vectors are the world's.
-  const bool is_baked = !mesh.is_instanced && mesh.tree == none;
-  surface.lift = is_baked ? lift : inverse(site.local_from_world).vector(lift);
+  surface.lift = mesh.is_baked() ? lift : inverse(site.local_from_world).vector(lift);
 }
 
 inline void lay_maps(const Scene& scene, const Site& site, Surface& surface) {
@@ -164,26 +161,36 @@ inline Surface describe(const Scene& scene, const Ray& ray, double distance, con
 
   const bool in_solid = hit.leaf != none;
   const Shape& shape = in_solid ? geometry.solids.leaves[hit.leaf].shape : part.shape;
-  Affine leaf_from_world;
-  if (in_solid) leaf_from_world = shape.local_from_outer * part.shape.local_from_outer;
   const auto site = [&] {
-    return site_in(shape, in_solid ? leaf_from_world : shape.local_from_outer, surface.position,
-                   hit.face);
+    return site_in(
+        shape,
+        in_solid ? shape.local_from_outer * part.shape.local_from_outer : shape.local_from_outer,
+        surface.position, hit.face);
   };
 
-  if (part.ball.radius > 0) {
+  const Mesh* mesh = shape.kind == ShapeKind::mesh ? &geometry.meshes.meshes[shape.index] : nullptr;
+  if (hit.wall != nullptr) {
+    surface.face_normal = hit.wall->normal;
+    surface.clearance += hit.wall->clearance;
+  } else if (mesh != nullptr && mesh->is_baked()) {
+    const Triangle triangle = geometry.meshes.triangle(hit.face);
+    surface.face_normal = normalize_or(
+        mesh->is_flipped ? -triangle.area_vector() : triangle.area_vector(), surface.face_normal);
+    surface.clearance += triangle_clearance(triangle, surface.face_normal, float_error);
+  } else if (part.ball.radius > 0) {
     surface.face_normal = normalize_or(surface.position - part.ball.center, surface.face_normal);
     surface.clearance += double_error * part.ball.radius;
   } else {
     set_face(geometry, site(), surface);
   }
-  surface.is_front = dot(surface.face_normal, ray.direction) < 0;
-  if (!surface.is_front) surface.face_normal = -surface.face_normal;
+  const double facing = -dot(surface.face_normal, ray.direction);
+  surface.is_front = !std::signbit(facing);
+  surface.face_normal = std::copysign(1.0, facing) * surface.face_normal;
   surface.normal = surface.face_normal;
   in_solid ? set_solid_materials(scene, part, hit, surface)
            : set_part_materials(scene, part, surface);
 
-  if (shape.kind == ShapeKind::mesh) smooth(geometry.meshes, site(), surface);
+  if (mesh != nullptr && mesh->first_normal != none) smooth(geometry.meshes, site(), surface);
   if (detail == Detail::charted ||
       (detail == Detail::textured && scene.materials[surface.material].has_maps)) {
     lay_maps(scene, site(), surface);

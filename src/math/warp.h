@@ -30,7 +30,8 @@ inline Vec3 cosine_hemisphere(Vec2 u) {
 /// The shares of two corners of a triangle (Heitz, "A Low-Distortion Map Between Triangle and
 /// Square", 2019).
 constexpr Vec2 uniform_triangle(Vec2 u) {
-  return u.y > u.x ? Vec2{u.x / 2, u.y - u.x / 2} : Vec2{u.x - u.y / 2, u.y / 2};
+  const double half = std::min(u.x, u.y) / 2;
+  return {u.x - half, u.y - half};
 }
 
 /// A direction within a cone around +Z. The cone is given by 1 - cos(half-angle), which keeps its

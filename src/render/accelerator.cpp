@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "compile/box_tree.h"
+#include "compile/walls.h"
 #include "render/instruction_set.h"
 
 namespace lancer::render {
@@ -57,8 +58,11 @@ void attach(RTCScene scene, RTCGeometry geometry, uint32_t id) {
 
 }  // namespace
 
-Accelerator::Accelerator(const compile::Geometry& geometry)
-    : geometry_(geometry), opaque_(index(geometry.opaque)), clear_(index(geometry.clear)) {}
+Accelerator::Accelerator(const compile::Geometry& geometry, bool thorough)
+    : geometry_(geometry),
+      thorough_(thorough),
+      opaque_(index(geometry.opaque)),
+      clear_(index(geometry.clear)) {}
 
 RTCDevice Accelerator::device() {
   if (!device_) device_.reset(rtcNewDevice(embree_configuration().c_str()));
@@ -67,7 +71,8 @@ RTCDevice Accelerator::device() {
 }
 
 LayerIndex Accelerator::index(const compile::Layer& layer) {
-  LayerIndex result{.layer = &layer, .meshes = index_meshes(layer)};
+  LayerIndex result{
+      .layer = &layer, .walls = compile::walls_of(geometry_, layer), .meshes = index_meshes(layer)};
   for (const uint32_t part : layer.shapes) {
     const bool is_listed =
         layer.shapes.size() > few_shapes && !geometry_.part_bounds[part].is_endless();
@@ -80,11 +85,11 @@ LayerIndex Accelerator::index(const compile::Layer& layer) {
 }
 
 Hierarchy Accelerator::index_meshes(const compile::Layer& layer) {
-  if (layer.mesh_bounds.is_empty()) return {};
+  if (layer.detail_bounds.is_empty()) return {};
   const Vec3 origin = geometry_.mesh_origin;
   Hierarchy result{
       new_triangle_scene(), origin,
-      grow(layer.mesh_bounds, 4 * compile::float_margin(merge(layer.mesh_bounds, origin)))};
+      grow(layer.detail_bounds, 4 * compile::float_margin(merge(layer.detail_bounds, origin)))};
   std::map<uint32_t, EmbreeScene> prototypes;
   uint32_t id = 0;
   for (const uint32_t part : layer.instances) {
@@ -104,9 +109,10 @@ Hierarchy Accelerator::index_meshes(const compile::Layer& layer) {
     rtcSetGeometryTransform(instance, 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, columns.data());
     attach(result.scene.get(), instance, id++);
   }
-  if (!layer.part_of_baked_triangle.empty()) {
-    attach_triangles(result.scene.get(), id, layer.first_baked_triangle,
-                     layer.part_of_baked_triangle.size());
+  if (const size_t count = layer.part_of_baked_triangle.size() - layer.wall_triangle_count;
+      count > 0) {
+    attach_triangles(result.scene.get(), id, layer.first_baked_triangle + layer.wall_triangle_count,
+                     count);
   }
   commit(result.scene.get());
   return result;
@@ -131,6 +137,7 @@ EmbreeScene Accelerator::new_triangle_scene() {
   EmbreeScene scene(rtcNewScene(device()));
   // Without this, about a tenth of the rays aimed at a shared edge slip through it.
   rtcSetSceneFlags(scene.get(), RTC_SCENE_FLAG_ROBUST);
+  if (thorough_) rtcSetSceneBuildQuality(scene.get(), RTC_BUILD_QUALITY_HIGH);
   return scene;
 }
 

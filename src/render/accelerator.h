@@ -24,7 +24,8 @@ struct Hierarchy {
 
 struct LayerIndex {
   const compile::Layer* layer = nullptr;
-  /// Geometry i is instance i of the layer; the next is its baked triangles.
+  std::vector<kernel::Wall> walls;
+  /// Geometry i is instance i of the layer; the next is its other baked triangles.
   Hierarchy meshes;
   /// Only the boxes of `listed` parts. We intersect what is in them ourselves, in doubles.
   Hierarchy shapes;
@@ -37,7 +38,8 @@ struct LayerIndex {
 class Accelerator {
  public:
   /// Throws `Error` if Embree fails, which in practice means that memory ran out.
-  explicit Accelerator(const compile::Geometry& geometry);
+  /// `thorough` builds more slowly, to trace a few percent faster.
+  Accelerator(const compile::Geometry& geometry, bool thorough);
 
   const compile::Geometry& geometry() const { return geometry_; }
   const LayerIndex& opaque() const { return opaque_; }
@@ -53,6 +55,7 @@ class Accelerator {
   void commit(RTCScene scene);
 
   const compile::Geometry& geometry_;
+  bool thorough_;
   std::unique_ptr<RTCDeviceTy, EmbreeRelease> device_;
   LayerIndex opaque_, clear_;
 };

@@ -63,6 +63,37 @@ class Contest {
     return active;
   }
 
+  /// Tests every ray against every wall, and offers only the nearest.
+  void test_walls(std::span<const kernel::Wall> walls) {
+    for (int first = 0; first < rays_.count; first += lane_count) {
+      const Lanes3 origin = load(rays_.origin, first);
+      const Lanes3 direction = load(rays_.direction, first);
+      Lanes reach = load(rays_.reach, first);
+      Lanes nearest = all(-1);  // Twice the wall's index, plus that of its triangle.
+      Lanes number = all(0);
+      for (const kernel::Wall& wall : walls) {
+        Lanes diagonal = all(0);
+        const Meeting meeting = meet_wall(wall, origin, direction, reach, diagonal);
+        reach = hn::IfThenElse(meeting.mask, meeting.t, reach);
+        nearest = hn::IfThenElse(meeting.mask,
+                                 number + hn::IfThenElseZero(diagonal > all(1), all(1)), nearest);
+        number = number + all(2);
+      }
+      HWY_ALIGN std::array<double, lane_count> t;
+      HWY_ALIGN std::array<double, lane_count> found;
+      hn::Store(reach, doubles, t.data());
+      hn::Store(nearest, doubles, found.data());
+      for (uint32_t rest = bits_of(nearest >= all(0)); rest != 0; rest &= rest - 1) {
+        const int lane = std::countr_zero(rest);
+        const auto code = static_cast<uint32_t>(found[lane]);
+        const kernel::Wall& wall = walls[code / 2];
+        const double cosine = std::abs(lancer::dot(rays_.direction[first + lane], wall.normal));
+        offer(first + lane, t[lane], 0.5 * wall.clearance / cosine,
+              {.part = wall.part, .face = wall.triangles[code % 2], .wall = &wall});
+      }
+    }
+  }
+
   /// Embree has found the triangle in floats, at about `rough_t`. Its plane gives the exact place.
   void offer_triangle(int i, uint32_t part_index, uint32_t triangle_index, double rough_t) {
     const kernel::Shape& shape = geometry_.parts[part_index].shape;

@@ -88,6 +88,24 @@ inline Meeting meet_rectangle(const kernel::Shape& shape, const Lanes3& origin,
   return {t, mask};
 }
 
+/// Only meetings before `reach` count. The wall is a hair too large, so that no ray slips between
+/// it and its neighbour. `diagonal` is set to over 1 in the second triangle of a pair.
+inline Meeting meet_wall(const kernel::Wall& wall, const Lanes3& origin, const Lanes3& direction,
+                         Lanes reach, Lanes& diagonal) {
+  constexpr double hair = 1e-9;
+  const Lanes3 from_corner = origin - all(wall.corner);
+  const Lanes t = hn::Neg(dot(from_corner, all(wall.normal))) / dot(direction, all(wall.normal));
+  const LaneMask in_reach = hn::And(t > all(0), t < reach);
+  if (hn::AllFalse(doubles, in_reach)) return {t, in_reach};
+  const Lanes3 p = along(from_corner, t, direction);
+  const Lanes a = dot(p, all(wall.along_first));
+  const Lanes b = dot(p, all(wall.along_second));
+  diagonal = a + b;
+  const Lanes outside = hn::Max(hn::Max(hn::Abs(a - all(0.5)), hn::Abs(b - all(0.5))) - all(0.5),
+                                diagonal - all(wall.extent));
+  return {t, hn::And(in_reach, outside <= all(hair))};
+}
+
 /// `t` is where each ray enters the box, or 0 if it starts inside. `pace` is 1 / direction.
 inline Meeting meet_bounds(const Bounds& box, const Lanes3& origin, const Lanes3& pace,
                            Lanes reach) {

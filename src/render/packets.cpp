@@ -8,6 +8,8 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "render/packets.cpp"
 #include <hwy/foreach_target.h>
+// After the line above.
+#include <hwy/cache_control.h>
 
 #include "render/contest-inl.h"
 
@@ -48,6 +50,7 @@ class PacketTracer {
   /// Triangles go first: Embree keeps only the nearest, and a shape that ties must be offered
   /// after.
   void trace(const LayerIndex& index) {
+    if (!index.walls.empty()) contest_.test_walls(index.walls);
     if (index.meshes.scene) trace_meshes(index);
     for (const uint32_t part : index.unlisted) trace_unlisted(part);
     if (index.shapes.scene) trace_shapes(index);
@@ -149,31 +152,48 @@ class PacketTracer {
     }
   }
 
+  struct TriangleHit {
+    int ray;
+    uint32_t part, triangle;
+    double t;
+  };
+
   void trace_meshes(const LayerIndex& index) {
+    kernel::PerRay<TriangleHit> found;
+    size_t count = 0;
     for_each_packet(index.meshes, nullptr, [&](int first, uint32_t active) HWY_ATTR {
       for (; active != 0; active &= active - 1) {
         const int lane = std::countr_zero(active);
         if constexpr (any) {
           if (packet_.ray.tfar[lane] < 0) rays_.reach[first + lane] = RayBatch::ended;
         } else if (packet_.hit.geomID[lane] != RTC_INVALID_GEOMETRY_ID) {
-          offer_triangle(*index.layer, first, lane);
+          found[count++] = triangle_hit(*index.layer, first, lane);
         }
       }
     });
+    // In loops of their own, the waits for memory overlap.
+    const kernel::MeshArrays& meshes = job_.scene.geometry.meshes;
+    for (const TriangleHit& hit : std::span(found).first(count)) {
+      for (const uint32_t vertex : meshes.triangles[hit.triangle])
+        hwy::Prefetch(&meshes.positions[vertex]);
+    }
+    for (const TriangleHit& hit : std::span(found).first(count))
+      contest_.offer_triangle(hit.ray, hit.part, hit.triangle, hit.t);
   }
 
-  void offer_triangle(const compile::Layer& layer, int first, int lane) {
+  TriangleHit triangle_hit(const compile::Layer& layer, int first, int lane) const {
     const kernel::Geometry& geometry = job_.scene.geometry;
     const uint32_t instance = packet_.hit.instID[0][lane];
-    const uint32_t primitive = packet_.hit.primID[lane];
     const bool is_baked = instance == RTC_INVALID_GEOMETRY_ID;
+    const uint32_t primitive =
+        packet_.hit.primID[lane] + (is_baked ? layer.wall_triangle_count : 0);
     const uint32_t part =
         is_baked ? layer.part_of_baked_triangle[primitive] : layer.instances[instance];
     const uint32_t first_triangle =
         is_baked ? layer.first_baked_triangle
                  : geometry.meshes.meshes[geometry.parts[part].shape.index].first_triangle;
-    contest_.offer_triangle(first + lane, part, first_triangle + primitive,
-                            starts_[lane] + packet_.ray.tfar[lane]);
+    hwy::Prefetch(&geometry.meshes.triangles[first_triangle + primitive]);
+    return {first + lane, part, first_triangle + primitive, starts_[lane] + packet_.ray.tfar[lane]};
   }
 
   void trace_shapes(const LayerIndex& index) {

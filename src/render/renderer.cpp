@@ -6,12 +6,24 @@
 #include "render/path_mode.h"
 
 namespace lancer::render {
+namespace {
+
+bool traces_far_more_than_it_builds(const Setup& setup) {
+  const double samples =
+      static_cast<double>(setup.size().area()) * std::min(setup.schedule.most_samples, 64U);
+  return setup.mode == scene::Mode::path &&
+         samples > 30 * static_cast<double>(setup.geometry.triangles.size());
+}
+
+}  // namespace
 
 Renderer::Renderer(const scene::Description& description, const Options& options)
     : Renderer(std::make_unique<Setup>(description, options)) {}
 
 Renderer::Renderer(std::unique_ptr<const Setup> setup)
-    : setup_(std::move(setup)), accelerator_(std::make_unique<Accelerator>(setup_->geometry)) {}
+    : setup_(std::move(setup)),
+      accelerator_(std::make_unique<Accelerator>(setup_->geometry,
+                                                 traces_far_more_than_it_builds(*setup_))) {}
 
 Renderer::~Renderer() = default;
 

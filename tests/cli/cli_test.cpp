@@ -1,5 +1,6 @@
 #include <cstdlib>
 
+#include <OpenImageIO/imageio.h>
 #include <fmt/format.h>
 #include <sys/wait.h>
 
@@ -130,6 +131,49 @@ TEST_F(Cli, AnInterruptIsExit130AndLeavesNothing) {
           .code,
       130);
   EXPECT_EQ(files(), 1);
+}
+
+TEST_F(Cli, AnSrgbTexelOnAUnitEmitterComesBackUnchanged) {
+  write_bytes_image("cli/grey.png", 1, 1, 3, {128, 128, 128});
+  write_text("cli/screen.scn",
+             tag("Scene", "",
+                 floor_at(0, tag("Material", "",
+                                 tag("EmissiveColor", "red='1' green='1' blue='1'",
+                                     "<Texture file='grey.png'/>"))) +
+                     camera({0, 0, 1}, {})));
+  EXPECT_EQ(run("lancer render screen.scn --mode path --size 8x8").code, 0);
+  EXPECT_TRUE(is_near(image("screen.png").at(4, 4).rgb, grey(128 / 255.0F)));
+  EXPECT_EQ(
+      run("lancer render screen.scn --mode path --size 8x8 --exposure 1 --view-transform linear")
+          .code,
+      0);
+  EXPECT_TRUE(is_near(image("screen.png").at(4, 4).rgb, grey(110 / 255.0F)));
+}
+
+TEST_F(Cli, ATimeLimitEndsARenderThatWouldTakeDays) {
+  EXPECT_EQ(run("lancer render ball.scn --mode path --size 300x300 --samples 16000000 --time 0.001 "
+                "--no-denoise")
+                .code,
+            0);
+  EXPECT_GT(image("ball.png").at(150, 100).rgb.r, 0);
+}
+
+TEST_F(Cli, AnExrCarriesLayers) {
+  EXPECT_EQ(run("lancer render ball.scn --layers depth").code, 2);
+  ASSERT_EQ(run("lancer render ball.scn --mode path --size 1x1 --fov 0.01 --target 0,0,0.5 --eye "
+                "0,-5,0.5 --layers all -o a.exr")
+                .code,
+            0);
+  const auto input = OIIO::ImageInput::open(scratch("cli/a.exr").string());
+  std::vector<float> values(input->spec().nchannels);
+  ASSERT_TRUE(input->read_image(0, 0, 0, -1, OIIO::TypeDesc::FLOAT, values.data()));
+  for (const auto& [name, value] : {std::pair{"albedo.R", 1},
+                                    {"albedo.G", 0},
+                                    {"normal.Y", -1},
+                                    {"depth.Z", 4},
+                                    {"id.object", 1}}) {
+    EXPECT_NEAR(values.at(input->spec().channelindex(name)), value, 1e-4) << name;
+  }
 }
 
 TEST_F(Cli, CheckSaysWhatASceneHolds) {

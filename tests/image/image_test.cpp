@@ -39,6 +39,15 @@ TEST(ImageFiles, ExrKeepsEveryBit) {
   EXPECT_EQ(written_and_read("a.exr", color), (Rgba{color, 1}));
 }
 
+TEST(ViewTransforms, FollowTheirDefinitions) {
+  EXPECT_TRUE(is_near(displayed({Tone::srgb, 2}, grey(0.25F)), grey(0.735357F)));
+  // Below its knee, PBR Neutral only takes off the 4% that a coat reflects.
+  EXPECT_TRUE(is_near(displayed({Tone::neutral}, {0.54F, 0.24F, 0.14F}),
+                      displayed({Tone::srgb}, {0.5F, 0.2F, 0.1F})));
+  EXPECT_TRUE(
+      is_near(displayed({Tone::neutral}, grey(1.04F)), displayed({Tone::srgb}, grey(0.88F))));
+}
+
 TEST(ImageFiles, ColourUnderZeroAlphaSurvives) {
   const Bitmap bitmap = read_bitmap(write_bytes_image("a.png", 1, 1, 4, {10, 20, 30, 0}));
   EXPECT_EQ(bitmap.bytes, (std::vector<uint8_t>{10, 20, 30, 0}));

@@ -3,10 +3,6 @@
 namespace lancer::test {
 namespace {
 
-std::string mirror(Rgb color, Rgb diffuse = black) {
-  return matte(diffuse, rgb("ReflectiveColor", color));
-}
-
 TEST(Mirrors, ShowObjectsButNotTheBackground) {
   const std::string scene = floor_at(0, mirror(grey(0.5F))) + sphere(0.5, {2, 0, 2}, glow(red)) +
                             rgb("BackgroundColor", blue);

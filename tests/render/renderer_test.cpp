@@ -23,13 +23,18 @@ std::string busy_scene() {
 }
 
 TEST(Renderer, AnyNumberOfThreadsGivesTheSameBits) {
-  const auto with_threads = [](int threads) {
-    const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
-    return tbb::task_arena(threads).execute([] { return picture(busy_scene(), sized(70, 50)); });
-  };
-  const Image one = with_threads(1);
-  for (const int threads : {2, 7})
-    EXPECT_TRUE(std::ranges::equal(with_threads(threads).pixels(), one.pixels()));
+  // Path mode's defaults bring in adaptive sampling, photons and the denoiser.
+  for (const scene::Mode mode : {scene::Mode::classic, scene::Mode::path}) {
+    Options options = sized(70, 50);
+    options.mode = mode;
+    const auto with_threads = [&](int threads) {
+      const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
+      return tbb::task_arena(threads).execute([&] { return picture(busy_scene(), options); });
+    };
+    const Image one = with_threads(1);
+    for (const int threads : {2, 7})
+      EXPECT_TRUE(std::ranges::equal(with_threads(threads).pixels(), one.pixels()));
+  }
 }
 
 TEST(Renderer, TheSeedChoosesTheNoise) {
@@ -50,19 +55,24 @@ TEST(Renderer, EveryInstructionSetGivesThePicture) {
   }
 }
 
-TEST(Renderer, RecordedTermsAddUpToThePixel) {
-  const render::Renderer renderer(load(busy_scene()), sized(12, 9));
+void expect_terms_to_add_up(const Options& options) {
+  const render::Renderer renderer(load(busy_scene()), options);
   const Image image = renderer.render().image;
-  for (int pixel = 0; pixel < 12 * 9; ++pixel) {
+  for (int pixel = 0; pixel < 6 * 6; ++pixel) {
     render::RayLog log;
-    const Rgb color = renderer.inspect(pixel % 12, pixel / 12, log);
+    const Rgb color = renderer.inspect(pixel % 6, pixel / 6, log);
     Rgb sum;
     for (const auto& ray : log.rays) {
       for (const auto& share : ray.shares) sum += share.value;
     }
-    EXPECT_TRUE(is_near(color, image.at(pixel % 12, pixel / 12).rgb));
+    EXPECT_TRUE(is_near(color, image.at(pixel % 6, pixel / 6).rgb));
     EXPECT_TRUE(is_near(0.25 * sum, color));
   }
+}
+
+TEST(Renderer, RecordedTermsAddUpToThePixel) {
+  expect_terms_to_add_up(sized(6, 6));
+  expect_terms_to_add_up(unbiased(4, 6));
 }
 
 TEST(Renderer, TheLogHoldsATreeOfRays) {

@@ -62,6 +62,24 @@ Vec3 normal_seen(Text body, Vec3 from, Vec3 to) {
   return 2 * Vec3{color.r, color.g, color.b} - splat(1);
 }
 
+Options unbiased(int samples, int side) {
+  return {.mode = scene::Mode::path,
+          .view = {.size = ImageSize{side, side}},
+          .samples = samples,
+          .filter = scene::FilterKind::box,
+          .no_denoise = true};
+}
+
+Rgb mean_of(const Image& image) {
+  Vec3 sum;
+  for (const Rgba& pixel : image.pixels()) sum += to_vec3(pixel.rgb);
+  return to_rgb(sum / static_cast<double>(image.pixels().size()));
+}
+
+Rgb traced(Text body, Vec3 from, Vec3 to, const Options& options) {
+  return mean_of(picture(body + camera(from, to, "fieldOfView='0.01'"), options));
+}
+
 int64_t differing(const Image& a, const Image& b, double levels) {
   return compare(a, b, levels).differing;
 }

@@ -26,6 +26,12 @@ Rgb seen(Text body, Vec3 from, Vec3 to, Options options = {});
 double distance_seen(Text body, Vec3 from, Vec3 to, Options options = {});
 Vec3 normal_seen(Text body, Vec3 from, Vec3 to);
 
+/// Path mode with exactly this many samples, a box filter and no denoising.
+Options unbiased(int samples, int side = 4);
+Rgb mean_of(const Image& image);
+/// The mean of a path render of a narrow view from `from` to `to`.
+Rgb traced(Text body, Vec3 from, Vec3 to, const Options& options = unbiased(1024));
+
 /// The pixels that differ by more than `levels` of 255.
 int64_t differing(const Image& a, const Image& b, double levels = 1);
 /// The pixels for which `holds` is true.

@@ -38,6 +38,15 @@ std::string glass(double index, Rgb absorption, Rgb transparent) {
              rgb("TransparentColor", transparent) + rgb("AbsorptionColor", absorption));
 }
 
+std::string surface(Rgb color, double metallic, double roughness, Text more, Text attributes) {
+  return tag("Material", attributes,
+             rgb("DiffuseColor", color) +
+                 fmt::format("<Surface metallic='{}' roughness='{}'/>", metallic, roughness) +
+                 more);
+}
+
+std::string mirror(Rgb color, Rgb diffuse) { return matte(diffuse, rgb("ReflectiveColor", color)); }
+
 std::string sphere(double radius, Vec3 center, Text inside) {
   return tag("Sphere", fmt::format("radius='{}'", radius), at(center) + inside);
 }

@@ -22,6 +22,10 @@ std::string matte(Rgb color, Text more = "");
 std::string glow(Rgb color);
 std::string glass(double index, Rgb absorption = black, Rgb transparent = white);
 
+std::string surface(Rgb color, double metallic, double roughness, Text more = "",
+                    Text attributes = "");
+std::string mirror(Rgb color, Rgb diffuse = black);
+
 std::string sphere(double radius, Vec3 center, Text inside = "");
 std::string box(Vec3 size, Vec3 center, Text inside = "");
 std::string cylinder(double radius, double height, Vec3 base, Text inside = "");

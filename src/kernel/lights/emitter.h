@@ -23,8 +23,8 @@ struct Emitter {
 /// In world space.
 struct EmittingTriangle {
   Vec3 corner, to_b, to_c;
-  Vec3 normal;  ///< Of the front.
-  double area = 0;
+  Vec3 normal;         ///< Of the front.
+  double density = 0;  ///< One over its area.
   double clearance = 0;
 };
 
@@ -102,7 +102,7 @@ inline LightSample sample(const Emitters& emitters, const Geometry& geometry,
     const EmittingTriangle& triangle = emitters.triangles[emitter.index];
     const Vec2 weights = uniform_triangle(u);
     const Vec3 position = triangle.corner + weights.x * triangle.to_b + weights.y * triangle.to_c;
-    return emitting::towards({position, triangle.normal, 1 / triangle.area, triangle.clearance},
+    return emitting::towards({position, triangle.normal, triangle.density, triangle.clearance},
                              emitter, from);
   }
   if (emitter.kind == EmitterKind::shape) {
@@ -123,7 +123,7 @@ inline double pdf(const Emitters& emitters, const Geometry& geometry, const Emit
                   Vec3 from, Vec3 position, uint32_t face) {
   if (emitter.kind == EmitterKind::triangle) {
     const EmittingTriangle& triangle = emitters.triangles[emitter.index];
-    return emitting::towards({position, triangle.normal, 1 / triangle.area}, emitter, from).pdf;
+    return emitting::towards({position, triangle.normal, triangle.density}, emitter, from).pdf;
   }
   if (emitter.kind == EmitterKind::shape) {
     const EmittingShape& shape = emitters.shapes[emitter.index];

@@ -17,6 +17,10 @@ struct LightNode {
   double cos_spread = -1, sin_spread = 0;
   /// Its intensity that falls off with 1, d and d²: the lab's lights need not follow physics.
   Vec3 power;
+  double first_share = 0;  ///< Of its power, in its first child.
+  /// From farther than this, squared, its children differ only in power. They are then pieces of
+  /// one flat panel.
+  double alike_beyond = infinity;
   uint32_t parent = none;
   uint32_t first_child = none;  ///< The second follows it.
   uint32_t emitter = none;      ///< Set for a leaf.
@@ -61,15 +65,10 @@ inline double importance(const LightNode& node, const Receiver& receiver) {
 /// The chance of going to a node's first child; negative if neither gives any light.
 inline double first_child_chance(std::span<const LightNode> nodes, const LightNode& node,
                                  const Receiver& receiver) {
-  const LightNode& first = nodes[node.first_child];
-  const LightNode& second = nodes[node.first_child + 1];
-  // From afar, the pieces of one flat panel differ only in power.
-  if (node.cos_spread > 0.999 &&
-      length_squared(node.center - receiver.position) > 9 * node.radius_squared) {
-    return first.power.z / node.power.z;
-  }
-  const double a = importance(first, receiver);
-  const double b = importance(second, receiver);
+  if (node.alike_beyond == 0 || length_squared(node.center - receiver.position) > node.alike_beyond)
+    return node.first_share;
+  const double a = importance(nodes[node.first_child], receiver);
+  const double b = importance(nodes[node.first_child + 1], receiver);
   return a + b > 0 ? a / (a + b) : -1;
 }
 
@@ -87,10 +86,11 @@ inline LightChoice choose_light(std::span<const LightNode> nodes, const Receiver
   while (node->emitter == none) {
     const double first = first_child_chance(nodes, *node, receiver);
     if (first < 0) return {};
-    const bool goes_second = first < 1 && u >= passed + chance * first;
-    if (goes_second) passed += chance * first;
-    chance *= goes_second ? 1 - first : first;
-    node = &nodes[node->first_child + (goes_second ? 1 : 0)];
+    // Arithmetic in place of a branch, which would be mispredicted half of the time.
+    const int second = static_cast<int>(u >= passed + chance * first) & static_cast<int>(first < 1);
+    passed += second * chance * first;
+    chance *= std::abs(second - first);
+    node = &nodes[node->first_child + second];
   }
   return {node->emitter, chance, std::min((u - passed) / chance, 1 - 0x1p-40)};
 }

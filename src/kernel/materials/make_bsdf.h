@@ -8,6 +8,10 @@
 namespace lancer::kernel {
 namespace lobes {
 
+inline Rgb at_most_white(Rgb color) {
+  return max_component(color) > 1 ? (1 / max_component(color)) * color : color;
+}
+
 /// The largest factor, up to 1, by which `extra` fits on top of `base` in every channel.
 inline float fitting_factor(Rgb base, Rgb extra) {
   const auto channel = [](float used, float wanted) {
@@ -98,7 +102,7 @@ inline Rgb under_coat(Rgb base, float index) {
 /// glTF's metal and dielectric, of which the dielectric is part glass and part coated matte.
 inline void add_surface(const Scene& scene, const Material& material, const Look& look, double eta,
                         Bsdf& bsdf) {
-  const Rgb tint = (1 / std::max(1.0F, max_component(material.transparent))) * material.transparent;
+  const Rgb tint = at_most_white(material.transparent);
   const float metal = look.alpha * look.metallic;
   const float dielectric = look.alpha - metal;
   const float opaque = dielectric * (1 - max_component(tint));
@@ -107,7 +111,7 @@ inline void add_surface(const Scene& scene, const Material& material, const Look
               bsdf);
   if (metal + opaque == 0) return;
 
-  const Rgb base = (1 / std::max(1.0F, max_component(look.diffuse))) * look.diffuse;
+  const Rgb base = at_most_white(look.diffuse);
   const float coat = coat_reflectance(material);
   const Rgb f0 = (1 / (metal + opaque)) * (metal * base + grey(opaque * coat));
   add_gloss({.facets = {square(look.roughness)}, .color = grey(metal + opaque), .f0 = f0}, bsdf);
@@ -156,28 +160,20 @@ struct Scatterer {
   Bsdf bsdf;
   double eta = 1;
 
-  Scatterer(const Scene& scene, const Surface& surface, Vec3 incoming)
-      : frame(basis_around(surface.normal_facing(incoming))),
-        bsdf(make_bsdf(scene, scene.materials[surface.material],
-                       look_of(scene, scene.materials[surface.material], surface.uv),
-                       out_of(frame, incoming), eta_of(scene, surface))),
-        eta(eta_of(scene, surface)) {}
-
   /// The ray that a sample sends on.
   Ray spawn(const Surface& surface, Vec3 incoming, const BsdfSample& sample) const {
     if (sample.bounce == Bounce::passed) return {surface.departure(-1), incoming};
-    return surface.spawn(frame.to_world(sample.in), sample.in.z > 0 ? 1 : -1);
-  }
-
- private:
-  static double eta_of(const Scene& scene, const Surface& surface) {
-    return scene.has_clear_parts ? relative_index(scene, surface) : 1;
-  }
-
-  static Vec3 out_of(const Basis& frame, Vec3 incoming) {
-    const Vec3 out = frame.to_local(-incoming);
-    return {out.x, out.y, std::max(out.z, 1e-9)};
+    return surface.spawn(frame.to_world(sample.in), sample.in.z < 0 ? -1 : 1);
   }
 };
+
+inline Scatterer scatterer_at(const Scene& scene, const Surface& surface, Vec3 incoming) {
+  const Material& material = scene.materials[surface.material];
+  const Basis frame = basis_around(surface.normal_facing(incoming));
+  const double eta = scene.has_clear_parts ? relative_index(scene, surface) : 1;
+  Vec3 out = frame.to_local(-incoming);
+  out.z = std::max(out.z, 1e-9);
+  return {frame, make_bsdf(scene, material, look_of(scene, material, surface.uv), out, eta), eta};
+}
 
 }  // namespace lancer::kernel

@@ -27,6 +27,7 @@ struct Material {
   bool is_thin = false;
   bool loses_rebounds = false;
   bool has_maps = false;
+  bool is_lambertian = false;  ///< It only has a diffuse colour to scatter light with.
 
   constexpr bool is_clear() const {
     return !is_black(transparent) || alpha < 1 || alpha_map != none;

@@ -7,7 +7,7 @@ namespace lancer::kernel {
 
 /// Veach's power heuristic.
 inline double mis_weight(double chosen_pdf, double other_pdf) {
-  return 1 / (1 + square(other_pdf / chosen_pdf));
+  return square(chosen_pdf) / (square(chosen_pdf) + square(other_pdf));
 }
 
 /// Samples the lights at each hit, and traces their shadow rays a batch at a time.
@@ -23,21 +23,36 @@ class DirectLight {
   /// One sample from each of: the lights sampled every time, the environments, the tree.
   void sample_all(const Path& path, const Surface& surface, const Scatterer& scatterer,
                   const Receiver& receiver, Vec2 u) {
-    const Emitters& emitters = scene_.emitters;
-    const size_t lights = emitters.every_time.size();
-    const size_t before_tree = lights + scene_.environments.size();
     const Vec3 from = surface.departure(1);
-    for (size_t i = 0; i < before_tree + (emitters.tree.empty() ? 0 : 1); ++i) {
-      Candidate candidate;
-      if (i < lights) {
-        candidate = from_light(emitters.every_time[i], from, u);
-      } else if (i < before_tree) {
-        candidate.sample = sample(scene_.environments[i - lights], u);
-      } else {
-        candidate = from_tree(receiver, from, u);
-      }
+    for (size_t source = 0; source < source_count(); ++source) {
+      const Candidate candidate =
+          is_tree(source) ? from_tree(choose_light(scene_.emitters.tree, receiver, u.x), from, u.y)
+                          : from_source(source, from, u);
       if (candidate.sample.pdf > 0 && !is_black(candidate.sample.radiance))
         queue(path, surface, scatterer, candidate);
+    }
+  }
+
+  /// The same for the matte hits, a source at a time. Short loops let the processor work on several
+  /// paths at once, even where they do not vectorise.
+  void sample_for_matte_hits() {
+    flush();
+    MatteHits& matte = work_.matte;
+    const StepNumbers& numbers = work_.numbers;
+    const std::span<const int> rays = std::span(matte.rays).first(matte.count);
+    for (size_t source = 0; source < source_count(); ++source) {
+      if (is_tree(source)) {
+        for (const int i : rays)
+          matte.choice[i] = choose_light(scene_.emitters.tree,
+                                         {matte.departure[i], matte.normal[i]}, numbers.light_x[i]);
+        for (const int i : rays)
+          keep(i, from_tree(matte.choice[i], matte.departure[i], numbers.light_y[i]));
+      } else {
+        for (const int i : rays)
+          keep(i,
+               from_source(source, matte.departure[i], {numbers.light_x[i], numbers.light_y[i]}));
+      }
+      shine_on_matte_hits();
     }
   }
 
@@ -57,19 +72,11 @@ class DirectLight {
     return settings_.strategy == Strategy::lights ? 0 : mis_weight(path.pdf, light_pdf);
   }
 
-  [[gnu::noinline]] void flush() {
+  void flush() {
     ShadowBatch& shadows = work_.shadows;
     if (shadows.rays.count == 0) return;
-    trace_shadows(scene_, tracer_, shadows, work_.walk,
-                  [&](const Surface& surface, Vec3 direction) {
-                    return Scatterer(scene_, surface, direction).bsdf.passed;
-                  });
-    for (int i = 0; i < shadows.rays.count; ++i) {
-      const PendingLight& light = work_.pending[i];
-      work_.results[light.sample].color += shadows.transmitted[i] * light.value;
-      observer_.shadow(light.id, light.light, shadows.rays[i], light.reach, shadows.transmitted[i]);
-      observer_.term(light.id, Term::light, light.light, shadows.transmitted[i] * light.value);
-    }
+    trace();
+    for (int i = 0; i < shadows.rays.count; ++i) deliver(i, work_.pending[i]);
     shadows.rays.count = 0;
   }
 
@@ -80,6 +87,21 @@ class DirectLight {
     uint32_t light = none;
     Vec3 to_center;  ///< A spherical light shades from its centre, as in classic mode.
   };
+
+  size_t source_count() const {
+    return scene_.emitters.every_time.size() + scene_.environments.size() +
+           (scene_.emitters.tree.empty() ? 0 : 1);
+  }
+  bool is_tree(size_t source) const {
+    return source == scene_.emitters.every_time.size() + scene_.environments.size();
+  }
+
+  Candidate from_source(size_t source, Vec3 from, Vec2 u) const {
+    const std::span<const uint32_t> lights = scene_.emitters.every_time;
+    return source < lights.size()
+               ? from_light(lights[source], from, u)
+               : Candidate{sample(scene_.environments[source - lights.size()], u)};
+  }
 
   /// The factor of π gives a matte surface the same direct light as in classic mode.
   Candidate from_light(uint32_t index, Vec3 from, Vec2 u) const {
@@ -99,30 +121,26 @@ class DirectLight {
         {target.direction, target.distance, (pi * strength) * light.color, 1}, index, to_center};
   }
 
-  Candidate from_tree(const Receiver& receiver, Vec3 from, Vec2 u) {
+  Candidate from_tree(const LightChoice& choice, Vec3 from, double v) {
     const Emitters& emitters = scene_.emitters;
-    const LightChoice choice = choose_light(emitters.tree, receiver, u.x);
     if (choice.emitter == none) return {};
     const Emitter& emitter = emitters.all[choice.emitter];
-    Candidate candidate;
+    const Vec2 u{choice.u, v};
     if (emitter.kind == EmitterKind::light) {
-      candidate = from_light(emitter.index, from, {choice.u, u.y});
-    } else {
-      LightSample& found = candidate.sample =
-          sample(emitters, scene_.geometry, emitter, from, {choice.u, u.y});
-      const HalfSpace* section = scene_.geometry.section;
-      if (emitter.needs_probe && found.pdf > 0) {
-        found.radiance = probe(choice.emitter, {from, found.direction}, found.reach);
-      } else if (section != nullptr && section->height(from + found.reach * found.direction) > 0) {
-        return {};
-      }
+      Candidate candidate = from_light(emitter.index, from, u);
+      candidate.sample.pdf *= choice.chance;
+      return candidate;
     }
-    candidate.sample.pdf *= choice.chance;
-    return candidate;
+    const auto [direction, reach, radiance, pdf] =
+        sample(emitters, scene_.geometry, emitter, from, u);
+    const bool is_sure = !emitter.needs_probe && scene_.geometry.section == nullptr;
+    return {{direction, reach,
+             is_sure || pdf == 0 ? radiance : probe(choice.emitter, {from, direction}, reach),
+             pdf * choice.chance}};
   }
 
   /// What a short ray through the sampled point sees of the emitter: nothing, if it is cut away.
-  [[gnu::noinline]] Rgb probe(uint32_t emitter, const Ray& ray, double distance) {
+  [[gnu::noinline]] Rgb probe(uint32_t emitter, Ray ray, double distance) {
     const double margin = 0x1p-11 * std::abs(distance);
     RayBatch& rays = work_.probe;
     rays.count = 0;
@@ -134,6 +152,62 @@ class DirectLight {
     const Surface surface = describe(scene_, rays[0], rays.reach[0], hit, Detail::textured);
     return surface.is_inner ? black
                             : emission_at(scene_, scene_.materials[surface.material], surface.uv);
+  }
+
+  [[gnu::noinline]] void trace() {
+    trace_shadows(scene_, tracer_, work_.shadows, work_.walk,
+                  [&](const Surface& surface, Vec3 direction) {
+                    return scatterer_at(scene_, surface, direction).bsdf.passed;
+                  });
+  }
+
+  void deliver(int i, const PendingLight& light) {
+    const ShadowBatch& shadows = work_.shadows;
+    work_.results[light.sample].color += shadows.transmitted[i] * light.value;
+    observer_.shadow(light.id, light.light, shadows.rays[i], light.reach, shadows.transmitted[i]);
+    observer_.term(light.id, Term::light, light.light, shadows.transmitted[i] * light.value);
+  }
+
+  void keep(int i, const Candidate& candidate) {
+    MatteHits& matte = work_.matte;
+    const bool can_be_hit = candidate.light == none;
+    work_.shadows.rays.set(i, {matte.departure[i], candidate.sample.direction},
+                           candidate.sample.reach);
+    matte.radiance.set(i, candidate.sample.radiance);
+    matte.light_pdf[i] =
+        can_be_hit && settings_.strategy == Strategy::materials ? 0 : candidate.sample.pdf;
+    matte.competition[i] = can_be_hit && settings_.strategy == Strategy::both ? 1 : 0;
+    matte.cosine[i] =
+        dot(matte.normal[i], can_be_hit ? candidate.sample.direction : candidate.to_center);
+    matte.light[i] = candidate.light;
+  }
+
+  /// Lambert's law and the MIS weight, which for it are both in terms of cos/π.
+  void shine_on_matte_hits() {
+    PathWorkspace& work = work_;
+    MatteHits& matte = work.matte;
+    RayBatch& shadows = work.shadows.rays;
+    const int count = shadows.count = work.rays.count;
+    for (int i = 0; i < count; ++i) {
+      const double lambert = matte.cosine[i] * (1 / pi);
+      const double pdf = matte.light_pdf[i];
+      const double factor = lambert * pdf / (square(pdf) + matte.competition[i] * square(lambert));
+      const Rgb value =
+          (std::min(lambert, pdf) > 0 ? factor : 0) * (matte.weight[i] * matte.radiance[i]);
+      const double reach = shadow_reach(shadows.reach[i], matte.clearance[i]);
+      matte.value.set(i, value);
+      shadows.reach[i] = max_component(value) > 0 ? reach : RayBatch::ended;
+    }
+    const std::span<const int> rays = std::span(matte.rays).first(matte.count);
+    for (const int i : rays) work.shadows.medium[i] = work.paths[i].medium;
+    const PerRay<double> reach = shadows.reach;
+    trace();
+    for (const int i : rays) {
+      if (reach[i] >= 0)
+        deliver(i, {matte.value[i], work.paths[i].id, matte.light[i], static_cast<float>(reach[i]),
+                    work.paths[i].sample});
+    }
+    shadows.count = 0;
   }
 
   void queue(const Path& path, const Surface& surface, const Scatterer& scatterer,
@@ -153,14 +227,14 @@ class DirectLight {
 
     Ray ray{surface.departure(reflects ? 1 : -1), light.direction};
     double distance = light.reach;
-    const Vec3 lift =
-        reflects ? lift_share(surface.face_normal, light.direction) * surface.lift : Vec3{};
-    if (distance < infinity && distance > 0 && (!reflects || lift != Vec3{})) {
-      const Vec3 offset = surface.departure(1) + distance * light.direction - (ray.origin + lift);
-      distance = length(offset);
-      ray.direction = normalize_or(offset, light.direction);
+    if (!reflects || surface.lift != Vec3{}) {
+      if (reflects) ray.origin += lift_share(surface.face_normal, light.direction) * surface.lift;
+      if (distance > 0 && distance < infinity) {
+        const Vec3 offset = surface.departure(1) + distance * light.direction - ray.origin;
+        distance = length(offset);
+        ray.direction = normalize_or(offset, light.direction);
+      }
     }
-    ray.origin += lift;
 
     ShadowBatch& shadows = work_.shadows;
     const int i = shadows.rays.add(ray, shadow_reach(distance, surface.clearance));

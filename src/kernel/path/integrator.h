@@ -28,10 +28,14 @@ class PathIntegrator {
     for (uint32_t step = 1; work_.rays.count > 0; ++step) {
       tracer_.intersect(work_.rays, work_.hits);
       draw_numbers(step);
-      const int arrived = work_.rays.count;
-      work_.rays.count = 0;
-      for (int i = 0; i < arrived; ++i) work_.hits[i].part == none ? miss(i) : arrive(i);
+      work_.matte.count = 0;
+      for (int i = 0; i < work_.rays.count; ++i) {
+        work_.matte.weight.set(i, black);
+        work_.hits[i].part == none ? miss(i) : arrive(i);
+      }
+      if (work_.matte.count > 0) scatter_matte_hits();
       direct_.flush();
+      close_ranks();
     }
   }
 
@@ -94,6 +98,7 @@ class PathIntegrator {
   void miss(int i) {
     Path& path = work_.paths[i];
     const Vec3 direction = work_.rays.direction[i];
+    work_.rays.reach[i] = RayBatch::ended;
     if (path.medium != none) path.weight *= surviving(scene_.materials[path.medium], infinity);
     Rgb color = path.bounces == 0 ? scene_.background : scene_.ambient;
     for (const Environment& sky : scene_.environments) {
@@ -109,6 +114,7 @@ class PathIntegrator {
     const Ray ray = work_.rays[i];
     const double distance = work_.rays.reach[i];
     const Surface surface = describe(scene_, ray, distance, work_.hits[i], Detail::textured);
+    work_.rays.reach[i] = RayBatch::ended;  // Unless the path is sent on.
     observer_.hit(path.id, distance, surface);
     dim_along_ray(path, surface, distance);
 
@@ -118,12 +124,53 @@ class PathIntegrator {
           direct_.weight_of_hit(path, work_.hits[i], surface.position) *
               emission_at(scene_, material, surface.uv));
     }
-    const bool may_bounce = path.bounces < settings_.most_bounces;
-    if (!may_bounce && !scene_.has_clear_parts) return;
+    if (path.bounces == settings_.most_bounces && !material.is_clear()) return;
+    if (material.is_lambertian && surface.normal == surface.face_normal &&
+        caustics_.photons.empty()) {
+      await_matte_stages(i, surface, material);
+    } else {
+      scatter(i, surface, scatterer_at(scene_, surface, ray.direction));
+    }
+  }
 
-    const Scatterer scatterer(scene_, surface, ray.direction);
+  void await_matte_stages(int i, const Surface& surface, const Material& material) {
+    Path& path = work_.paths[i];
+    if (path.wants_guides) note_guides(path, surface, 1, Bounce::scattered);
+    MatteHits& matte = work_.matte;
+    matte.departure.set(i, surface.departure(1));
+    matte.normal.set(i, surface.normal);
+    matte.weight.set(
+        i, path.weight * lobes::at_most_white(look_of(scene_, material, surface.uv).diffuse));
+    matte.clearance[i] = surface.clearance;
+    matte.rays[matte.count++] = i;
+  }
+
+  /// What `scatter` does, for the hits that follow Lambert's law alone.
+  void scatter_matte_hits() {
+    direct_.sample_for_matte_hits();
+    PathWorkspace& work = work_;
+    MatteHits& matte = work.matte;
+    const int count = work.rays.count;
+    for (int i = 0; i < count; ++i) {
+      const Vec3 in = cosine_hemisphere({work.numbers.bsdf_x[i], work.numbers.bsdf_y[i]});
+      matte.direction.set(i, basis_around(matte.normal[i]).to_world(in));
+      matte.pdf[i] = in.z * (1 / pi);
+    }
+    for (const int i : std::span(matte.rays).first(matte.count)) {
+      Path& path = work.paths[i];
+      path.weight = matte.weight[i];
+      note_bounce(path, {matte.departure[i], matte.normal[i]}, matte.pdf[i]);
+      send_on(i, {matte.departure[i], matte.direction[i]}, RayKind::scattered,
+              survives(path, work.numbers.roulette[i]));
+    }
+  }
+
+  void scatter(int i, const Surface& surface, const Scatterer& scatterer) {
+    Path& path = work_.paths[i];
+    const bool may_bounce = path.bounces < settings_.most_bounces;
     const Bsdf& bsdf = scatterer.bsdf;
-    const Receiver receiver{surface.position, bsdf.glass_share > 0 ? Vec3{} : scatterer.frame.z};
+    const Receiver receiver{surface.departure(1),
+                            bsdf.glass_share > 0 ? Vec3{} : scatterer.frame.z};
     const StepNumbers& numbers = work_.numbers;
     if (may_bounce && bsdf.wide_share() > 0) {
       direct_.sample_all(path, surface, scatterer, receiver,
@@ -134,7 +181,7 @@ class PathIntegrator {
       }
     }
     const BsdfSample sample = bsdf.sample({numbers.bsdf_x[i], numbers.bsdf_y[i]}, numbers.extra[i]);
-    if (path.wants_guides) note_guides(path, material, surface, bsdf, sample);
+    if (path.wants_guides) note_guides(path, surface, bsdf.wide_share(), sample.bounce);
     if (sample.bounce == Bounce::absorbed || (!may_bounce && sample.bounce != Bounce::passed))
       return;
     go_on(i, surface, scatterer, receiver, sample);
@@ -152,14 +199,14 @@ class PathIntegrator {
 
   /// A mirror or a window shows the guides of what is seen in it. A surface that is only partly one
   /// shows its own: picking between the two at random would make noise that the denoiser keeps.
-  void note_guides(Path& path, const Material& material, const Surface& surface, const Bsdf& bsdf,
-                   const BsdfSample& sample) {
-    const bool looks_on = sample.bounce == Bounce::passed ||
-                          (sample.bounce > Bounce::scattered && bsdf.wide_share() < 0.05F &&
-                           path.bounces < safe_bounces);
+  void note_guides(Path& path, const Surface& surface, float wide_share, Bounce bounce) {
+    const bool looks_on =
+        bounce == Bounce::passed ||
+        (bounce > Bounce::scattered && wide_share < 0.05F && path.bounces < safe_bounces);
     if (looks_on) return;
     path.wants_guides = false;
     PathResult& result = work_.results[path.sample];
+    const Material& material = scene_.materials[surface.material];
     const Rgb color =
         look_of(scene_, material, surface.uv).diffuse + material.transparent + material.mirror;
     result.albedo = min(white, (1 / path.concentration) * path.weight * color);
@@ -168,7 +215,7 @@ class PathIntegrator {
 
   void go_on(int i, const Surface& surface, const Scatterer& scatterer, const Receiver& receiver,
              const BsdfSample& sample) {
-    Path path = work_.paths[i];
+    Path& path = work_.paths[i];
     path.weight *= sample.weight;
     const bool crosses = sample.in.z < 0;
     if (crosses && surface.bounds_medium) path.medium = surface.medium_after;
@@ -178,31 +225,50 @@ class PathIntegrator {
         path.weight = square(scatterer.eta) * path.weight;
         path.concentration *= static_cast<float>(square(scatterer.eta));
       }
-      path.origin = receiver;
-      path.pdf = sample.pdf;
-      path.is_sharp &= sample.bounce != Bounce::scattered;
-      if (++path.bounces > safe_bounces && !survives(path, work_.numbers.roulette[i])) return;
+      note_bounce(path, receiver, sample.pdf);
+      if (!survives(path, work_.numbers.roulette[i])) return;
     }
-    if (!(max_component(path.weight) > 0)) return;
-
-    const Ray ray = scatterer.spawn(surface, work_.rays.direction[i], sample);
     const RayKind sharp_kind = crosses ? RayKind::refracted : RayKind::mirrored;
-    path.id =
-        observer_.ray(path.id, sample.bounce == Bounce::scattered ? RayKind::scattered : sharp_kind,
-                      ray, path.weight);
-    const int next = work_.rays.add(ray);
-    work_.paths[next] = path;
-    work_.numbers.key[next] = work_.numbers.key[i];
-    work_.numbers.reversed_index[next] = work_.numbers.reversed_index[i];
+    send_on(i, scatterer.spawn(surface, work_.rays.direction[i], sample),
+            sample.bounce == Bounce::scattered ? RayKind::scattered : sharp_kind, true);
+  }
+
+  static void note_bounce(Path& path, const Receiver& origin, double pdf) {
+    path.origin = origin;
+    path.pdf = pdf;
+    path.is_sharp &= pdf == 0;
+    ++path.bounces;
   }
 
   /// Russian roulette: a faint path usually ends, and the rare survivor counts for the others.
+  /// The square root, which Cycles uses too, gave the least error for the time.
   static bool survives(Path& path, double u) {
-    const float chance = std::min(max_component(path.weight) / path.concentration,
-                                  path.bounces < long_path ? 1 : 0.97F);
-    if (u >= chance) return false;
+    const float strength = max_component(path.weight) / path.concentration;
+    if (path.bounces <= safe_bounces) return strength > 0;
+    const float chance = std::min(std::sqrt(strength), path.bounces < long_path ? 1 : 0.97F);
     path.weight = (1 / chance) * path.weight;
-    return true;
+    return u < chance;
+  }
+
+  void send_on(int i, const Ray& ray, RayKind kind, bool is_alive) {
+    Path& path = work_.paths[i];
+    work_.rays.set(i, ray, is_alive ? infinity : RayBatch::ended);
+    if (is_alive) path.id = observer_.ray(path.id, kind, ray, path.weight);
+  }
+
+  /// With no branch, since nothing predicts which paths have ended.
+  void close_ranks() {
+    PathWorkspace& work = work_;
+    int kept = 0;
+    for (int i = 0; i < work.rays.count; ++i) {
+      const double reach = work.rays.reach[i];
+      work.rays.set(kept, work.rays[i], reach);
+      work.paths[kept] = work.paths[i];
+      work.numbers.key[kept] = work.numbers.key[i];
+      work.numbers.reversed_index[kept] = work.numbers.reversed_index[i];
+      kept += reach < 0 ? 0 : 1;
+    }
+    work.rays.count = kept;
   }
 
   const Scene& scene_;

@@ -51,7 +51,7 @@ struct SharpWalk {
     if (walker.medium != none)
       walker.weight *= surviving(scene.materials[walker.medium], rays.reach[i]);
     walker.length += rays.reach[i];
-    const Scatterer scatterer(scene, surface, ray.direction);
+    const Scatterer scatterer = scatterer_at(scene, surface, ray.direction);
     visit(walker, ray, surface, scatterer);
 
     walker.key = hash(walker.key, 0);

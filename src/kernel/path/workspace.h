@@ -37,6 +37,28 @@ struct StepNumbers {
   PerRay<double> light_x, light_y, bsdf_x, bsdf_y, roulette, extra;
 };
 
+/// Most hits are on flat matte surfaces, whose formulas are short enough to run for several paths
+/// at once. They wait here, at their ray's index; `weight` is black for all other rays.
+struct MatteHits {
+  Vec3PerRay departure, normal;
+  RgbPerRay weight;  ///< The path's, times the surface's colour.
+  PerRay<double> clearance;
+  PerRay<int> rays;  ///< The indices that are in use.
+  int count = 0;
+
+  // One light sample for each.
+  PerRay<LightChoice> choice;
+  RgbPerRay radiance, value;
+  PerRay<double> light_pdf;
+  PerRay<double> competition;  ///< 1 if a scattered ray could find this light too, else 0.
+  PerRay<double> cosine;
+  PerRay<uint32_t> light;
+
+  // The bounce.
+  Vec3PerRay direction;
+  PerRay<double> pdf;
+};
+
 /// A light sample that is waiting for its shadow ray.
 struct PendingLight {
   Rgb value;
@@ -55,6 +77,7 @@ struct PathWorkspace {
   PerRay<Hit> hits;
   PerRay<Path> paths;
   StepNumbers numbers;
+  MatteHits matte;
 
   ShadowBatch shadows;
   PerRay<PendingLight> pending;

@@ -18,6 +18,9 @@ struct Mesh {
   bool is_flipped = false;
   bool is_oriented = true;
   bool is_instanced = false;
+
+  /// It has been put in place, so its vectors are the world's.
+  constexpr bool is_baked() const { return !is_instanced && tree == none; }
 };
 
 struct Triangle {
@@ -33,12 +36,6 @@ struct Triangle {
     const double of_b = dot(cross(p - a, c - a), dual);
     const double of_c = dot(cross(b - a, p - a), dual);
     return {1 - of_b - of_c, of_b, of_c};
-  }
-
-  /// Where a ray meets the triangle's plane.
-  constexpr double distance(const Ray& ray) const {
-    const Vec3 normal = area_vector();
-    return dot(a - ray.origin, normal) / dot(ray.direction, normal);
   }
 };
 

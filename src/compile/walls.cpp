@@ -1,0 +1,57 @@
+#include "compile/walls.h"
+
+#include <algorithm>
+
+#include "kernel/clearance.h"
+
+namespace lancer::compile {
+namespace {
+
+/// Turns `first` so that `second` is what completes it to a parallelogram, if there is a way.
+/// The corners must be exact: a wall may be no larger or smaller than its triangles.
+bool pair_up(kernel::Triangle& first, const kernel::Triangle& second) {
+  const std::array others{second.a, second.b, second.c};
+  for (int turn = 0; turn < 3; ++turn) {
+    first = {first.b, first.c, first.a};
+    if (std::ranges::is_permutation(std::array{first.b, first.c, first.b + first.c - first.a},
+                                    others)) {
+      return dot(first.area_vector(), second.area_vector()) > 0;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+std::vector<kernel::Wall> walls_of(const Geometry& geometry, const Layer& layer) {
+  const kernel::MeshArrays meshes = geometry.view().meshes;
+  std::vector<kernel::Wall> walls;
+  for (uint32_t i = 0; i < layer.wall_triangle_count; ++i) {
+    const uint32_t index = layer.first_baked_triangle + i;
+    const uint32_t part = layer.part_of_baked_triangle[i];
+    kernel::Triangle triangle = meshes.triangle(index);
+    const bool is_pair = i + 1 < layer.wall_triangle_count &&
+                         layer.part_of_baked_triangle[i + 1] == part &&
+                         pair_up(triangle, meshes.triangle(index + 1));
+    const Vec3 area = triangle.area_vector();
+    if (length_squared(area) == 0) continue;
+    const Vec3 dual = area / length_squared(area);
+    const Vec3 normal =
+        normalize(meshes.meshes[geometry.parts[part].shape.index].is_flipped ? -area : area);
+    const uint32_t last = is_pair ? index + 1 : index;
+    walls.push_back({.corner = geometry.mesh_origin + triangle.a,
+                     .normal = normal,
+                     .along_first = cross(triangle.c - triangle.a, dual),
+                     .along_second = cross(dual, triangle.b - triangle.a),
+                     .extent = is_pair ? 2.0 : 1.0,
+                     .clearance = std::max(
+                         triangle_clearance(triangle, normal, kernel::float_error),
+                         triangle_clearance(meshes.triangle(last), normal, kernel::float_error)),
+                     .part = part,
+                     .triangles = {index, last}});
+    if (is_pair) ++i;
+  }
+  return walls;
+}
+
+}  // namespace lancer::compile

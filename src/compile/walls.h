@@ -1,0 +1,10 @@
+#pragma once
+
+#include "compile/geometry.h"
+
+namespace lancer::compile {
+
+/// A layer's wall triangles, paired where two make a parallelogram.
+std::vector<kernel::Wall> walls_of(const Geometry& geometry, const Layer& layer);
+
+}  // namespace lancer::compile

@@ -1,0 +1,154 @@
+#include "kernel/materials/make_bsdf.h"
+#include "math/random.h"
+#include "support/chi_square.h"
+#include "support/pictures.h"
+
+namespace lancer::test {
+namespace {
+
+using kernel::Bounce;
+using kernel::Bsdf;
+
+/// The lobes of a scene's last material.
+class Sample {
+ public:
+  explicit Sample(Text material) : setup_(load(floor_at(0, material)), unbiased(1)) {}
+
+  Bsdf towards(Vec3 out, double eta = 1) const {
+    const kernel::Material& material = setup_.scene().materials.back();
+    return make_bsdf(setup_.scene(), material, plain_look(material), out, eta);
+  }
+
+ private:
+  render::Setup setup_;
+};
+
+Vec3 at_angle(double angle) { return {std::sin(angle), 0, std::cos(angle)}; }
+
+std::string glossy(Rgb diffuse, Rgb specular, int exponent) {
+  return matte(diffuse,
+               rgb("SpecularColor", specular, "exponent='" + std::to_string(exponent) + "'"));
+}
+
+std::string frosted(double roughness) {
+  return surface(white, 0, roughness, rgb("TransparentColor", white), "refraction_index='1.5'");
+}
+
+Rgb albedo(const Bsdf& bsdf) {
+  constexpr int count = 10'946;
+  Vec3 sum;
+  for (int i = 0; i < count; ++i)
+    sum += to_vec3(bsdf.sample(lattice_point(i, count, {0.5, 0.5}), plastic_point(i, {}).x).weight);
+  return to_rgb(sum / count);
+}
+
+testing::AssertionResult follows_its_pdf(const Bsdf& bsdf) {
+  return samples_follow(
+      [&](Vec2 u, double extra) {
+        const kernel::BsdfSample sample = bsdf.sample(u, extra);
+        return sample.bounce == Bounce::scattered ? sample.in : Vec3{};
+      },
+      [&](Vec3 in) { return bsdf.evaluate(in).pdf; });
+}
+
+TEST(Bsdf, SamplesFollowTheirDensity) {
+  for (const std::string& material :
+       {matte(red), glossy(grey(0.3F), grey(0.5F), 10), mirror(grey(0.4F), grey(0.5F)),
+        surface(red, 0, 0.4), surface(white, 1, 0.9), surface(blue, 0.5, 0)}) {
+    for (const double angle : {0.2, 1.3})
+      EXPECT_TRUE(follows_its_pdf(Sample(material).towards(at_angle(angle)))) << material << angle;
+  }
+}
+
+TEST(Bsdf, RoughGlassFollowsItsDensityFromBothSides) {
+  const Sample glass(frosted(0.7));
+  for (const double eta : {1 / 1.5, 1.5}) {
+    for (const double angle : {0.3, 1.2})
+      EXPECT_TRUE(follows_its_pdf(glass.towards(at_angle(angle), eta))) << eta << " " << angle;
+  }
+}
+
+TEST(Bsdf, WhiteMaterialsKeepAllTheirLight) {
+  for (const double roughness : {0.0, 0.1, 0.35, 0.7, 1.0}) {
+    for (const double angle : {0.0, 0.7, 1.2, 1.5}) {
+      for (const double metallic : {0.0, 0.5, 1.0}) {
+        EXPECT_TRUE(
+            is_near(albedo(Sample(surface(white, metallic, roughness)).towards(at_angle(angle))),
+                    white, 0.005))
+            << roughness << " " << angle << " " << metallic;
+      }
+      for (const double eta : {1 / 1.5, 1.5}) {
+        EXPECT_TRUE(
+            is_near(albedo(Sample(frosted(roughness)).towards(at_angle(angle), eta)), white, 0.01))
+            << roughness << " " << angle << " " << eta;
+      }
+    }
+  }
+}
+
+TEST(Bsdf, TheGlossyLobeIsNormalised) {
+  for (const int exponent : {0, 5, 200}) {
+    EXPECT_TRUE(
+        is_near(albedo(Sample(glossy(black, {0.9F, 0.5F, 0.1F}, exponent)).towards(at_angle(1))),
+                {0.9F, 0.5F, 0.1F}, 0.005));
+  }
+}
+
+TEST(Bsdf, LabColoursAreBroughtUnderOneHighlightFirst) {
+  EXPECT_TRUE(is_near(albedo(Sample(glossy({0.1F, 0.8F, 0.1F}, white, 9)).towards(at_angle(0.5))),
+                      {0.3F, 1, 0.3F}, 0.005));
+  EXPECT_TRUE(
+      is_near(albedo(Sample(mirror({0.3F, 0.6F, 0.3F}, {0.1F, 0.9F, 0.1F})).towards(at_angle(0.5))),
+              {0.4F / 1.5F, 1, 0.4F / 1.5F}, 0.005));
+}
+
+TEST(Bsdf, ReflectionIsReciprocal) {
+  const Vec3 a = normalize({0.3, 0.5, 0.8});
+  const Vec3 b = normalize({-0.9, -0.2, 0.25});
+  for (const std::string& material : {glossy(grey(0.3F), grey(0.5F), 4),
+                                      surface({0.9F, 0.5F, 0.1F}, 0.4, 0.6), surface(red, 0, 0)}) {
+    const Sample sample(material);
+    EXPECT_TRUE(is_near((1 / b.z) * sample.towards(a).evaluate(b).value,
+                        (1 / a.z) * sample.towards(b).evaluate(a).value))
+        << material;
+  }
+}
+
+TEST(Bsdf, RefractionIsReciprocalButForTheSquareOfTheIndex) {
+  const Vec3 outside = normalize({0.5, 0.1, 0.8});
+  const Vec3 inside = normalize({-0.3, 0.1, -0.9});
+  const auto lobe = [](double eta) { return kernel::RoughGlassLobe{{0.3}, eta, white, white}; };
+  const double entering = lobe(1 / 1.5).evaluate(outside, inside).value.r / -inside.z;
+  const double leaving = lobe(1.5).evaluate(-inside, -outside).value.r / outside.z;
+  EXPECT_GT(leaving, 0.1);
+  EXPECT_NEAR(entering / leaving, 2.25, 1e-5);
+}
+
+TEST(Bsdf, TheEndsOfTheRandomRangeGiveFiniteSamples) {
+  for (const std::string& material :
+       {matte(red), glossy(red, white, 1'000'000), surface(white, 1, 0.04), frosted(1), glass(1.5),
+        matte(black)}) {
+    const Sample sample(material);
+    for (const Vec3 out : {Vec3{0, 0, 1}, Vec3{1, 0, 1e-9}}) {
+      for (unsigned corner = 0; corner < 8; ++corner) {
+        const Vec3 u = Bounds{{}, splat(1 - 0x1p-31)}.corner(corner);
+        const kernel::BsdfSample found = sample.towards(out, 1.5).sample({u.x, u.y}, u.z);
+        EXPECT_TRUE(is_finite(found.in) && is_finite(to_vec3(found.weight)) &&
+                    std::isfinite(found.pdf))
+            << material << corner;
+      }
+    }
+  }
+}
+
+TEST(Fresnel, AConductorWithNoExtinctionIsADielectric) {
+  for (const double angle : {0.0, 0.6, 1.4}) {
+    EXPECT_NEAR(kernel::conductor_reflectance({grey(1.5F), black}, std::cos(angle)).r,
+                fresnel_reference(angle, 1, 1.5), 1e-6);
+  }
+  EXPECT_NEAR(kernel::conductor_reflectance({grey(0.2F), grey(3)}, 1).r, (0.64 + 9) / (1.44 + 9),
+              1e-6);
+}
+
+}  // namespace
+}  // namespace lancer::test
