@@ -35,9 +35,12 @@ struct Surface {
     return {departure(side), direction};
   }
 
-  /// The shading normal, unless the ray comes from behind it.
+  /// The shading normal, turned just enough for the ray not to come from behind it.
   Vec3 normal_facing(Vec3 incoming) const {
-    return dot(normal, incoming) < 0 ? normal : face_normal;
+    constexpr double least_cosine = 1e-3;
+    const double cosine = -dot(normal, incoming);
+    return cosine > 0 ? normal
+                      : normalize_or(normal + (cosine - least_cosine) * incoming, face_normal);
   }
 };
 

@@ -2,7 +2,7 @@
 
 namespace lancer::render {
 
-double Film::noise(std::span<const Pixel> pixels, double gain, double most) const {
+double Film::noise(std::span<const Pixel> pixels, double gain) const {
   double total = 0;
   for (const Pixel pixel : pixels) {
     const Sums& sums = sums_[int64_t{pixel.y} * size_.width + pixel.x];
@@ -13,7 +13,7 @@ double Film::noise(std::span<const Pixel> pixels, double gain, double most) cons
     if (gain * (mean - 3 * error) > 4) continue;  // Surely white, with any view transform.
     // The slope of the sRGB curve, which is about that of a square root.
     const double slope = 0.45 / std::sqrt(gain * mean + 0.002);
-    total += square(std::min(255 * slope * gain * error, most));
+    total += square(255 * slope * gain * error);
   }
   return std::sqrt(total / static_cast<double>(pixels.size()));
 }

@@ -24,10 +24,8 @@ class Film {
     sums.normal += {result.normal.x, result.normal.y, result.normal.z};
   }
 
-  /// The RMS standard error of the pixels once they are multiplied by `gain` and shown, in levels
-  /// of 255. None counts for more than `most`, so that one hopeless pixel does not hold up the
-  /// rest.
-  double noise(std::span<const Pixel> pixels, double gain, double most) const;
+  /// The RMS standard error of the pixels once multiplied by `gain` and shown, in levels of 255.
+  double noise(std::span<const Pixel> pixels, double gain) const;
 
   enum class Channel : uint8_t { color, seen, albedo, normal };
   Image mean(Channel channel) const;

@@ -110,13 +110,16 @@ class PathRender {
     tbb::parallel_for(size_t{0}, unfinished_.size(), [&](size_t i) {
       kernel::PerRay<Pixel> room;
       const std::span<const Pixel> pixels = tiles_.pixels(unfinished_[i], room);
-      const double noise = film_.noise(pixels, setup_.view_transform.gain, 6 * schedule_.noise);
+      const double noise = film_.noise(pixels, setup_.view_transform.gain);
       const double needed =
           std::min<double>(done * square(noise / schedule_.noise), schedule_.most_samples);
       samples_left[unfinished_[i]] =
           std::max(0.0, needed - done) * static_cast<double>(pixels.size());
     });
-    std::erase_if(unfinished_, [&](int tile) { return samples_left[tile] == 0; });
+    // A tile beside a noisy one may only have missed the same rare, bright paths so far.
+    const auto is_noisy = [&](int tile) { return samples_left[tile] > 0; };
+    std::erase_if(unfinished_,
+                  [&](int tile) { return std::ranges::none_of(tiles_.around(tile), is_noisy); });
     tally_.expect(std::reduce(samples_left.begin(), samples_left.end(), tally_.done()));
   }
 

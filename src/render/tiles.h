@@ -20,6 +20,14 @@ class Tiles {
 
   int count() const { return columns_ * ((size_.height + side - 1) / side); }
 
+  /// A tile and the four beside it. At the image's edge it stands in for those that are missing.
+  std::array<int, 5> around(int tile) const {
+    const int column = tile % columns_;
+    return {tile, column > 0 ? tile - 1 : tile, column + 1 < columns_ ? tile + 1 : tile,
+            tile >= columns_ ? tile - columns_ : tile,
+            tile + columns_ < count() ? tile + columns_ : tile};
+  }
+
   /// Lists a tile's pixels along a Z curve, so that each packet covers a compact patch.
   std::span<const Pixel> pixels(int tile, kernel::PerRay<Pixel>& room) const {
     const auto even_bits = [](unsigned i) {

@@ -41,6 +41,19 @@ TEST(Caustics, ComeFromSunsAndSpotsToo) {
   EXPECT_EQ(floor_patch(spot + wall(""), 1).r, 0) << "a caustic takes two bounces";
 }
 
+TEST(Caustics, AimingLeavesNoHole) {
+  const std::string scene = floor_at(0, matte(white)) + sun({4, 0, -3}) + wall("") +
+                            camera({0, 0, 0.5}, {}, "orthographicHeight='0.4'");
+  Options options = unbiased(64, 48);
+  options.depth = 2;
+  for (options.seed = 0; options.seed < 6; ++options.seed) {
+    EXPECT_EQ(count_pixels(picture(scene, options),
+                           [](Rgb color) { return color.r < 0.7 || color.r > 2; }),
+              0)
+        << options.seed;
+  }
+}
+
 TEST(Caustics, ASlabOfGlassLetsTheSunThrough) {
   EXPECT_NEAR(
       floor_patch(sun({0, 0, -1}) + box({2, 2, 0.5}, {0, 0, 3}, glass(1.5, grey(0.4F))), 3).r,

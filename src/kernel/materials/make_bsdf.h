@@ -169,7 +169,9 @@ struct Scatterer {
 
 inline Scatterer scatterer_at(const Scene& scene, const Surface& surface, Vec3 incoming) {
   const Material& material = scene.materials[surface.material];
-  const Basis frame = basis_around(surface.normal_facing(incoming));
+  // Lambert's law does not depend on where the path came from, even from behind the normal.
+  const Basis frame =
+      basis_around(material.is_lambertian ? surface.normal : surface.normal_facing(incoming));
   const double eta = scene.has_clear_parts ? relative_index(scene, surface) : 1;
   Vec3 out = frame.to_local(-incoming);
   out.z = std::max(out.z, 1e-9);

@@ -1,12 +1,13 @@
 #include "render/caustics/caustics.h"
 
 #include "compile/box_tree.h"
+#include "render/caustics/crowding.h"
 #include "render/caustics/survey.h"
 
 namespace lancer::render {
 namespace {
 
-constexpr int trial_passes = 4;
+constexpr int trial_passes = 5;
 constexpr uint32_t trial_photons = 16'384;
 /// A cell of the aim is this many trial photons wide, so that its worth is more than chance.
 constexpr double photons_across_cell = 4;
@@ -15,6 +16,22 @@ bool can_have_caustics(const Setup& setup) {
   const kernel::Scene& scene = setup.scene();
   return !scene.lights.empty() && setup.path.most_bounces >= 2 &&
          std::ranges::any_of(scene.materials, compile::can_focus);
+}
+
+/// Adds a fainter, vaguer hint around each, at one of several distances. Without them a part of a
+/// caustic that one trial missed would get almost no photons in the next.
+void add_echoes(std::vector<Aim::Hint>& hints, int trial) {
+  const size_t count = hints.size();
+  for (size_t i = 0; i < count; ++i) {
+    Aim::Hint echo = hints[i];
+    const double spread = std::pow(3, i % 4);
+    echo.place =
+        echo.place + (2 * spread * echo.size) * (uniform_point(hash(trial, i)) - Vec2{0.5, 0.5});
+    echo.place = {std::clamp(echo.place.x, 0.0, 1.0), wrap_unit(echo.place.y)};
+    echo.size *= std::sqrt(spread);
+    echo.worth /= 3;
+    hints.push_back(echo);
+  }
 }
 
 }  // namespace
@@ -42,6 +59,7 @@ Caustics::Caustics(const Setup& setup, const Accelerator& accelerator)
           survey.importance(landing.photon.position, std::min(landing.beam_width, scale_));
     });
     std::erase_if(hints, [](const Aim::Hint& hint) { return !std::isnormal(hint.worth); });
+    add_echoes(hints, trial);
     if (!hints.empty()) aim_.emplace(light_count, hints);
   }
 }
@@ -97,33 +115,41 @@ std::vector<Caustics::Landing> Caustics::trace(uint32_t count, uint64_t key) {
   return walks_.run<Landing>(count, setup_.path.most_bounces - 1, start, land);
 }
 
-/// Wide enough to overlap its neighbours and to cover a pixel, but never a large part of the view.
-double Caustics::radius_for(const Landing& landing) const {
+/// Wide enough to overlap its neighbours, as they left the light and as they landed, but never a
+/// large part of the view; and at least a pixel.
+double Caustics::radius_for(const Landing& landing, double cluster_width) const {
   const kernel::Camera& camera = setup_.scene().camera;
   const double distance = length(landing.photon.position - camera.position);
   const double pixel = camera.pixel_size * (camera.is_orthographic ? 1 : distance);
-  const double widest = 0.02 * std::max({camera.is_orthographic ? 0 : distance, scale_,
-                                         length(landing.photon.position - center_)});
-  return std::min(std::max(1.5 * landing.beam_width, pixel), widest);
+  const double view = camera.is_orthographic ? 2 * camera.center.y * pixel : distance;
+  const double widest = 0.04 * std::max({view, scale_, length(landing.photon.position - center_)});
+  return std::max(pixel, std::min(std::max(2 * landing.beam_width, 0.6 * cluster_width), widest));
 }
 
 void Caustics::shoot(uint32_t pass) {
   if (!aim_) return;
   const auto count =
-      static_cast<uint32_t>(std::clamp<int64_t>(setup_.size().area() / 4, 4096, 500'000));
+      static_cast<uint32_t>(std::clamp<int64_t>(setup_.size().area() / 3, 4096, 500'000));
   // The area of a photon falls as the cube root of the pass, which lets bias and noise both vanish.
   const double shrink = std::pow(pass + 1.0, -1.0 / 6);
-  photons_.clear();
-  nodes_.clear();
-  std::vector<compile::BoxItem> boxes;
-  for (const Landing& landing : trace(count, hash(setup_.path.seed, pass))) {
-    // Past this a photon is on the horizon, and would make the tree's floats too coarse.
-    if (length(landing.photon.position - center_) > 1e3 * scale_) continue;
-    photons_.push_back(landing.photon);
-    photons_.back().radius = static_cast<float>(shrink * radius_for(landing));
-    boxes.push_back({grow(merge({}, landing.photon.position), photons_.back().radius),
-                     static_cast<uint32_t>(boxes.size())});
+  std::vector<Landing> landings = trace(count, hash(setup_.path.seed, pass));
+  // Past this a photon is on the horizon, and would make the tree's floats too coarse.
+  std::erase_if(landings, [&](const Landing& landing) {
+    return length(landing.photon.position - center_) > 1e3 * scale_;
+  });
+  std::vector<Vec3> positions(landings.size());
+  std::ranges::transform(landings, positions.begin(),
+                         [](const Landing& landing) { return landing.photon.position; });
+  const std::vector<double> widths = cluster_widths(positions);
+
+  photons_.resize(landings.size());
+  std::vector<compile::BoxItem> boxes(landings.size());
+  for (uint32_t i = 0; i < landings.size(); ++i) {
+    photons_[i] = landings[i].photon;
+    photons_[i].radius = static_cast<float>(shrink * radius_for(landings[i], widths[i]));
+    boxes[i] = {grow(merge({}, positions[i]), photons_[i].radius), i};
   }
+  nodes_.clear();
   tree_ = build_box_tree(boxes, nodes_);
 }
 

@@ -36,7 +36,7 @@ class Caustics {
 
   std::vector<Landing> trace(uint32_t count, uint64_t key);
   std::vector<Aim::Hint> first_hints(const Survey& survey) const;
-  double radius_for(const Landing& landing) const;
+  double radius_for(const Landing& landing, double cluster_width) const;
 
   const Setup& setup_;
   Walks walks_;
