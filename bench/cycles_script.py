@@ -1,4 +1,4 @@
-"""Run by Blender: renders the job in a JSON file with Cycles, and reports the time of each render."""
+"""Run by Blender: renders the job in a JSON file with Cycles, and times each render."""
 
 import array
 import json

@@ -73,7 +73,7 @@ def _lancer(command: list[str], samples: int) -> Estimate:
 
 
 def _relative_error(estimate: Estimate, levels: list[float]) -> float:
-    """The relative mean squared error. Half the squared difference of two renders is that of one."""
+    """The relative mean squared error, from half the squared difference of two renders."""
     return statistics.fmean(
         (a - b) ** 2 / 2 / (level**2 + 0.01)
         for a, b, level in zip(estimate.first, estimate.second, levels, strict=True)
