@@ -221,8 +221,9 @@ class GeometryCompiler {
 
   uint32_t add_part(const Item& item, const kernel::Shape& shape, bool front_is_outside = true) {
     const scene::Finish finish = item.placed.finish;
-    const RankClass opaque =
+    RankClass opaque =
         shape.kind == kernel::ShapeKind::mesh ? RankClass::opaque_triangles : RankClass::opaque;
+    if (scene_.emits(finish)) opaque = RankClass::emitter;
     geometry_.parts.push_back(
         {.front = finish.front.index,
          .back = finish.back.value_or(finish.front).index,

@@ -23,7 +23,7 @@ struct Layer {
 };
 
 /// Owns the arrays that `kernel::Geometry` views. It depends on a material only through whether
-/// it is clear and whether it bends or absorbs light.
+/// it emits, is clear, and bends or absorbs light.
 struct Geometry {
   std::vector<kernel::Part> parts;
   std::vector<Bounds> part_bounds;

@@ -21,6 +21,8 @@ bool can_take_apart(const scene::Description& scene, const ShapeBounds& shape_bo
     const Bounds bounds = shape_bounds(object, placed.world_from_object, true);
     possible = possible && !optics_of(scene, placed.finish).is_clear &&
                overlap(bounds, viewpoint).is_empty();
+    // Where emitters overlap, each would be sampled as a light, and the light counted twice.
+    possible = possible && !scene.emits(placed.finish);
     // Triangles are traced in floats, where flush faces of two colours would speckle.
     if (std::holds_alternative<Id<scene::Mesh>>(object.content)) {
       possible = possible && mesh_finish.value_or(placed.finish) == placed.finish;

@@ -34,10 +34,10 @@ class ShapeBounds {
   std::vector<Bounds> mesh_bounds_;
 };
 
-/// What decides between surfaces that coincide, or media that overlap. Opaque comes before clear,
-/// so that a floor shows under a glass; then small before large, so that an inlay or a bubble
-/// shows. Opaque triangles come first of all: only their clearance is sure to clear both surfaces.
-enum class RankClass : uint8_t { opaque_triangles, opaque, clear };
+/// What decides between surfaces that coincide, or media that overlap. A lamp set into a ceiling
+/// shows, and so does a floor under a glass; then small comes before large, so that an inlay or a
+/// bubble shows. Triangles come before other shapes since only their clearance clears both.
+enum class RankClass : uint8_t { emitter, opaque_triangles, opaque, clear };
 uint32_t rank(RankClass rank_class, const Bounds& bounds);
 
 /// What a finish does to light that reaches the inside.

@@ -51,6 +51,8 @@ std::vector<kernel::Wall> walls_of(const Geometry& geometry, const Layer& layer)
                      .triangles = {index, last}});
     if (is_pair) ++i;
   }
+  std::ranges::stable_sort(
+      walls, {}, [&](const kernel::Wall& wall) { return geometry.parts[wall.part].rank; });
   return walls;
 }
 

@@ -63,7 +63,7 @@ class Contest {
     return active;
   }
 
-  /// Tests every ray against every wall, and offers only the nearest.
+  /// Tests every ray against every wall, and offers only the nearest. The first wins a tie.
   void test_walls(std::span<const kernel::Wall> walls) {
     for (int first = 0; first < rays_.count; first += lane_count) {
       const Lanes3 origin = load(rays_.origin, first);
@@ -73,7 +73,8 @@ class Contest {
       Lanes number = all(0);
       for (const kernel::Wall& wall : walls) {
         Lanes diagonal = all(0);
-        const Meeting meeting = meet_wall(wall, origin, direction, reach, diagonal);
+        const Meeting meeting =
+            meet_wall(wall, origin, direction, reach * all(1 - kernel::double_error / 2), diagonal);
         reach = hn::IfThenElse(meeting.mask, meeting.t, reach);
         nearest = hn::IfThenElse(meeting.mask,
                                  number + hn::IfThenElseZero(diagonal > all(1), all(1)), nearest);

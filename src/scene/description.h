@@ -34,6 +34,11 @@ struct Description {
     return id;
   }
 
+  bool emits(Finish finish) const {
+    const auto glows = [&](Id<Material> id) { return id && !is_black(materials[id].emission); };
+    return glows(finish.front) || glows(finish.back);
+  }
+
   /// The lab's classic mode has no gamma. Everywhere else, 8-bit colours are sRGB.
   bool uses_srgb(Mode mode) const { return mode == Mode::path || !is_lab_scene; }
 

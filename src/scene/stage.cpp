@@ -42,14 +42,13 @@ Vec3 target_of(const View& view, const Bounds& subject) {
 
 Stage find_stage(const Description& scene) {
   Stage stage;
-  const auto glows = [&](Id<Material> id) { return id && !is_black(scene.materials[id].emission); };
   traverse(scene, placed_root(scene), [&](const Placed& placed, const Object& object) {
     if (const auto* light = std::get_if<Id<Light>>(&object.content)) {
       stage.lights.push_back(place(scene.lights[*light], placed.world_from_object));
     } else if (const auto* camera = std::get_if<Id<Camera>>(&object.content)) {
       stage.view = place(scene.cameras[*camera], placed.world_from_object);
     } else if (!std::holds_alternative<Group>(object.content)) {
-      stage.has_emitter |= glows(placed.finish.front) || glows(placed.finish.back);
+      stage.has_emitter |= scene.emits(placed.finish);
     }
     return true;
   });

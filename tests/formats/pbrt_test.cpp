@@ -27,7 +27,7 @@ Image render_text(Text text, const Options& options) {
 /// The mean of a narrow view straight down onto the origin, or onto `x y`.
 Rgb from_above(Text world, Text place = "0 0") {
   return mean_of(render_text("LookAt " + place + " 1  " + place +
-                                 " 0  0 1 0 Camera \"perspective\" \"float fov\" 0.1 WorldBegin " +
+                                 R"( 0  0 1 0 Camera "perspective" "float fov" 0.1 WorldBegin )" +
                                  world,
                              unbiased(512)));
 }
@@ -152,8 +152,8 @@ TEST(Pbrt, BrokenFilesSayWhy) {
   for (const auto& [text, message] : std::vector<std::pair<std::string, std::string>>{
            {"", "no WorldBegin"},
            {"WorldBegin Translate 1 2", "needs 3 numbers"},
-           {"WorldBegin Shape \"sphere\" \"float radius\" [1", "cut short"},
-           {"WorldBegin Shape \"sphere\" \"float radius\" 1,5", "not a number"},
+           {R"(WorldBegin Shape "sphere" "float radius" [1)", "cut short"},
+           {R"(WorldBegin Shape "sphere" "float radius" 1,5)", "not a number"},
            {"WorldBegin Shape \"sphere", "not closed"},
            {"WorldBegin AttributeEnd", "nothing to end"},
            {"WorldBegin NamedMaterial \"gold\"", "no material"},

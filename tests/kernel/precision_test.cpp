@@ -169,6 +169,24 @@ TEST(Precision, ACoarseSmoothMeshHasASmoothTerminator) {
   }
 }
 
+TEST(Precision, ATriangleLyingOnAnotherShows) {
+  const auto flat = [](Text corners, Rgb color) {
+    return tag("Triangle", "", corners + at({0, 0, 0.3}) + matte(color));
+  };
+  const std::string scene = flat("<A x='-9' y='-9'/><B x='9' y='-9'/><C y='9'/>", green) +
+                            flat("<A x='-3' y='-3'/><B x='3' y='-2'/><C y='3'/>", red) +
+                            sun({1, 2, -3}) + camera({2, -3, 2}, {0, 0, 0.3}, "fieldOfView='5deg'");
+  EXPECT_EQ(count_pixels(picture(scene, sized(64, 64)), [](Rgb color) { return color.r < 0.5; }),
+            0);
+}
+
+TEST(Precision, NoRayGetsThroughTheEdgesOfARoom) {
+  for (const Vec3 edge : {Vec3{1, 1, 0}, Vec3{1, 1, 1}, Vec3{-1, 1, 0}}) {
+    const std::string room = cube_mesh() + camera({}, edge, "fieldOfView='170deg'");
+    EXPECT_EQ(count_pixels(picture(room, sized(1, 2001, Shading::depth)), is_black), 0);
+  }
+}
+
 TEST(Precision, CoincidentSurfacesDoNotSpeckle) {
   const std::string view = sun({1, 2, -3}) + camera({2, -3, 2}, {}, "fieldOfView='5deg'");
   const std::string triangle =

@@ -100,7 +100,7 @@ Id<scene::Texture> Textures::load(const Tokens& tokens, const Token& name) {
 Paint Textures::image(Parameters& parameters) {
   const Tokens& tokens = parameters.tokens();
   const auto file = parameters.text("filename");
-  if (!file) tokens.fail(parameters.kind(), "an imagemap needs a \"string filename\"");
+  if (!file) tokens.fail(parameters.kind(), R"(an imagemap needs a "string filename")");
   scene::TextureMap map = upright_map(load(tokens, *file));
   read_mapping(parameters, map.tile, map);
   const auto filter = parameters.text("filter");

@@ -90,6 +90,7 @@ void Survey::add_part_leads(const Setup& setup) {
     return material != kernel::none && compile::can_focus(setup.scene().materials[material]);
   };
   std::vector<bool> solid_focuses;
+  solid_focuses.reserve(geometry.solids.size());
   for (const kernel::Solid& solid : geometry.solids) {
     solid_focuses.push_back(std::ranges::any_of(
         std::span(geometry.leaves).subspan(solid.first_leaf, solid.leaf_count),
