@@ -4,6 +4,7 @@
 
 #include "compile/items.h"
 #include "compile/solids.h"
+#include "compile/walls.h"
 #include "kernel/clearance.h"
 
 namespace lancer::compile {
@@ -13,8 +14,6 @@ using scene::Placed;
 
 /// An instance costs more, in memory and in time, than a copy of so few triangles.
 constexpr size_t tiny_mesh = 32;
-/// A wall is at most a box, and testing more than a room of them costs more than it saves.
-constexpr size_t simple_mesh = 12, most_wall_triangles = 24;
 
 /// A compiled boolean, in its own space.
 struct SolidRecord {
@@ -165,28 +164,23 @@ class GeometryCompiler {
   }
 
   void add_baked_meshes(Layer& layer) {
-    const auto is_wall = [&](const Item& item) {
-      return is_baked(item) && scene_.meshes[mesh_of(item)].triangles.size() <= simple_mesh &&
-             item.bounds.diagonal() >= 0.1 * layer.mesh_bounds.diagonal();
-    };
-    std::vector<const Item*> walls;
-    std::vector<const Item*> others;
+    std::vector<MeshExtent> extents;
+    std::vector<const Item*> items;
     for (const Item* item : mesh_items_) {
       if (&layer_of(*item) != &layer) continue;
-      (is_wall(*item) ? walls : others).push_back(item);
-      if (!is_wall(*item)) layer.detail_bounds = merge(layer.detail_bounds, item->bounds);
+      items.push_back(item);
+      extents.push_back({item->bounds, scene_.meshes[mesh_of(*item)].triangles.size()});
     }
+    const std::vector<bool> is_wall = choose_walls(extents, layer.mesh_bounds);
     layer.first_baked_triangle = static_cast<uint32_t>(geometry_.triangles.size());
-    for (const Item* item : walls) add_mesh_part(*item);
-    layer.wall_triangle_count = static_cast<uint32_t>(layer.part_of_baked_triangle.size());
-    const bool spares_rays =
-        others.empty() || layer.detail_bounds.half_area() < 0.5 * layer.mesh_bounds.half_area();
-    if (!spares_rays || layer.wall_triangle_count > most_wall_triangles) {
-      layer.wall_triangle_count = 0;
-      layer.detail_bounds = layer.mesh_bounds;
+    for (size_t i = 0; i < items.size(); ++i) {
+      if (is_wall[i]) add_mesh_part(*items[i]);
     }
-    for (const Item* item : others) {
-      if (is_baked(*item)) add_mesh_part(*item);
+    layer.wall_triangle_count = static_cast<uint32_t>(layer.part_of_baked_triangle.size());
+    for (size_t i = 0; i < items.size(); ++i) {
+      if (is_wall[i]) continue;
+      layer.detail_bounds = merge(layer.detail_bounds, items[i]->bounds);
+      if (is_baked(*items[i])) add_mesh_part(*items[i]);
     }
   }
 

@@ -7,6 +7,9 @@
 namespace lancer::compile {
 namespace {
 
+/// A wall is at most a box, and testing more than a room of them costs more than it saves.
+constexpr size_t simple_mesh = 12, most_wall_triangles = 24;
+
 /// Turns `first` so that `second` is what completes it to a parallelogram, if there is a way.
 /// The corners must be exact: a wall may be no larger or smaller than its triangles.
 bool pair_up(kernel::Triangle& first, const kernel::Triangle& second) {
@@ -22,6 +25,38 @@ bool pair_up(kernel::Triangle& first, const kernel::Triangle& second) {
 }
 
 }  // namespace
+
+std::vector<bool> choose_walls(std::span<const MeshExtent> meshes, const Bounds& all) {
+  std::vector<size_t> simple;
+  for (size_t i = 0; i < meshes.size(); ++i) {
+    if (meshes[i].triangles <= simple_mesh) simple.push_back(i);
+  }
+  const Vec3 size = max(all.size(), splat(1e-3 * all.diagonal()));
+  const auto outwardness = [&](size_t i) {
+    return max_magnitude((meshes[i].bounds.center() - all.center()) *
+                         Vec3{1 / size.x, 1 / size.y, 1 / size.z}) +
+           meshes[i].bounds.diagonal() / all.diagonal();
+  };
+  std::ranges::stable_sort(simple, std::greater{}, outwardness);
+
+  std::vector<bool> is_wall(meshes.size());
+  size_t triangles = 0;
+  for (const size_t i : simple) {
+    is_wall[i] = triangles + meshes[i].triangles <= most_wall_triangles;
+    if (is_wall[i]) triangles += meshes[i].triangles;
+  }
+  Bounds rest;
+  for (size_t i = 0; i < meshes.size(); ++i) {
+    if (!is_wall[i]) rest = merge(rest, meshes[i].bounds);
+  }
+  if (rest.is_empty()) return is_wall;
+  // Taking a mesh out of the hierarchy only helps if rays can then miss the hierarchy.
+  const bool spares_rays = rest.half_area() < 0.6 * all.half_area();
+  for (const size_t i : simple) {
+    is_wall[i] = is_wall[i] && spares_rays && !contains(rest, meshes[i].bounds);
+  }
+  return is_wall;
+}
 
 std::vector<kernel::Wall> walls_of(const Geometry& geometry, const Layer& layer) {
   const kernel::MeshArrays meshes = geometry.view().meshes;
