@@ -1,6 +1,13 @@
 #include "render/film.h"
 
 namespace lancer::render {
+namespace {
+
+/// The noise of photons is shared by a pass's samples and by neighbouring pixels. It is larger than
+/// their variance suggests, and comes as blotches that the denoiser takes for detail.
+constexpr double blotchiness = 100;
+
+}  // namespace
 
 double Film::noise(std::span<const Pixel> pixels, double gain) const {
   double total = 0;
@@ -8,8 +15,10 @@ double Film::noise(std::span<const Pixel> pixels, double gain) const {
     const Sums& sums = sums_[int64_t{pixel.y} * size_.width + pixel.x];
     const double count = sums.count;
     const double mean = dot(sums.color, splat(1.0 / 3)) / count;
-    const double error =
-        std::sqrt(std::max(0.0, sums.squares / count - square(mean)) / (count - 1));
+    const double variance =
+        sums.squares / count - square(mean) +
+        blotchiness * (sums.caustic_squares / count - square(sums.caustic / count));
+    const double error = std::sqrt(std::max(0.0, variance) / (count - 1));
     if (gain * (mean - 3 * error) > 4) continue;  // Surely white, with any view transform.
     // The slope of the sRGB curve, which is about that of a square root.
     const double slope = 0.45 / std::sqrt(gain * mean + 0.002);

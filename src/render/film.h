@@ -19,6 +19,8 @@ class Film {
     if (!std::isfinite(brightness)) return;  // One overflow must not ruin a pixel for good.
     sums.color += to_vec3(result.color);
     sums.squares += square(brightness);
+    sums.caustic += result.caustic;
+    sums.caustic_squares += square(result.caustic);
     sums.seen += result.seen;
     sums.albedo += result.albedo;
     sums.normal += {result.normal.x, result.normal.y, result.normal.z};
@@ -34,6 +36,7 @@ class Film {
   struct Sums {
     Vec3 color;
     double squares = 0;
+    float caustic = 0, caustic_squares = 0;
     Rgb seen, albedo, normal;
     uint32_t count = 0;
   };

@@ -49,6 +49,7 @@ class PathIntegrator {
     PathResult& result = work_.results[path.sample];
     result.color += path.weight * color;
     if (path.bounces == 0 && term != Term::caustic) result.seen += path.weight * color;
+    if (path.is_sharp && term == Term::caustic) result.caustic += average(path.weight * color);
     observer_.term(path.id, term, none, path.weight * color);
   }
 

@@ -14,6 +14,7 @@ struct PathResult {
   /// For the denoiser: the first surface that is not just a mirror or glass.
   Rgb albedo;
   Vec3f normal;
+  float caustic = 0;  ///< The brightness that photons give to what the camera sees.
 };
 
 /// What a ray carries from the camera.
