@@ -48,7 +48,7 @@ class PathIntegrator {
   void add(const Path& path, Term term, Rgb color) {
     PathResult& result = work_.results[path.sample];
     result.color += path.weight * color;
-    if (path.bounces == 0 && term != Term::caustic) result.seen += path.weight * color;
+    if (path.is_from_camera && term != Term::caustic) result.seen += path.weight * color;
     if (path.is_sharp && term == Term::caustic) result.caustic += average(path.weight * color);
     observer_.term(path.id, term, none, path.weight * color);
   }
@@ -253,6 +253,7 @@ class PathIntegrator {
 
   void send_on(int i, const Ray& ray, RayKind kind, bool is_alive) {
     Path& path = work_.paths[i];
+    path.is_from_camera = false;
     work_.rays.set(i, ray, is_alive ? infinity : RayBatch::ended);
     if (is_alive) path.id = observer_.ray(path.id, kind, ray, path.weight);
   }
