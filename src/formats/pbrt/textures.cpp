@@ -108,7 +108,7 @@ Paint Textures::image(Parameters& parameters) {
   const auto encoding = parameters.text("encoding");
   map.holds_color = encoding ? encoding->text != "linear" : parameters.flag("gamma").value_or(true);
   if (const auto wrap = parameters.text("wrap"); wrap && wrap->text != "repeat") {
-    tokens.warn(*wrap, fmt::format("the wrap \"{}\" is approximated by \"repeat\"", wrap->text));
+    tokens.warn(*wrap, fmt::format(R"(the wrap "{}" is approximated by "repeat")", wrap->text));
   }
   parameters.ignore({"maxanisotropy", "trilinear"});  // Many samples filter as well as these do.
   return {grey(static_cast<float>(parameters.number("scale").value_or(1))), map};
