@@ -133,9 +133,8 @@ void Caustics::shoot(uint32_t pass) {
   // The area of a photon falls as the cube root of the pass, which lets bias and noise both vanish.
   const double shrink = std::pow(pass + 1.0, -1.0 / 6);
   std::vector<Landing> landings = trace(count, hash(setup_.path.seed, pass));
-  // Past this a photon is on the horizon, and would make the tree's floats too coarse.
   std::erase_if(landings, [&](const Landing& landing) {
-    return length(landing.photon.position - center_) > 1e3 * scale_;
+    return is_on_horizon(landing.photon.position, center_, scale_);
   });
   std::vector<Vec3> positions(landings.size());
   std::ranges::transform(landings, positions.begin(),

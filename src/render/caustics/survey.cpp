@@ -62,7 +62,7 @@ Survey::Survey(const Setup& setup, Walks& walks) {
     }
   };
   note(seen, 1);
-  measure(setup, receivers_.size());
+  measure(setup);
 
   std::erase_if(seen, [](const Sighting& sighting) { return !sighting.receives; });
   const auto from_seen = [&](uint32_t i, kernel::SharpWalk& walk) {
@@ -73,10 +73,8 @@ Survey::Survey(const Setup& setup, Walks& walks) {
        indirect_weight);
   add_part_leads(setup);
 
-  // A few patches on the horizon would make the tree's floats too coarse for all the others.
-  std::erase_if(receivers_, [&](const Patch& patch) {
-    return length(patch.position - center_) > 1e3 * scale_;
-  });
+  std::erase_if(receivers_,
+                [&](const Patch& patch) { return is_on_horizon(patch.position, center_, scale_); });
   std::vector<compile::BoxItem> boxes(receivers_.size());
   for (uint32_t i = 0; i < boxes.size(); ++i)
     boxes[i] = {grow(merge({}, receivers_[i].position), receivers_[i].radius), i};
@@ -114,14 +112,14 @@ void Survey::add_part_leads(const Setup& setup) {
   }
 }
 
-void Survey::measure(const Setup& setup, size_t seen_count) {
+void Survey::measure(const Setup& setup) {
   const auto median_of = [&](auto value) {
-    std::vector<double> values(seen_count);
-    for (size_t i = 0; i < seen_count; ++i) values[i] = value(receivers_[i].position);
+    std::vector<double> values(receivers_.size());
+    for (size_t i = 0; i < receivers_.size(); ++i) values[i] = value(receivers_[i].position);
     return median(std::move(values));
   };
   const Vec3 eye = center_ = setup.scene().camera.position;
-  if (seen_count == 0) return;
+  if (receivers_.empty()) return;
   center_ = {median_of([](Vec3 p) { return p.x; }), median_of([](Vec3 p) { return p.y; }),
              median_of([](Vec3 p) { return p.z; })};
   const Bounds all = merge(merge(setup.geometry.bounds, center_), eye);

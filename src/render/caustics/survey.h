@@ -7,6 +7,12 @@
 
 namespace lancer::render {
 
+/// Whether a point is so far from what is seen that it would make the floats of a box tree too
+/// coarse for all the others.
+inline bool is_on_horizon(Vec3 position, Vec3 center, double scale) {
+  return length(position - center) > 1e3 * scale;
+}
+
 /// Where a caustic would show in the picture, found by a coarse render's worth of scouts.
 class Survey {
  public:
@@ -30,7 +36,7 @@ class Survey {
 
  private:
   void add_part_leads(const Setup& setup);
-  void measure(const Setup& setup, size_t seen_count);
+  void measure(const Setup& setup);
 
   std::vector<Patch> receivers_, leads_;
   std::vector<kernel::BoxNode> nodes_;
