@@ -22,11 +22,13 @@ find_package(CLI11 REQUIRED)
 find_package(embree 4 REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(fmt REQUIRED)
+find_package(GEOS REQUIRED)
 find_package(hwy REQUIRED)
 find_package(Iconv REQUIRED)
 find_package(OpenImageDenoise 2 REQUIRED)
 find_package(OpenImageIO REQUIRED)
 find_package(pugixml REQUIRED)
+find_package(Qhull REQUIRED)
 find_package(TBB REQUIRED)
 
 include(cmake/Layers.cmake)
@@ -36,7 +38,8 @@ lancer_layer(image USES math base LIBRARIES fmt::fmt OpenImageIO::OpenImageIO TB
 lancer_layer(scene USES math base image LIBRARIES fmt::fmt)
 # pugixml comes first because Assimp exports a copy of its own, which may be another version.
 lancer_layer(formats USES scene
-  LIBRARIES pugixml::pugixml assimp::assimp FastFloat::fast_float fmt::fmt Iconv::Iconv)
+  LIBRARIES pugixml::pugixml assimp::assimp FastFloat::fast_float fmt::fmt Iconv::Iconv
+    GEOS::geos_c Qhull::qhull_r TBB::tbb)
 lancer_layer(kernel USES math)
 lancer_layer(compile USES scene kernel LIBRARIES fmt::fmt TBB::tbb)
 lancer_layer(render USES compile LIBRARIES embree fmt::fmt hwy::hwy OpenImageDenoise TBB::tbb)

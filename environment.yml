@@ -18,5 +18,10 @@ dependencies:
   - cli11=2.7
   - fmt=12
   - fast_float=8
+  - nlohmann_json=3
+  - qt6-main=6
+  - libgl-devel=1
+  - qhull=2020.2
+  - geos=3
   - gtest=1.17
   - rapidcheck=2023.4.13

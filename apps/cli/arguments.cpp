@@ -76,6 +76,15 @@ class OptionGroup {
   std::string title_;
 };
 
+void add_scene(CLI::App& command, std::filesystem::path& scene, LoadOptions& load) {
+  command.add_option("scene", scene, "A scene or a model")->required()->type_name("FILE");
+  command.add_option("-D", load.definitions, "Set a parameter of an OpenSCAD design")
+      ->type_name("NAME=VALUE")
+      ->allow_extra_args(false)
+      ->group("OpenSCAD");
+  OptionGroup(command, "OpenSCAD").flag("--facets", load.facets, "Keep OpenSCAD's own facets");
+}
+
 void add_view_options(CLI::App& command, render::Options& options) {
   OptionGroup view(command, "View");
   view.add("--size", "WxH", options.view.size, parse_size, "Size of the image, in pixels");
@@ -147,7 +156,7 @@ void add_render(CLI::App& app, RenderCommand& render, Request& request) {
     }
     request = render;
   });
-  command.add_option("scene", render.scene, "A .scn or .pbrt file")->required()->type_name("FILE");
+  add_scene(command, render.scene, render.load);
   OptionGroup output(command, "Output");
   output.path("-o,--output", render.output,
               "The image: .png, .jpg, .tif, .exr... (the scene's name with .png, here)");
@@ -176,7 +185,7 @@ void add_render(CLI::App& app, RenderCommand& render, Request& request) {
 void add_check(CLI::App& app, CheckCommand& check, Request& request) {
   CLI::App& command = *app.add_subcommand("check", "Print a scene's faults and what it holds");
   command.callback([&] { request = check; });
-  command.add_option("scene", check.scene, "A .scn or .pbrt file")->required()->type_name("FILE");
+  add_scene(command, check.scene, check.load);
 }
 
 void add_diff(CLI::App& app, DiffCommand& diff, Request& request) {

@@ -72,16 +72,16 @@ std::string camera_text(const std::optional<scene::View>& view) {
 
 }  // namespace
 
-scene::Description load_and_report(const std::filesystem::path& path) {
+LoadedScene load_and_report(const std::filesystem::path& path, const LoadOptions& options) {
   Diagnostics diagnostics;
   const auto report = [&] {
     for (const Diagnostic& diagnostic : diagnostics.all())
       fmt::print(stderr, "{}", to_string(diagnostic));
   };
   try {
-    scene::Description description = load_scene(path, diagnostics);
+    LoadedScene loaded = load_with_source(path, diagnostics, options);
     report();
-    return description;
+    return loaded;
   } catch (const Error&) {
     report();
     throw;
@@ -89,7 +89,7 @@ scene::Description load_and_report(const std::filesystem::path& path) {
 }
 
 int run(const CheckCommand& command) {
-  const scene::Description description = load_and_report(command.scene);
+  const scene::Description description = load_and_report(command.scene, command.load).description;
   const scene::Stage stage = scene::find_stage(description);
   const Bounds bounds = compile::compile_geometry(description, {}).bounds;
   uint64_t triangles = 0;

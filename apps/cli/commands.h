@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "formats/load.h"
 #include "render/instruction_set.h"
 #include "render/options.h"
 
@@ -17,6 +18,7 @@ inline constexpr int exit_interrupted = 130;
 
 struct RenderCommand {
   std::filesystem::path scene, output;
+  LoadOptions load;
   render::Options options;
   std::optional<int> threads;
   std::optional<render::InstructionSet> cpu;
@@ -25,6 +27,7 @@ struct RenderCommand {
 
 struct CheckCommand {
   std::filesystem::path scene;
+  LoadOptions load;
 };
 
 struct DiffCommand {
@@ -37,6 +40,6 @@ int run(const CheckCommand& command);
 int run(const DiffCommand& command);
 
 /// Loads a scene, and prints its diagnostics whether or not that succeeds.
-scene::Description load_and_report(const std::filesystem::path& path);
+LoadedScene load_and_report(const std::filesystem::path& path, const LoadOptions& options);
 
 }  // namespace lancer::cli

@@ -49,7 +49,7 @@ int render_and_write(const RenderCommand& command) {
       command.output.empty() ? command.scene.filename().replace_extension(".png") : command.output;
   Stopwatch stopwatch;
   Timings seconds;
-  std::optional description = load_and_report(command.scene);
+  std::optional description = load_and_report(command.scene, command.load).description;
   require_writable_image(output, description->files);
   seconds.load = stopwatch.lap();
 

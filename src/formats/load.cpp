@@ -13,7 +13,8 @@
 
 namespace lancer {
 
-scene::Description load_scene(const std::filesystem::path& path, Diagnostics& diagnostics) {
+LoadedScene load_with_source(const std::filesystem::path& path, Diagnostics& diagnostics,
+                             const LoadOptions& /*options*/) {
   if (is_mesh_file(path)) {
     throw Error(
         fmt::format("{0} is a mesh, not a scene; place it in a .scn file: "
@@ -22,13 +23,13 @@ scene::Description load_scene(const std::filesystem::path& path, Diagnostics& di
   }
   const bool is_pbrt = lower_case(path.extension().string()) == ".pbrt";
   std::string bytes = read_file(path, limits::scene_file_bytes);
-  const Source source =
+  Source source =
       is_pbrt ? Source{path, std::move(bytes)} : scn::decode_xml(path, std::move(bytes));
   scene::Description description =
       (is_pbrt ? pbrt::read_scene : scn::read_scene)(source, diagnostics);
   diagnostics.stop_on_errors(source);
   scene::validate(description, source, diagnostics);
-  return description;
+  return {std::move(source), std::move(description)};
 }
 
 }  // namespace lancer
