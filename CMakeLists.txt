@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Lancer VERSION 0.1.0 LANGUAGES C CXX)
 
 option(LANCER_TESTS "Build the tests" ON)
+option(LANCER_VIEWER "Build the viewer, which needs Qt" ON)
 option(LANCER_WERROR "Treat warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -25,6 +26,7 @@ find_package(fmt REQUIRED)
 find_package(GEOS REQUIRED)
 find_package(hwy REQUIRED)
 find_package(Iconv REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(OpenImageDenoise 2 REQUIRED)
 find_package(OpenImageIO REQUIRED)
 find_package(pugixml REQUIRED)
@@ -46,7 +48,14 @@ lancer_layer(render USES compile LIBRARIES embree fmt::fmt hwy::hwy OpenImageDen
 # Loops across rays are still vectorised. Pairing up the x and y of one ray only stalls on memory.
 target_compile_options(lancer_render PRIVATE -fno-tree-slp-vectorize)
 
+lancer_layer(inspect USES render LIBRARIES fmt::fmt nlohmann_json::nlohmann_json)
+lancer_layer(live USES formats inspect LIBRARIES fmt::fmt TBB::tbb)
+
+include(GNUInstallDirs)
 add_subdirectory(apps/cli)
+if(LANCER_VIEWER)
+  add_subdirectory(apps/viewer)
+endif()
 
 if(LANCER_TESTS)
   enable_testing()

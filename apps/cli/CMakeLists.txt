@@ -1,8 +1,13 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(lancer ${sources})
-target_compile_definitions(lancer PRIVATE LANCER_VERSION="${PROJECT_VERSION}")
-target_link_libraries(lancer
-  PRIVATE lancer_options lancer_formats lancer_render CLI11::CLI11 FastFloat::fast_float fmt::fmt TBB::tbb)
+# The viewer is a program of its own, and reads the same command line.
+add_library(lancer_arguments STATIC arguments.cpp values.cpp)
+target_include_directories(lancer_arguments INTERFACE .)
+target_compile_definitions(lancer_arguments PRIVATE LANCER_VERSION="${PROJECT_VERSION}")
+target_link_libraries(lancer_arguments
+  PUBLIC lancer_formats lancer_inspect
+  PRIVATE lancer_options CLI11::CLI11 FastFloat::fast_float fmt::fmt)
 
-include(GNUInstallDirs)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/(arguments|values).cpp$")
+add_executable(lancer ${sources})
+target_link_libraries(lancer PRIVATE lancer_options lancer_arguments fmt::fmt TBB::tbb)
 install(TARGETS lancer)

@@ -147,6 +147,27 @@ void add_path_options(CLI::App& command, render::Options& options) {
       "What is sampled to find direct light");
 }
 
+void add_tracing_options(CLI::App& command, TracingCommand& tracing) {
+  add_scene(command, tracing.scene, tracing.load);
+  OptionGroup output(command, "Output");
+  output.add("--exposure", "STOPS", tracing.options.exposure, parse_stops,
+             "Brighten an 8-bit image by this many stops (0)");
+  output.choice("--view-transform", "NAME", tracing.options.tone,
+                {{"srgb", Tone::srgb}, {"neutral", Tone::neutral}, {"linear", Tone::linear}},
+                "The curve of an 8-bit image");
+  add_view_options(command, tracing.options);
+  add_picture_options(command, tracing.options);
+  add_path_options(command, tracing.options);
+  OptionGroup machine(command, "Machine");
+  machine.whole("--threads", tracing.machine.threads, 1, limits::threads,
+                "Threads to use (one for each core)");
+  machine.choice("--cpu", "SET", tracing.machine.cpu,
+                 {{"baseline", InstructionSet::baseline},
+                  {"avx2", InstructionSet::avx2},
+                  {"avx512", InstructionSet::avx512}},
+                 "Use no better instruction set than");
+}
+
 void add_render(CLI::App& app, RenderCommand& render, Request& request) {
   CLI::App& command = *app.add_subcommand("render", "Render a scene to an image");
   command.callback([&] {
@@ -156,30 +177,40 @@ void add_render(CLI::App& app, RenderCommand& render, Request& request) {
     }
     request = render;
   });
-  add_scene(command, render.scene, render.load);
+
   OptionGroup output(command, "Output");
   output.path("-o,--output", render.output,
               "The image: .png, .jpg, .tif, .exr... (the scene's name with .png, here)");
-  output.add("--exposure", "STOPS", render.options.exposure, parse_stops,
-             "Brighten an 8-bit image by this many stops (0)");
-  output.choice("--view-transform", "NAME", render.options.tone,
-                {{"srgb", Tone::srgb}, {"neutral", Tone::neutral}, {"linear", Tone::linear}},
-                "The curve of an 8-bit image");
   output.add("--layers", "LIST", render.options.layers, parse_layers,
              "More channels for an EXR: all, or some of albedo,normal,depth,id");
   output.flag("--stats", render.stats, "Print times, rays a second and memory");
   output.flag("-q,--quiet", render.quiet, "Show no progress bar");
-  add_view_options(command, render.options);
-  add_picture_options(command, render.options);
-  add_path_options(command, render.options);
-  OptionGroup machine(command, "Machine");
-  machine.whole("--threads", render.threads, 1, limits::threads,
-                "Threads to use (one for each core)");
-  machine.choice("--cpu", "SET", render.cpu,
-                 {{"baseline", InstructionSet::baseline},
-                  {"avx2", InstructionSet::avx2},
-                  {"avx512", InstructionSet::avx512}},
-                 "Use no better instruction set than");
+  add_tracing_options(command, render);
+}
+
+void add_inspect(CLI::App& app, InspectCommand& inspect, Request& request) {
+  CLI::App& command = *app.add_subcommand("inspect", "Print every ray of one pixel, as a tree");
+  command.callback([&] { request = inspect; });
+  OptionGroup pixel(command, "Inspection");
+  pixel.add("--pixel", "X,Y", inspect.pixel, parse_pixel, "Which one, from 0,0 at the top left");
+  command.get_option("--pixel")->required();
+  pixel.flag("--json", inspect.json, "Print JSON instead of text");
+  add_tracing_options(command, inspect);
+  // So that a render's command line can be inspected by changing one word.
+  command.add_option("-o,--output,--layers")->expected(1)->take_last()->group("");
+  command.add_flag("-q,--quiet,--stats")->group("");
+}
+
+void add_view(CLI::App& app, ViewCommand& view, Request& request) {
+  CLI::App& command = *app.add_subcommand("view", "Open the interactive viewer");
+  command.callback([&] {
+    if (view.pixel && view.scene.empty()) throw CLI::ValidationError("--pixel", "name a scene too");
+    request = view;
+  });
+  OptionGroup(command, "Inspection")
+      .add("--pixel", "X,Y", view.pixel, parse_pixel, "Inspect this pixel of the scene's camera");
+  add_tracing_options(command, view);
+  command.get_option("scene")->required(false);
 }
 
 void add_check(CLI::App& app, CheckCommand& check, Request& request) {
@@ -204,7 +235,7 @@ void add_diff(CLI::App& app, DiffCommand& diff, Request& request) {
 
 }  // namespace
 
-Request parse_arguments(int count, const char* const* arguments) {
+Request parse_arguments(int count, char* const* arguments) {
   CLI::App app("Lancer, a ray tracer for exact solids and meshes", "lancer");
   app.set_version_flag("--version", "lancer " LANCER_VERSION);
   app.require_subcommand(0, 1);
@@ -214,9 +245,14 @@ Request parse_arguments(int count, const char* const* arguments) {
   });
   Request request = Exit{exit_wrong_usage};
   RenderCommand render;
+  InspectCommand inspect;
+  ViewCommand view;
+  view.words = arguments;
   CheckCommand check;
   DiffCommand diff;
   add_render(app, render, request);
+  add_view(app, view, request);
+  add_inspect(app, inspect, request);
   add_check(app, check, request);
   add_diff(app, diff, request);
   try {

@@ -11,8 +11,9 @@ struct Exit {
   int code = exit_done;
 };
 
-using Request = std::variant<Exit, RenderCommand, CheckCommand, DiffCommand>;
+using Request =
+    std::variant<Exit, RenderCommand, InspectCommand, ViewCommand, CheckCommand, DiffCommand>;
 
-Request parse_arguments(int count, const char* const* arguments);
+Request parse_arguments(int count, char* const* arguments);
 
 }  // namespace lancer::cli

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "formats/load.h"
+#include "inspect/record.h"
 #include "render/instruction_set.h"
 #include "render/options.h"
 
@@ -16,13 +17,36 @@ inline constexpr int exit_failed = 1;
 inline constexpr int exit_wrong_usage = 2;
 inline constexpr int exit_interrupted = 130;
 
-struct RenderCommand {
-  std::filesystem::path scene, output;
-  LoadOptions load;
-  render::Options options;
+inline constexpr const char* no_display_message =
+    "there is no display to open the viewer on; `lancer render` writes the picture to a file, and "
+    "`lancer inspect` prints a pixel's rays";
+
+struct Machine {
   std::optional<int> threads;
   std::optional<render::InstructionSet> cpu;
+};
+
+/// What the commands that trace rays have in common.
+struct TracingCommand {
+  std::filesystem::path scene;
+  LoadOptions load;
+  render::Options options;
+  Machine machine;
+};
+
+struct RenderCommand : TracingCommand {
+  std::filesystem::path output;
   bool stats = false, quiet = false;
+};
+
+struct InspectCommand : TracingCommand {
+  inspect::PixelQuery pixel;
+  bool json = false;
+};
+
+struct ViewCommand : TracingCommand {
+  std::optional<inspect::PixelQuery> pixel;
+  char* const* words = nullptr;  ///< The whole command line, as `main` got it.
 };
 
 struct CheckCommand {
@@ -36,6 +60,8 @@ struct DiffCommand {
 };
 
 int run(const RenderCommand& command);
+int run(const InspectCommand& command);
+int run(const ViewCommand& command);
 int run(const CheckCommand& command);
 int run(const DiffCommand& command);
 

@@ -1,13 +1,11 @@
 #include <fmt/format.h>
 #include <sys/resource.h>
-#include <tbb/global_control.h>
-#include <tbb/task_arena.h>
 
 #include "base/progress.h"
 #include "base/text.h"
-#include "commands.h"
 #include "image/write.h"
 #include "interrupt.h"
+#include "machine.h"
 #include "render/renderer.h"
 
 namespace lancer::cli {
@@ -86,11 +84,7 @@ int render_and_write(const RenderCommand& command) {
 }  // namespace
 
 int run(const RenderCommand& command) {
-  if (command.cpu) render::limit_instruction_set(*command.cpu);
-  const int threads = command.threads.value_or(tbb::this_task_arena::max_concurrency());
-  // The limit holds Embree's builders too; the arena allows more threads than there are cores.
-  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
-  return tbb::task_arena(threads).execute([&] { return render_and_write(command); });
+  return run_on(command.machine, [&] { return render_and_write(command); });
 }
 
 }  // namespace lancer::cli

@@ -58,6 +58,13 @@ ImageSize parse_size(const std::string& text) {
   return size;
 }
 
+inspect::PixelQuery parse_pixel(const std::string& text) {
+  const std::vector<double> values = numbers(text, ',');
+  if (values.size() != 2 || !is_whole(values[0], 0, 1e9) || !is_whole(values[1], 0, 1e9))
+    expected("X,Y in whole pixels from 0,0 at the top left", text);
+  return {static_cast<int>(values[0]), static_cast<int>(values[1])};
+}
+
 Vec3 parse_point(const std::string& text) {
   const std::vector<double> values = numbers(text, ',');
   if (values.size() != 3) expected("X,Y,Z, such as 3,-4,1.5", text);

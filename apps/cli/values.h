@@ -2,13 +2,14 @@
 
 #include <string>
 
-#include "render/options.h"
+#include "inspect/record.h"
 
 // Option values that are particular to Lancer. Each throws `Error` with the form that it expects.
 
 namespace lancer::cli {
 
 ImageSize parse_size(const std::string& text);
+inspect::PixelQuery parse_pixel(const std::string& text);
 Vec3 parse_point(const std::string& text);
 /// "z", "-y" or "X,Y,Z".
 Vec3 parse_direction(const std::string& text);

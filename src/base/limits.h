@@ -22,6 +22,7 @@ inline constexpr int samples = 1 << 24;
 inline constexpr int shadow_samples = 1 << 16;
 /// The side of the sample grid of a camera or a light.
 inline constexpr int sampling = 256;
+inline constexpr uint32_t inspected_samples = 1 << 14;
 inline constexpr int depth = 1000;
 inline constexpr int threads = 4096;
 

@@ -3,6 +3,7 @@
 #include <compare>
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <utility>
 #include <vector>
 
@@ -19,23 +20,31 @@ struct Id {
   friend auto operator<=>(const Id&, const Id&) = default;
 };
 
-/// An array that only ids of its own type can index.
+/// An array that only ids of its own type can index. Copies share their items until one of them is
+/// changed, which makes a copy of a whole scene cheap.
 template <class T>
 class Table {
  public:
   Id<T> add(T item) {
-    items_.push_back(std::move(item));
+    own_items().push_back(std::move(item));
     return {size() - 1};
   }
 
-  T& operator[](Id<T> id) { return items_[id.index]; }
-  const T& operator[](Id<T> id) const { return items_[id.index]; }
-  uint32_t size() const { return static_cast<uint32_t>(items_.size()); }
-  auto begin() const { return items_.begin(); }
-  auto end() const { return items_.end(); }
+  T& operator[](Id<T> id) { return own_items()[id.index]; }
+  const T& operator[](Id<T> id) const { return (*items_)[id.index]; }
+  uint32_t size() const { return static_cast<uint32_t>(items_->size()); }
+  auto begin() const { return items_->cbegin(); }
+  auto end() const { return items_->cend(); }
+
+  bool is_unchanged_copy_of(const Table& other) const { return items_ == other.items_; }
 
  private:
-  std::vector<T> items_;
+  std::vector<T>& own_items() {
+    if (items_.use_count() > 1) items_ = std::make_shared<std::vector<T>>(*items_);
+    return *items_;
+  }
+
+  std::shared_ptr<std::vector<T>> items_ = std::make_shared<std::vector<T>>();
 };
 
 }  // namespace lancer

@@ -23,26 +23,23 @@ kernel::Light compile_light(const scene::Light& light) {
           .is_spot = light.kind == scene::LightKind::spot};
 }
 
+}  // namespace
+
 kernel::Camera compile_camera(const scene::View& view) {
   const scene::Camera& camera = view.camera;
   const Affine& frame = view.world_from_camera;
-  const double height = camera.orthographic_height.value_or(2 * std::tan(camera.field_of_view / 2));
+
   return {.position = frame.origin,
           .axes = {frame.x, frame.y, frame.z},
           .center = {camera.size.width / 2.0, camera.size.height / 2.0},
-          .pixel_size =
-              height / (camera.spans_shorter_side ? std::min(camera.size.width, camera.size.height)
-                                                  : camera.size.height),
+          .pixel_size = camera.pixel_size(),
           .lens_radius = camera.aperture / 2,
           .focus_distance = camera.focus_distance.value_or(camera.target_distance.value_or(1)),
           .is_orthographic = camera.orthographic_height.has_value()};
 }
 
-}  // namespace
-
 Appearance::Appearance(const scene::Description& description, const Geometry& geometry,
-                       std::span<const scene::Light> lights, const scene::View& view,
-                       scene::Mode mode)
+                       std::span<const scene::Light> lights, scene::Mode mode)
     : materials_(compile_materials(description, description.uses_srgb(mode))) {
   const scene::Fog& fog = description.fog;
   scene_.geometry = geometry.view();
@@ -50,7 +47,7 @@ Appearance::Appearance(const scene::Description& description, const Geometry& ge
   scene_.maps = materials_.maps;
   scene_.conductors = materials_.conductors;
   scene_.fog = {static_cast<kernel::FogKind>(fog.kind), fog.color, fog.start, fog.end, fog.density};
-  scene_.camera = compile_camera(view);
+
   scene_.local_viewer = description.light_model.local_viewer;
   scene_.two_sided = description.light_model.two_sided || mode == scene::Mode::path;
   scene_.has_clear_parts = !geometry.clear.shapes.empty() || !geometry.clear.mesh_bounds.is_empty();

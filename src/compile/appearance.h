@@ -9,12 +9,14 @@
 
 namespace lancer::compile {
 
-/// Everything but the geometry: quick to compile again after an edit.
+kernel::Camera compile_camera(const scene::View& view);
+
+/// Everything but the geometry and the camera: quick to compile again after an edit.
 class Appearance {
  public:
-  /// `lights` and `view` are in world space. `geometry` must outlive this.
+  /// `lights` are in world space. `geometry` must outlive this.
   Appearance(const scene::Description& description, const Geometry& geometry,
-             std::span<const scene::Light> lights, const scene::View& view, scene::Mode mode);
+             std::span<const scene::Light> lights, scene::Mode mode);
   Appearance(const Appearance&) = delete;
   Appearance& operator=(const Appearance&) = delete;
 

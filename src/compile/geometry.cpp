@@ -54,6 +54,7 @@ class GeometryCompiler {
     }
     for (size_t i = 0; i < items.size(); ++i) {
       if (!done[i]) add_item(items[i]);
+      if (items[i].is_operand) geometry_.loose_operands.push_back(items[i].bounds);
     }
     add_meshes();
     return std::move(geometry_);
@@ -250,6 +251,24 @@ kernel::Geometry Geometry::view() const {
           .mesh_origin = mesh_origin,
           .section = section ? &*section : nullptr,
           .least_clearance = least_clearance};
+}
+
+bool Geometry::can_be_seen_from(const Bounds& viewpoint) const {
+  return std::ranges::all_of(loose_operands,
+                             [&](const Bounds& box) { return overlap(box, viewpoint).is_empty(); });
+}
+
+bool materials_sort_alike(const scene::Description& before, const scene::Description& after) {
+  if (before.materials.is_unchanged_copy_of(after.materials)) return true;
+  if (before.materials.size() != after.materials.size()) return false;
+  const auto sort_of = [](const scene::Description& scene, scene::Finish finish) {
+    const Optics optics = optics_of(scene, finish);
+    return std::tuple(optics.is_clear, optics.is_medium, scene.emits(finish));
+  };
+  for (uint32_t i = 0; i < after.materials.size(); ++i) {
+    if (sort_of(before, {{i}}) != sort_of(after, {{i}})) return false;
+  }
+  return true;
 }
 
 Geometry compile_geometry(const scene::Description& scene, const GeometryOptions& options) {

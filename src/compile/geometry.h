@@ -48,7 +48,11 @@ struct Geometry {
   double least_clearance = 0;
   Bounds bounds;  ///< Of all that is not endless.
 
+  /// Around the operands of the unions that were taken apart, which only look right from outside.
+  std::vector<Bounds> loose_operands;
+
   kernel::Geometry view() const;
+  bool can_be_seen_from(const Bounds& viewpoint) const;
 };
 
 /// A plane that cuts the scene. What is on the side that the normal points to is removed.
@@ -56,6 +60,7 @@ struct Section {
   Vec3 normal;
   /// normal·p on the plane. Absent: the plane goes through the middle of the scene.
   std::optional<double> offset;
+  friend bool operator==(const Section&, const Section&) = default;
 };
 
 struct GeometryOptions {
@@ -63,6 +68,9 @@ struct GeometryOptions {
   Bounds viewpoint;
   std::optional<Section> section;
 };
+
+/// Whether a geometry that was compiled with the materials of `before` suits those of `after`.
+bool materials_sort_alike(const scene::Description& before, const scene::Description& after);
 
 Geometry compile_geometry(const scene::Description& scene, const GeometryOptions& options);
 

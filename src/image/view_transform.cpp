@@ -20,10 +20,14 @@ Rgb pbr_neutral(Rgb color) {
 
 }  // namespace
 
+Rgb toned(const ViewTransform& view, Rgb light) {
+  const Rgb color = view.gain * light;
+  return view.tone == Tone::neutral ? pbr_neutral(max(color, black)) : color;
+}
+
 Rgb displayed(const ViewTransform& view, Rgb light) {
-  Rgb color = view.gain * light;
+  const Rgb color = toned(view, light);
   if (view.tone == Tone::linear) return color;
-  if (view.tone == Tone::neutral) color = pbr_neutral(max(color, black));
   return {srgb_from_linear(color.r), srgb_from_linear(color.g), srgb_from_linear(color.b)};
 }
 

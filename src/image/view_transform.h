@@ -16,6 +16,8 @@ struct ViewTransform {
   float gain = 1;
 };
 
+/// With the gain and any roll-off, but still linear.
+Rgb toned(const ViewTransform& view, Rgb light);
 Rgb displayed(const ViewTransform& view, Rgb light);
 
 }  // namespace lancer

@@ -13,6 +13,17 @@ enum class RayKind : uint8_t { camera, mirrored, refracted, scattered };
 /// Where a share of a pixel's colour comes from.
 enum class Term : uint8_t { background, fog, emission, ambient, light, caustic, data };
 
+/// Why a ray that could have followed a hit did not.
+enum class Ending : uint8_t {
+  depth,             ///< The limit on bounces.
+  step,              ///< This step of the lab has no mirrors yet.
+  matte,             ///< Classic mode only goes on from mirrors and glass.
+  faint,             ///< It could not have changed the pixel.
+  total_reflection,  ///< There is no refracted ray at this angle.
+  absorbed,
+  roulette
+};
+
 /// An observer's name for a ray.
 using RayId = uint32_t;
 
@@ -21,9 +32,13 @@ struct NoObserver {
   static RayId ray(RayId /*parent*/, RayKind /*kind*/, const Ray& /*ray*/, Rgb /*weight*/) {
     return 0;
   }
-  static void hit(RayId /*ray*/, double /*distance*/, const Surface& /*surface*/) {}
+  static void hit(RayId /*ray*/, double /*distance*/, const Hit& /*hit*/,
+                  const Surface& /*surface*/) {}
   static void shadow(RayId /*ray*/, uint32_t /*light*/, const Ray& /*shadow_ray*/, double /*reach*/,
                      Rgb /*transmitted*/) {}
+  /// One of the photons in the caustic term that follows.
+  static void photon(RayId /*ray*/, Vec3 /*position*/, Vec3 /*to_light*/, Rgb /*value*/) {}
+  static void end(RayId /*ray*/, Ending /*why*/) {}
   /// `value` has been weighted: a sample's terms add up to its colour.
   static void term(RayId /*ray*/, Term /*term*/, uint32_t /*light*/, Rgb /*value*/) {}
 };

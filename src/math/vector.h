@@ -87,6 +87,7 @@ struct Basis {
 
   constexpr Vec3 to_world(Vec3 v) const { return v.x * x + v.y * y + v.z * z; }
   constexpr Vec3 to_local(Vec3 v) const { return {dot(v, x), dot(v, y), dot(v, z)}; }
+  friend bool operator==(const Basis&, const Basis&) = default;
 };
 
 /// Duff et al., "Building an Orthonormal Basis, Revisited" (2017).

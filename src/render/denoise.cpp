@@ -9,7 +9,7 @@
 namespace lancer::render {
 namespace {
 
-void run_filter(Image& color, Image albedo, Image normal) {
+void run_filter(Image& color, Image albedo, Image normal, Care care, Progress& progress) {
   oidn::DeviceRef device = oidn::newDevice(oidn::DeviceType::CPU);
   if (device) {
     device.set("numThreads", tbb::this_task_arena::max_concurrency());
@@ -25,11 +25,16 @@ void run_filter(Image& color, Image albedo, Image normal) {
     attach("normal", normal);
     attach("output", color);
     filter.set("hdr", true);
+    filter.set("quality", care == Care::quick ? oidn::Quality::Fast : oidn::Quality::High);
+    filter.setProgressMonitorFunction(
+        [](void* asked, double share) { return (*static_cast<Progress*>(asked))(share); },
+        &progress);
     filter.commit();
     filter.execute();
   }
   const char* message = nullptr;
-  if (device.getError(message) != oidn::Error::None) {
+  const oidn::Error error = device.getError(message);
+  if (error != oidn::Error::None && error != oidn::Error::Cancelled) {
     throw Error(fmt::format("the denoiser failed ({}); --no-denoise does without it",
                             message == nullptr ? "no reason given" : message));
   }
@@ -37,7 +42,8 @@ void run_filter(Image& color, Image albedo, Image normal) {
 
 }  // namespace
 
-Image denoised(const Film& film, bool blurs_emitters) {
+Image denoised(const Film& film, const Setup& setup, Care care, Progress progress) {
+  const bool blurs_emitters = setup.scene().camera.lens_radius > 0;
   Image color = film.mean(Film::Channel::color);
   const Image seen = blurs_emitters ? Image(color.size()) : film.mean(Film::Channel::seen);
   bool has_noise = false;
@@ -47,7 +53,8 @@ Image denoised(const Film& film, bool blurs_emitters) {
     has_noise = has_noise || max_component(rest) > 1e-4F * max_component(seen.pixels()[i].rgb);
   }
   if (has_noise)
-    run_filter(color, film.mean(Film::Channel::albedo), film.mean(Film::Channel::normal));
+    run_filter(color, film.mean(Film::Channel::albedo), film.mean(Film::Channel::normal), care,
+               progress);
   for (size_t i = 0; i < color.pixels().size(); ++i) color.pixels()[i].rgb += seen.pixels()[i].rgb;
   return color;
 }

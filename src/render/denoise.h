@@ -1,12 +1,16 @@
 #pragma once
 
 #include "render/film.h"
+#include "render/setup.h"
 
 namespace lancer::render {
 
-/// The film's picture, cleaned by Open Image Denoise. Unless `blurs_emitters`, as a lens does, what
-/// the camera sees directly has no noise, and is kept exactly. Throws `Error` if the library fails.
-Image denoised(const Film& film, bool blurs_emitters);
+enum class Care : uint8_t { quick, full };
+
+/// The film's picture, cleaned by Open Image Denoise. Unless a lens blurs it, what the camera sees
+/// directly has no noise, and is kept exactly. The picture is of no use if `progress` stops the
+/// work. Throws `Error` if the library fails.
+Image denoised(const Film& film, const Setup& setup, Care care, Progress progress);
 
 /// A generous guess, for leaving room in a time limit.
 double denoising_seconds(ImageSize size);

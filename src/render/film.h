@@ -29,6 +29,10 @@ class Film {
   /// The RMS standard error of the pixels once multiplied by `gain` and shown, in levels of 255.
   double noise(std::span<const Pixel> pixels, double gain) const;
 
+  uint32_t samples_at(Pixel pixel) const {
+    return sums_[int64_t{pixel.y} * size_.width + pixel.x].count;
+  }
+
   enum class Channel : uint8_t { color, seen, albedo, normal };
   Image mean(Channel channel) const;
 

@@ -1,10 +1,7 @@
 #include "render/layers.h"
 
-#include <tbb/enumerable_thread_specific.h>
-#include <tbb/parallel_for.h>
-
 #include "kernel/materials/look.h"
-#include "render/tracer.h"
+#include "render/probe.h"
 
 namespace lancer::render {
 namespace {
@@ -33,25 +30,12 @@ Layer named_layer(LayerKind kind, Image image) {
   return {channels[static_cast<size_t>(kind)], std::move(image)};
 }
 
-Layer first_hit_layer(LayerKind kind, const Setup& setup, const Accelerator& accelerator) {
-  const kernel::Scene& scene = setup.scene();
-  Image image(setup.size());
-  const Tiles tiles(setup.size());
-  tbb::enumerable_thread_specific<Tracer> tracers(std::cref(accelerator), std::cref(scene));
-  tbb::parallel_for(0, tiles.count(), [&](int tile) {
-    kernel::PerRay<Pixel> room;
-    const std::span<const Pixel> pixels = tiles.pixels(tile, room);
-    kernel::RayBatch rays;
-    Tracer::Hits hits;
-    for (const Pixel pixel : pixels)
-      rays.add(camera_ray(scene.camera, {pixel.x + 0.5, pixel.y + 0.5}, {}));
-    tracers.local().intersect(rays, hits);
-    for (int i = 0; i < rays.count; ++i) {
-      if (hits[i].part == kernel::none) continue;
-      const kernel::Surface surface =
-          describe(scene, rays[i], rays.reach[i], hits[i], kernel::Detail::textured);
-      image.at(pixels[i].x, pixels[i].y).rgb = value_at(kind, scene, surface, rays.reach[i]);
-    }
+Layer first_hit_layer(LayerKind kind, const Renderer& renderer) {
+  Image image(renderer.setup().size());
+  look_through_pixels(renderer, [&](Pixel pixel, const Sighted& sighted) {
+    Rgba& value = image.at(pixel.x, pixel.y);
+    if (value.alpha == 0)
+      value = {value_at(kind, renderer.setup().scene(), sighted.surface, sighted.distance), 1};
   });
   return named_layer(kind, std::move(image));
 }

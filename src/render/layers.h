@@ -5,12 +5,12 @@
 
 namespace lancer::render {
 
-class Accelerator;
+class Renderer;
 
 /// The names of a layer's channels, with its image.
 Layer named_layer(LayerKind kind, Image image);
 
 /// A layer from the first hit of one ray through the centre of each pixel.
-Layer first_hit_layer(LayerKind kind, const Setup& setup, const Accelerator& accelerator);
+Layer first_hit_layer(LayerKind kind, const Renderer& renderer);
 
 }  // namespace lancer::render

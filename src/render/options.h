@@ -17,6 +17,8 @@ enum class LayerKind : uint8_t { albedo, normal, depth, id };
 struct Options {
   std::optional<scene::Mode> mode;
   scene::ViewOverrides view;
+  /// Where the picture is taken from instead. The studio stays arranged around the view above.
+  std::optional<scene::View> roaming_view;
   std::optional<compile::Section> section;
   std::optional<int> samples, depth, shadow_samples;
   std::optional<kernel::Shading> shading;
@@ -31,6 +33,7 @@ struct Options {
   std::optional<double> noise;  ///< In levels of 255.
   std::optional<kernel::Strategy> strategy;
   bool no_denoise = false;
+  bool no_photons = false;  ///< For drafts, which cannot wait for them.
 };
 
 }  // namespace lancer::render

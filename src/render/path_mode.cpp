@@ -70,23 +70,49 @@ class PathRender {
     }
   }
 
-  Rendering run() {
-    const uint32_t length = pass_length(setup_.size());
-    uint32_t done = 0;
-    while (done < schedule_.most_samples && !unfinished_.empty() && !must_stop(done)) {
-      if (done % length == 0) caustics_.shoot(done / length);
-      // Under a time limit, the one sample that every pixel must have comes first.
-      const uint32_t end = schedule_.seconds && done == 0
-                               ? 1
-                               : std::min(done - done % length + length, schedule_.most_samples);
-      add_samples(done, end);
-      done = end;
-      if (schedule_.noise > 0 && done % judging_step == 0) drop_clean_tiles(done);
+  Rendering run(const Glimpse& glimpse) {
+    // Under a time limit, the one sample that every pixel must have comes first.
+    const bool starts_with_one = schedule_.seconds || glimpse;
+    while (has_work()) {
+      add_pass(starts_with_one);
+      if (glimpse && !tally_.is_stopped()) glimpse(film_, done_);
     }
     return finish();
   }
 
+  /// Renders only the tiles that have a say in when the pixel's own stops. That spreads by one tile
+  /// each time noise is judged, but only along a chain of tiles that each turn noisy again just in
+  /// time. The default schedule is too short for a chain longer than `reach`.
+  uint32_t samples_at(Pixel pixel) {
+    constexpr uint32_t reach = 8;
+    const int own = tiles_.containing(pixel);
+    while (has_work() && std::ranges::binary_search(unfinished_, own)) {
+      const uint32_t judgements_left = (schedule_.most_samples - done_ - 1) / judging_step;
+      std::erase_if(unfinished_, [&](int tile) {
+        return tiles_.steps_between(tile, own) > static_cast<int>(std::min(reach, judgements_left));
+      });
+      do add_pass(false);
+      while (has_work() && done_ % judging_step != 0);
+    }
+    return film_.samples_at(pixel);
+  }
+
  private:
+  bool has_work() const {
+    return done_ < schedule_.most_samples && !unfinished_.empty() && !must_stop(done_);
+  }
+
+  void add_pass(bool starts_with_one) {
+    const uint32_t length = pass_length(setup_.size());
+    if (done_ % length == 0) caustics_.shoot(done_ / length);
+    const uint32_t end = starts_with_one && done_ == 0
+                             ? 1
+                             : std::min(done_ - done_ % length + length, schedule_.most_samples);
+    add_samples(done_, end);
+    done_ = end;
+    if (schedule_.noise > 0 && done_ % judging_step == 0) drop_clean_tiles(done_);
+  }
+
   double share_of_time() const { return stopwatch_.seconds() / seconds_; }
   bool must_stop(uint32_t done) const {
     return tally_.is_stopped() || (done > 0 && share_of_time() >= 1);
@@ -126,7 +152,8 @@ class PathRender {
   Rendering finish() {
     const Stopwatch denoising;
     const bool denoise = schedule_.denoise && !tally_.is_stopped();
-    Rendering result{.image = denoise ? denoised(film_, setup_.scene().camera.lens_radius > 0)
+    const auto keep_going = [&](double /*fraction_done*/) { return tally_.add(0); };
+    Rendering result{.image = denoise ? denoised(film_, setup_, Care::full, keep_going)
                                       : film_.mean(Film::Channel::color),
                      .rays = caustics_.rays_traced(),
                      .samples = tally_.done() / static_cast<double>(setup_.size().area()),
@@ -150,23 +177,30 @@ class PathRender {
   tbb::enumerable_thread_specific<Worker> workers_;
   Tally tally_;
   std::vector<int> unfinished_;
+  uint32_t done_ = 0;  ///< The samples in each pixel of the unfinished tiles.
   double seconds_ = infinity;
 };
 
 }  // namespace
 
-Rendering render_path(const Setup& setup, const Accelerator& accelerator,
-                      const Progress& progress) {
-  return PathRender(setup, accelerator, progress).run();
+Rendering render_path(const Setup& setup, const Accelerator& accelerator, const Progress& progress,
+                      const Glimpse& glimpse) {
+  return PathRender(setup, accelerator, progress).run(glimpse);
+}
+
+uint32_t adaptive_samples_at(const Setup& setup, const Accelerator& accelerator, Pixel pixel,
+                             const Progress& progress) {
+  return PathRender(setup, accelerator, progress).samples_at(pixel);
 }
 
 Rgb inspect_path(const Setup& setup, const Accelerator& accelerator, Pixel pixel, uint32_t samples,
-                 RayLog& log) {
+                 RayLog& log, const Progress& progress) {
   Caustics caustics(setup, accelerator);
   Worker worker(setup, accelerator);
   const uint32_t length = pass_length(setup.size());
   Vec3 sum;
   for (uint32_t first = 0; first < samples; first += length) {
+    if (progress && !progress(static_cast<double>(first) / samples)) break;
     caustics.shoot(first / length);
     worker.render({{&pixel, 1}, first, std::min(first + length, samples)}, caustics.map(), &log,
                   [&](const kernel::PixelSample& /*sample*/, const kernel::PathResult& result) {

@@ -9,10 +9,15 @@ namespace lancer::render {
 class Accelerator;
 
 /// Its layers are the albedo and the normal, where they were asked for.
-Rendering render_path(const Setup& setup, const Accelerator& accelerator, const Progress& progress);
+Rendering render_path(const Setup& setup, const Accelerator& accelerator, const Progress& progress,
+                      const Glimpse& glimpse);
+
+/// How many samples the pixel gets before it is found clean.
+uint32_t adaptive_samples_at(const Setup& setup, const Accelerator& accelerator, Pixel pixel,
+                             const Progress& progress);
 
 /// The mean of the pixel's first `samples` samples.
 Rgb inspect_path(const Setup& setup, const Accelerator& accelerator, Pixel pixel, uint32_t samples,
-                 RayLog& log);
+                 RayLog& log, const Progress& progress);
 
 }  // namespace lancer::render

@@ -7,7 +7,9 @@ kernel::RayId RayLog::ray(kernel::RayId parent, kernel::RayKind kind, const Ray&
   return static_cast<kernel::RayId>(rays.size() - 1);
 }
 
-void RayLog::hit(kernel::RayId ray, double distance, const kernel::Surface& surface) {
+void RayLog::hit(kernel::RayId ray, double distance, const kernel::Hit& hit,
+                 const kernel::Surface& surface) {
+  rays[ray].hit = hit;
   rays[ray].distance = distance;
   rays[ray].surface = surface;
 }
@@ -17,8 +19,14 @@ void RayLog::shadow(kernel::RayId ray, uint32_t light, const Ray& shadow_ray, do
   rays[ray].shadows.push_back({light, shadow_ray, reach, transmitted});
 }
 
+void RayLog::photon(kernel::RayId ray, Vec3 position, Vec3 to_light, Rgb value) {
+  rays[ray].photons.push_back({position, to_light, value});
+}
+
+void RayLog::end(kernel::RayId ray, kernel::Ending why) { rays[ray].endings.push_back(why); }
+
 void RayLog::term(kernel::RayId ray, kernel::Term term, uint32_t light, Rgb value) {
-  rays[ray].shares.push_back({term, light, value});
+  rays[ray].shares.push_back({term, light, value, rays[ray].shadows.size()});
 }
 
 }  // namespace lancer::render

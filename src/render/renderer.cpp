@@ -12,7 +12,7 @@ bool traces_far_more_than_it_builds(const Setup& setup) {
   const double samples =
       static_cast<double>(setup.size().area()) * std::min(setup.schedule.most_samples, 64U);
   return setup.mode == scene::Mode::path &&
-         samples > 30 * static_cast<double>(setup.geometry.triangles.size());
+         samples > 30 * static_cast<double>(setup.geometry().triangles.size());
 }
 
 }  // namespace
@@ -20,31 +20,36 @@ bool traces_far_more_than_it_builds(const Setup& setup) {
 Renderer::Renderer(const scene::Description& description, const Options& options)
     : Renderer(std::make_unique<Setup>(description, options)) {}
 
-Renderer::Renderer(std::unique_ptr<const Setup> setup)
+Renderer::Renderer(std::unique_ptr<const Setup> setup, const Renderer* similar)
     : setup_(std::move(setup)),
-      accelerator_(std::make_unique<Accelerator>(setup_->geometry,
-                                                 traces_far_more_than_it_builds(*setup_))) {}
+      accelerator_(similar != nullptr && &similar->setup().geometry() == &setup_->geometry()
+                       ? similar->accelerator_
+                       : std::make_shared<Accelerator>(setup_->geometry(),
+                                                       traces_far_more_than_it_builds(*setup_))) {}
 
-Renderer::~Renderer() = default;
-
-Rendering Renderer::render(const Progress& progress) const {
+Rendering Renderer::render(const Progress& progress, const Glimpse& glimpse) const {
   const bool is_path = setup_->mode == scene::Mode::path;
-  Rendering result = (is_path ? render_path : render_classic)(*setup_, *accelerator_, progress);
+  Rendering result = is_path ? render_path(*setup_, *accelerator_, progress, glimpse)
+                             : render_classic(*setup_, *accelerator_, progress);
   for (const LayerKind kind : setup_->layers) {
     const bool is_guide = kind == LayerKind::albedo || kind == LayerKind::normal;
-    if (!is_path || !is_guide)
-      result.layers.push_back(first_hit_layer(kind, *setup_, *accelerator_));
+    if (!is_path || !is_guide) result.layers.push_back(first_hit_layer(kind, *this));
   }
   return result;
 }
 
-Rgb Renderer::inspect(int x, int y, RayLog& log) const {
-  if (setup_->mode == scene::Mode::classic)
-    return inspect_classic(*setup_, *accelerator_, {x, y}, log);
+uint32_t Renderer::samples_at(int x, int y, const Progress& progress) const {
+  if (setup_->mode == scene::Mode::classic) return setup_->classic.samples;
   const Schedule& schedule = setup_->schedule;
-  const bool is_fixed = schedule.noise == 0 && !schedule.seconds;
-  return inspect_path(*setup_, *accelerator_, {x, y},
-                      is_fixed ? schedule.most_samples : std::min(16U, schedule.most_samples), log);
+  if (schedule.seconds) return std::min(16U, schedule.most_samples);
+  return schedule.noise == 0 ? schedule.most_samples
+                             : adaptive_samples_at(*setup_, *accelerator_, {x, y}, progress);
+}
+
+Rgb Renderer::inspect(int x, int y, uint32_t samples, RayLog& log, const Progress& progress) const {
+  return setup_->mode == scene::Mode::classic
+             ? inspect_classic(*setup_, *accelerator_, {x, y}, log)
+             : inspect_path(*setup_, *accelerator_, {x, y}, samples, log, progress);
 }
 
 }  // namespace lancer::render

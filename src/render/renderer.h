@@ -15,21 +15,25 @@ class Accelerator;
 class Renderer {
  public:
   Renderer(const scene::Description& description, const Options& options);
-  /// Lets the caller free a large description before the hierarchies are built.
-  explicit Renderer(std::unique_ptr<const Setup> setup);
-  ~Renderer();
+  /// Lets the caller free a large description before the hierarchies are built. Those of `similar`
+  /// are shared if it has the same geometry.
+  explicit Renderer(std::unique_ptr<const Setup> setup, const Renderer* similar = nullptr);
 
-  Rendering render(const Progress& progress = {}) const;
+  Rendering render(const Progress& progress = {}, const Glimpse& glimpse = {}) const;
+
+  /// How many samples `render` gives a pixel. Under a time limit nobody can tell, and this says 16.
+  uint32_t samples_at(int x, int y, const Progress& progress = {}) const;
 
   /// Renders one pixel again, recording all of its rays, and returns its colour before denoising.
-  /// Where path mode would choose the number of samples as it goes, this takes the first 16.
-  Rgb inspect(int x, int y, RayLog& log) const;
+  /// In path mode it takes the first `samples`.
+  Rgb inspect(int x, int y, uint32_t samples, RayLog& log, const Progress& progress = {}) const;
 
   const Setup& setup() const { return *setup_; }
+  const Accelerator& accelerator() const { return *accelerator_; }
 
  private:
   std::unique_ptr<const Setup> setup_;
-  std::unique_ptr<const Accelerator> accelerator_;
+  std::shared_ptr<const Accelerator> accelerator_;
 };
 
 }  // namespace lancer::render

@@ -10,6 +10,11 @@ namespace lancer::render {
 /// Is told the share that is done, by one thread at a time, and returns whether to go on.
 using Progress = std::function<bool(double fraction_done)>;
 
+class Film;
+
+/// Is shown a path render's film after each pass, with the most samples that a pixel has had.
+using Glimpse = std::function<void(const Film& film, uint32_t samples)>;
+
 struct Rendering {
   Image image;  ///< Linear.
   std::vector<Layer> layers;

@@ -15,14 +15,6 @@ constexpr int lens_sampling = 8;
 /// What a ray that is left out could add at most, in a picture where white is 1.
 constexpr float faintest_contribution = 2e-5F;
 
-Mode scenes_mode(const Description& description) {
-  return description.defaults.mode.value_or(Mode::classic);
-}
-
-Mode mode_for(const Description& description, const Options& options) {
-  return options.shading ? Mode::classic : options.mode.value_or(scenes_mode(description));
-}
-
 /// A scene's samples and depth are for the mode that it names: 4 of either is a poor path render.
 scene::RenderDefaults defaults_for(const Description& description, Mode mode) {
   return description.defaults.mode.value_or(mode) == mode ? description.defaults
@@ -60,7 +52,8 @@ kernel::PathSettings path_settings(const Description& description, const Options
 }
 
 Schedule schedule_for(const Description& description, const Options& options) {
-  Schedule schedule{.seconds = options.seconds, .denoise = !options.no_denoise};
+  Schedule schedule{
+      .seconds = options.seconds, .denoise = !options.no_denoise, .photons = !options.no_photons};
   std::optional<int> samples = options.samples;
   if (!samples && !options.seconds && !options.noise)
     samples = defaults_for(description, Mode::path).samples;
@@ -76,8 +69,25 @@ Schedule schedule_for(const Description& description, const Options& options) {
   return schedule;
 }
 
-scene::View final_view(const scene::Stage& stage, const Options& options, const Bounds& subject) {
-  scene::View view = scene::choose_view(stage.view, options.view, subject);
+Compiled completed(Compiled parts, const Description& description, const Options& options,
+                   Mode mode) {
+  if (parts.appearance) return parts;
+  const scene::Stage stage = scene::find_stage(description);
+  if (!parts.geometry) {
+    const Bounds viewpoint = options.roaming_view
+                                 ? scene::viewpoint_bounds(options.roaming_view, {})
+                                 : scene::viewpoint_bounds(stage.view, options.view);
+    parts.geometry = std::make_shared<compile::Geometry>(
+        compile::compile_geometry(description, {viewpoint, options.section}));
+  }
+  parts.own_view = scene::choose_view(stage.view, options.view, parts.geometry->bounds);
+  parts.appearance = std::make_shared<compile::Appearance>(
+      description, *parts.geometry, scene::choose_lights(stage, parts.own_view), mode);
+  return parts;
+}
+
+scene::View final_view(const scene::View& own_view, const Options& options) {
+  scene::View view = options.roaming_view.value_or(own_view);
   require_within_limits(view.camera.size);
   // A step of the lab is one ray through the centre of each pixel, and so of the lens.
   if (options.shading && options.samples.value_or(1) == 1) view.camera.aperture = 0;
@@ -94,19 +104,23 @@ ViewTransform view_transform_for(const Description& description, const Options& 
 
 }  // namespace
 
-Setup::Setup(const Description& description, const Options& options)
-    : Setup(description, options, scene::find_stage(description)) {}
+Mode mode_for(const Description& description, const Options& options) {
+  if (options.shading) return Mode::classic;
+  return options.mode.value_or(description.defaults.mode.value_or(Mode::classic));
+}
 
-Setup::Setup(const Description& description, const Options& options, const scene::Stage& stage)
+Setup::Setup(const Description& description, const Options& options, Compiled kept)
     : mode(mode_for(description, options)),
-      geometry(compile::compile_geometry(
-          description, {scene::viewpoint_bounds(stage.view, options.view), options.section})),
-      view(final_view(stage, options, geometry.bounds)),
-      appearance(description, geometry, scene::choose_lights(stage, view), view, mode),
-      classic(classic_settings(description, view.camera, options, appearance.brightest())),
+      compiled(completed(std::move(kept), description, options, mode)),
+      view(final_view(compiled.own_view, options)),
+      classic(
+          classic_settings(description, view.camera, options, compiled.appearance->brightest())),
       path(path_settings(description, options)),
       schedule(schedule_for(description, options)),
       view_transform(view_transform_for(description, options, mode)),
-      layers(options.layers) {}
+      layers(options.layers),
+      scene_(compiled.appearance->scene()) {
+  scene_.camera = compile::compile_camera(view);
+}
 
 }  // namespace lancer::render

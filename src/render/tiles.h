@@ -20,6 +20,11 @@ class Tiles {
 
   int count() const { return columns_ * ((size_.height + side - 1) / side); }
 
+  int containing(Pixel pixel) const { return pixel.y / side * columns_ + pixel.x / side; }
+  int steps_between(int a, int b) const {
+    return std::abs(a % columns_ - b % columns_) + std::abs(a / columns_ - b / columns_);
+  }
+
   /// A tile and the four beside it. At the image's edge it stands in for those that are missing.
   std::array<int, 5> around(int tile) const {
     const int column = tile % columns_;

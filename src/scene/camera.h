@@ -24,12 +24,20 @@ struct Camera {
   /// What a `LookAt` said, kept for when only the eye is moved.
   std::optional<double> target_distance;
   std::optional<Vec3> up;
+
+  /// At distance 1, or everywhere if orthographic.
+  double pixel_size() const {
+    return orthographic_height.value_or(2 * std::tan(field_of_view / 2)) /
+           (spans_shorter_side ? std::min(size.width, size.height) : size.height);
+  }
+  friend bool operator==(const Camera&, const Camera&) = default;
 };
 
 /// A camera in the world.
 struct View {
   Camera camera;
   Affine world_from_camera;  ///< Its axes are orthogonal and have length 1.
+  friend bool operator==(const View&, const View&) = default;
 };
 
 }  // namespace lancer::scene

@@ -42,6 +42,18 @@ struct Description {
   /// The lab's classic mode has no gamma. Everywhere else, 8-bit colours are sRGB.
   bool uses_srgb(Mode mode) const { return mode == Mode::path || !is_lab_scene; }
 
+  /// Whether no shape has been changed, moved or given another material since one was copied.
+  bool has_same_shapes(const Description& other) const {
+    return objects.is_unchanged_copy_of(other.objects) && meshes.is_unchanged_copy_of(other.meshes);
+  }
+
+  bool has_same_looks(const Description& other) const {
+    return materials.is_unchanged_copy_of(other.materials) &&
+           texture_maps.is_unchanged_copy_of(other.texture_maps) &&
+           lights.is_unchanged_copy_of(other.lights) && background == other.background &&
+           fog == other.fog && light_model == other.light_model;
+  }
+
   Table<Object> objects;
   Table<Mesh> meshes;
   Table<Material> materials;

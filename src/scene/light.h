@@ -23,6 +23,14 @@ struct Light {
   Vec3 attenuation{1, 0, 0};  ///< Constant, linear, quadratic.
   Id<Texture> image;          ///< An environment without one is uniform.
   Basis frame{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+
+  constexpr bool has_position() const {
+    return kind == LightKind::point || kind == LightKind::spot;
+  }
+  constexpr bool has_direction() const {
+    return kind == LightKind::directional || kind == LightKind::spot;
+  }
+  friend bool operator==(const Light&, const Light&) = default;
 };
 
 enum class FogKind : uint8_t { off, linear, exp, exp2 };
@@ -32,12 +40,14 @@ struct Fog {
   Rgb color;
   double start = 0, end = 1;
   double density = 1;
+  friend bool operator==(const Fog&, const Fog&) = default;
 };
 
 /// As in OpenGL.
 struct LightModel {
   bool local_viewer = true;
   bool two_sided = true;
+  friend bool operator==(const LightModel&, const LightModel&) = default;
 };
 
 }  // namespace lancer::scene

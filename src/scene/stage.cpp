@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "scene/studio.h"
-#include "scene/traverse.h"
 
 namespace lancer::scene {
 namespace {
@@ -29,7 +28,8 @@ Light place(Light light, const Affine& frame) {
   return light;
 }
 
-/// The point of the view's axis that it is taken to be about.
+}  // namespace
+
 Vec3 target_of(const View& view, const Bounds& subject) {
   const Affine& frame = view.world_from_camera;
   const double to_subject = dot(frame.origin - subject.center(), frame.z);
@@ -38,13 +38,12 @@ Vec3 target_of(const View& view, const Bounds& subject) {
   return frame.point({0, 0, -distance});
 }
 
-}  // namespace
-
 Stage find_stage(const Description& scene) {
   Stage stage;
   traverse(scene, placed_root(scene), [&](const Placed& placed, const Object& object) {
     if (const auto* light = std::get_if<Id<Light>>(&object.content)) {
       stage.lights.push_back(place(scene.lights[*light], placed.world_from_object));
+      stage.light_objects.push_back(placed);
     } else if (const auto* camera = std::get_if<Id<Camera>>(&object.content)) {
       stage.view = place(scene.cameras[*camera], placed.world_from_object);
     } else if (!std::holds_alternative<Group>(object.content)) {

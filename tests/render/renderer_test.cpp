@@ -60,7 +60,7 @@ void expect_terms_to_add_up(const Options& options) {
   const Image image = renderer.render().image;
   for (int pixel = 0; pixel < 6 * 6; ++pixel) {
     render::RayLog log;
-    const Rgb color = renderer.inspect(pixel % 6, pixel / 6, log);
+    const Rgb color = renderer.inspect(pixel % 6, pixel / 6, 4, log);
     Rgb sum;
     for (const auto& ray : log.rays) {
       for (const auto& share : ray.shares) sum += share.value;
@@ -79,7 +79,7 @@ TEST(Renderer, TheLogHoldsATreeOfRays) {
   const std::string scene = floor_at(0, matte(white, rgb("ReflectiveColor", white))) +
                             sphere(0.5, {3, 0, 4}) + lamp({6, 0, 8}) + camera({-3, 0, 4}, {});
   render::RayLog log;
-  render::Renderer(load(scene), sized(1, 1)).inspect(0, 0, log);
+  render::Renderer(load(scene), sized(1, 1)).inspect(0, 0, 1, log);
   ASSERT_EQ(log.rays.size(), 2);
   EXPECT_NEAR(log.rays[0].distance, 5, 1e-9);
   ASSERT_EQ(log.rays[0].shadows.size(), 1);

@@ -4,11 +4,18 @@
 
 #include <fmt/format.h>
 
+#include "base/text.h"
+
 namespace lancer::scn {
 
 using scene::Group;
 using scene::Object;
 using scene::ObjectId;
+
+bool defines_material(const Object& definition) {
+  const auto* group = std::get_if<Group>(&definition.content);
+  return group != nullptr && group->children.empty() && definition.finish != scene::Finish{};
+}
 
 void Definitions::define(ObjectId definition) {
   const Object& object = description_.objects[definition];
@@ -54,14 +61,9 @@ ObjectId Definitions::find(const std::string& name) const {
   return found == by_name_.end() ? ObjectId{} : found->second;
 }
 
-bool Definitions::is_material(ObjectId definition) const {
-  const Object& object = description_.objects[definition];
-  return std::get<Group>(object.content).children.empty() && object.finish != scene::Finish{};
-}
-
 bool Definitions::apply(ObjectId definition, Object& use, ObjectId owner) {
   Object& around = description_.objects[owner];
-  if (is_material(definition)) {
+  if (defines_material(description_.objects[definition])) {
     const scene::Finish finish = description_.objects[definition].finish;
     around.finish = {finish.front.value_or(around.finish.front),
                      finish.back.value_or(around.finish.back)};

@@ -4,10 +4,12 @@
 #include <unordered_map>
 #include <vector>
 
-#include "formats/scn/element.h"
 #include "scene/description.h"
 
 namespace lancer::scn {
+
+/// Whether it is a `Define` that only holds materials, for others to `Use`.
+bool defines_material(const scene::Object& definition);
 
 /// Joins each `Use` to its `Define`, which may come later in the file.
 ///
@@ -32,7 +34,7 @@ class Definitions {
   };
 
   scene::ObjectId find(const std::string& name) const;
-  bool is_material(scene::ObjectId definition) const;
+
   /// Returns whether `use` places an object.
   bool apply(scene::ObjectId definition, scene::Object& use, scene::ObjectId owner);
   void report_undefined(const scene::Object& use);

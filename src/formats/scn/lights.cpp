@@ -20,12 +20,12 @@ template <LightKind kind>
 scene::Content read_light(Element& element, ObjectDraft& draft) {
   scene::Light light{.kind = kind};
   element.child("Color", [&](Element& child) { light.color = child.color(not_negative); });
-  if (kind == LightKind::directional || kind == LightKind::spot) {
+  if (light.has_direction()) {
     if (!element.child("Direction", [&](Element& child) { light.direction = child.direction(); })) {
       element.error(fmt::format("{} needs a Direction, the way its light travels", element.tag()));
     }
   }
-  if (kind == LightKind::point || kind == LightKind::spot) {
+  if (light.has_position()) {
     element.child("Position", [&](Element& child) { light.position = child.vector(); });
     element.child("Attenuation",
                   [&](Element& child) { light.attenuation = read_attenuation(child); });

@@ -1,5 +1,7 @@
 #include "formats/scn/placement.h"
 
+#include "math/placement.h"
+
 namespace lancer::scn {
 namespace {
 
@@ -20,20 +22,19 @@ std::pair<Vec3, double> read_axis_and_angle(Element& turn) {
   return {angle == 0 ? turn.vector() : turn.direction(), angle};
 }
 
-Affine read_scale(Element& scale) {
+Vec3 read_scale(Element& scale) {
   const Vec3 factors = scale.vector(1);
-  if (min_component(abs(factors)) > 0) return scaling(factors);
+  if (min_component(abs(factors)) > 0) return factors;
   scale.error("a scale of 0 flattens the object to nothing; leave an axis out to keep its size");
-  return {};
+  return splat(1);
 }
 
 }  // namespace
 
 Affine read_frame(Element& frame) {
-  Vec3 position;
-  Affine turn;
-  Affine scale;
-  frame.child("position", [&](Element& element) { position = element.vector(); });
+  Placement placement;
+  Affine& turn = placement.turn;
+  frame.child("position", [&](Element& element) { placement.position = element.vector(); });
   const bool oriented =
       frame.child("orientation", [&](Element& element) { turn = read_orientation(element); });
   frame.child("rotation", [&](Element& element) {
@@ -43,10 +44,12 @@ Affine read_frame(Element& frame) {
     const auto [axis, angle] = read_axis_and_angle(element);
     turn = angle == 0 ? Affine{} : rotation(axis, angle);
   });
-  frame.child("scale", [&](Element& element) { scale = read_scale(element); });
-  Affine result = turn * scale;
-  result.origin = position;
-  return result;
+  frame.child("scale", [&](Element& element) { placement.scale = read_scale(element); });
+  frame.child("shear", [&](Element& element) {
+    placement.shear = {element.number("xy").value_or(0), element.number("xz").value_or(0),
+                       element.number("yz").value_or(0)};
+  });
+  return placement.map();
 }
 
 scene::KeyFrame read_key_frame(Element& key) {

@@ -77,10 +77,11 @@ class ClassicIntegrator {
     const Ray ray = work_.rays[i];
     const double distance = work_.rays.reach[i];
     const Surface surface = describe(scene_, ray, distance, work_.hits[i], detail());
-    observer_.hit(branch.id, distance, surface);
+    observer_.hit(branch.id, distance, work_.hits[i], surface);
     const Material& material = scene_.materials[surface.material];
     if (!settings_.shows(Shading::diffuse)) {
       add(branch, Term::data, unlit_view(surface, material, distance));
+      observer_.end(branch.id, Ending::step);
       return;
     }
     dim_along_ray(branch, surface, distance);
@@ -91,7 +92,10 @@ class ClassicIntegrator {
           textures ? emission_at(scene_, material, surface.uv) : material.emission);
     if (look.alpha < 1 && settings_.shows(Shading::mirrors))
       pass_cut_out(branch, surface, ray.direction, look.alpha);
-    if (branch.depth >= settings_.depth || is_black(branch.weight)) return;
+    if (branch.depth >= settings_.depth || is_black(branch.weight)) {
+      observer_.end(branch.id, is_black(branch.weight) ? Ending::faint : Ending::depth);
+      return;
+    }
 
     const PhongMaterial phong = phong_material(scene_, material, look);
     const Rgb opacity = settings_.shows(Shading::mirrors) ? white - phong.transparent : white;
@@ -99,7 +103,13 @@ class ClassicIntegrator {
         opacity * (material.ambient_is_diffuse ? phong.diffuse : material.ambient) *
             ambient(surface.normal));
     await_lights(i, surface, phong, opacity * phong.diffuse);
-    if (settings_.shows(Shading::mirrors)) scatter(branch, ray.direction, surface, material, phong);
+    if (is_black(phong.mirror) && is_black(phong.transparent)) {
+      observer_.end(branch.id, Ending::matte);
+    } else if (settings_.shows(Shading::mirrors)) {
+      scatter(branch, ray.direction, surface, material, phong);
+    } else {
+      observer_.end(branch.id, Ending::step);
+    }
   }
 
   /// An environment lights a surface as ambient light does: by its normal, and with no shadow.
@@ -185,7 +195,12 @@ class ClassicIntegrator {
                            incoming}
               : refract(incoming, normal, relative_index(scene_, surface));
       mirror += fresnel * phong.transparent;
-      branch_off(branch, surface, RayKind::refracted, direction, (1 - fresnel) * phong.transparent);
+      if (fresnel < 1) {
+        branch_off(branch, surface, RayKind::refracted, direction,
+                   (1 - fresnel) * phong.transparent);
+      } else {
+        observer_.end(branch.id, Ending::total_reflection);
+      }
     }
     if (!is_black(mirror))
       branch_off(branch, surface, RayKind::mirrored, reflect(incoming, surface.normal), mirror);
@@ -196,7 +211,13 @@ class ClassicIntegrator {
     branch.mirrored |= kind == RayKind::mirrored;
     branch.route = 3 * branch.route + static_cast<uint32_t>(kind);
     ++branch.depth;
-    if (can_add_color(branch)) send(branch, surface, kind, direction);
+    if (!(max_component(branch.weight) > settings_.least_weight)) {
+      observer_.end(branch.id, Ending::faint);
+    } else if (!can_add_color(branch)) {
+      observer_.end(branch.id, Ending::depth);
+    } else {
+      send(branch, surface, kind, direction);
+    }
   }
 
   void send(Branch branch, const Surface& surface, RayKind kind, Vec3 direction) {
@@ -213,7 +234,6 @@ class ClassicIntegrator {
 
   /// The last ray of a chain lights nothing, but still sees emitters, fog and the background.
   bool can_add_color(const Branch& branch) const {
-    if (!(max_component(branch.weight) > settings_.least_weight)) return false;
     return branch.depth < settings_.depth || !branch.mirrored || scene_.has_emission ||
            scene_.fog.kind != FogKind::off || !scene_.environments.empty() ||
            !is_black(scene_.mirrored_background);

@@ -42,9 +42,15 @@ inline Rgba texel(const TextureMap& map, int x, int y) {
   return {{value(0), value(1), value(2)}, static_cast<float>(map.bytes[at + 3]) / 255};
 }
 
+/// From 0 to 1 across the image.
+inline Vec2 tile_coordinates(const TextureMap& map, Vec2 uv) {
+  return {(uv.x - map.origin.x) / map.tile.x, (uv.y - map.origin.y) / map.tile.y};
+}
+
 inline Rgba look_up(const TextureMap& map, Vec2 uv) {
-  const double x = wrap_unit((uv.x - map.origin.x) / map.tile.x) * map.width;
-  const double y = wrap_unit((uv.y - map.origin.y) / map.tile.y) * map.height;
+  const Vec2 in_tile = tile_coordinates(map, uv);
+  const double x = wrap_unit(in_tile.x) * map.width;
+  const double y = wrap_unit(in_tile.y) * map.height;
   if (!map.linear_filter) return texel(map, static_cast<int>(x), static_cast<int>(y));
   const Vec2 corner{std::floor(x - 0.5), std::floor(y - 0.5)};
   const auto row = [&](int j) {

@@ -116,7 +116,7 @@ class PathIntegrator {
     const double distance = work_.rays.reach[i];
     const Surface surface = describe(scene_, ray, distance, work_.hits[i], Detail::textured);
     work_.rays.reach[i] = RayBatch::ended;  // Unless the path is sent on.
-    observer_.hit(path.id, distance, surface);
+    observer_.hit(path.id, distance, work_.hits[i], surface);
     dim_along_ray(path, surface, distance);
 
     const Material& material = scene_.materials[surface.material];
@@ -125,7 +125,10 @@ class PathIntegrator {
           direct_.weight_of_hit(path, work_.hits[i], surface.position) *
               emission_at(scene_, material, surface.uv));
     }
-    if (path.bounces == settings_.most_bounces && !material.is_clear()) return;
+    if (path.bounces == settings_.most_bounces && !material.is_clear()) {
+      observer_.end(path.id, Ending::depth);
+      return;
+    }
     if (material.is_lambertian && surface.normal == surface.face_normal &&
         caustics_.photons.empty()) {
       await_matte_stages(i, surface, material);
@@ -176,16 +179,23 @@ class PathIntegrator {
     if (may_bounce && bsdf.wide_share() > 0) {
       direct_.sample_all(path, surface, scatterer, receiver,
                          {numbers.light_x[i], numbers.light_y[i]});
-      if (!caustics_.photons.empty()) {
-        add(path, Term::caustic,
-            gather(caustics_, surface, scatterer, settings_.most_bounces - path.bounces - 1));
-      }
+      if (!caustics_.photons.empty()) add_caustic(path, surface, scatterer);
     }
     const BsdfSample sample = bsdf.sample({numbers.bsdf_x[i], numbers.bsdf_y[i]}, numbers.extra[i]);
     if (path.wants_guides) note_guides(path, surface, bsdf.wide_share(), sample.bounce);
-    if (sample.bounce == Bounce::absorbed || (!may_bounce && sample.bounce != Bounce::passed))
+    if (sample.bounce == Bounce::absorbed || (!may_bounce && sample.bounce != Bounce::passed)) {
+      observer_.end(path.id, may_bounce ? Ending::absorbed : Ending::depth);
       return;
+    }
     go_on(i, surface, scatterer, receiver, sample);
+  }
+
+  void add_caustic(const Path& path, const Surface& surface, const Scatterer& scatterer) {
+    const auto report = [&](const Photon& photon, Rgb share) {
+      observer_.photon(path.id, photon.position, widen(photon.to_light), path.weight * share);
+    };
+    add(path, Term::caustic,
+        gather(caustics_, surface, scatterer, settings_.most_bounces - path.bounces - 1, report));
   }
 
   /// Fog is not a medium here: as in classic mode, it only veils what the camera sees.
@@ -243,12 +253,16 @@ class PathIntegrator {
 
   /// Russian roulette: a faint path usually ends, and the rare survivor counts for the others.
   /// The square root, which Cycles uses too, gave the least error for the time.
-  static bool survives(Path& path, double u) {
+  bool survives(Path& path, double u) {
     const float strength = max_component(path.weight) / path.concentration;
-    if (path.bounces <= safe_bounces) return strength > 0;
-    const float chance = std::min(std::sqrt(strength), path.bounces < long_path ? 1 : 0.97F);
-    path.weight = (1 / chance) * path.weight;
-    return u < chance;
+    bool is_alive = strength > 0;
+    if (path.bounces > safe_bounces) {
+      const float chance = std::min(std::sqrt(strength), path.bounces < long_path ? 1 : 0.97F);
+      path.weight = (1 / chance) * path.weight;
+      is_alive = u < chance;
+    }
+    if (!is_alive) observer_.end(path.id, strength > 0 ? Ending::roulette : Ending::absorbed);
+    return is_alive;
   }
 
   void send_on(int i, const Ray& ray, RayKind kind, bool is_alive) {

@@ -27,8 +27,10 @@ struct PhotonMap {
 };
 
 /// The caustic light that a surface sends back, from photons of at most `most_bounces`.
-inline Rgb gather(const PhotonMap& map, const Surface& surface, const Scatterer& scatterer,
-                  int most_bounces) {
+/// Each one is also given to `report(photon, its share)`.
+template <class Report>
+Rgb gather(const PhotonMap& map, const Surface& surface, const Scatterer& scatterer,
+           int most_bounces, Report report) {
   Rgb sum;
   for_each_overlap(map.tree, map.nodes, {surface.position, surface.position}, [&](uint32_t index) {
     const Photon& photon = map.photons[index];
@@ -47,8 +49,10 @@ inline Rgb gather(const PhotonMap& map, const Surface& surface, const Scatterer&
         std::max(std::abs(dot(widen(photon.to_light), surface.face_normal)), std::abs(in.z) / 3);
     if (cosine == 0) return;
     const double kernel = 2 * nearness / (pi * square(double{photon.radius}));
-    sum += (kernel / cosine * (in.z < 0 ? square(scatterer.eta) : 1)) * photon.flux *
-           scatterer.bsdf.evaluate(in).value;
+    const Rgb share = (kernel / cosine * (in.z < 0 ? square(scatterer.eta) : 1)) * photon.flux *
+                      scatterer.bsdf.evaluate(in).value;
+    report(photon, share);
+    sum += share;
   });
   return sum;
 }

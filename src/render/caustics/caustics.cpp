@@ -14,7 +14,7 @@ constexpr double photons_across_cell = 4;
 
 bool can_have_caustics(const Setup& setup) {
   const kernel::Scene& scene = setup.scene();
-  return !scene.lights.empty() && setup.path.most_bounces >= 2 &&
+  return setup.schedule.photons && !scene.lights.empty() && setup.path.most_bounces >= 2 &&
          std::ranges::any_of(scene.materials, compile::can_focus);
 }
 

@@ -83,7 +83,7 @@ Survey::Survey(const Setup& setup, Walks& walks) {
 
 /// Scouts can miss a small mirror that is out of view.
 void Survey::add_part_leads(const Setup& setup) {
-  const compile::Geometry& geometry = setup.geometry;
+  const compile::Geometry& geometry = setup.geometry();
   const auto focuses = [&](uint32_t material) {
     return material != kernel::none && compile::can_focus(setup.scene().materials[material]);
   };
@@ -122,7 +122,7 @@ void Survey::measure(const Setup& setup) {
   if (receivers_.empty()) return;
   center_ = {median_of([](Vec3 p) { return p.x; }), median_of([](Vec3 p) { return p.y; }),
              median_of([](Vec3 p) { return p.z; })};
-  const Bounds all = merge(merge(setup.geometry.bounds, center_), eye);
+  const Bounds all = merge(merge(setup.geometry().bounds, center_), eye);
   scale_ = std::max(median_of([&](Vec3 p) { return length(p - center_); }), 1e-2 * all.diagonal());
 }
 

@@ -1,0 +1,56 @@
+#include <QApplication>
+#include <cstdio>
+#include <cstdlib>
+
+#include <tbb/global_control.h>
+
+#include "arguments.h"
+#include "theme.h"
+#include "window.h"
+
+namespace {
+
+/// Qt would abort, with advice about reinstalling.
+void leave_if_fatal(QtMsgType type, const QMessageLogContext& /*context*/, const QString& text) {
+  if (type == QtFatalMsg) {
+    std::fprintf(stderr, "lancer: error: %s\n", lancer::cli::no_display_message);
+    std::_Exit(lancer::cli::exit_failed);
+  }
+  if (type == QtCriticalMsg || text.contains("display"))
+    std::fprintf(stderr, "lancer: %s\n", qUtf8Printable(text));
+}
+
+int show_window(const lancer::cli::ViewCommand& command) {
+  namespace viewer = lancer::viewer;
+  if (command.machine.cpu) lancer::render::limit_instruction_set(*command.machine.cpu);
+  std::optional<tbb::global_control> limit;
+  if (command.machine.threads)
+    limit.emplace(tbb::global_control::max_allowed_parallelism, *command.machine.threads);
+
+  int count = 1;  // The rest are ours, and Qt must not take any for its own.
+  std::array words{command.words[0], static_cast<char*>(nullptr)};
+  qInstallMessageHandler(leave_if_fatal);
+  const QApplication application(count, words.data());
+  qInstallMessageHandler(nullptr);
+  viewer::apply_theme();
+
+  viewer::Models models(command.load, command.options);
+  viewer::Window window(models);
+  window.show();
+  if (!command.scene.empty()) models.file.open(command.scene);
+  if (command.pixel) models.inspection.inspect_own_view(*command.pixel);
+  return QApplication::exec();
+}
+
+}  // namespace
+
+int main(int count, char** arguments) try {
+  namespace cli = lancer::cli;
+  const cli::Request request = cli::parse_arguments(count, arguments);
+  if (const auto* command = std::get_if<cli::ViewCommand>(&request)) return show_window(*command);
+  if (const auto* exit = std::get_if<cli::Exit>(&request)) return exit->code;
+  return cli::exit_wrong_usage;
+} catch (const std::exception& failure) {
+  std::fprintf(stderr, "lancer: error: %s\n", failure.what());
+  return lancer::cli::exit_failed;
+}

@@ -1,0 +1,66 @@
+#include "panels/properties.h"
+
+#include <QKeyEvent>
+
+#include "inspect/names.h"
+#include "live/wardrobe.h"
+#include "panels/sections.h"
+#include "scene/kinds.h"
+#include "theme.h"
+
+namespace lancer::viewer {
+
+Properties::Properties(Workspace& workspace, QWidget& home) : workspace_(workspace), home_(home) {
+  setWidgetResizable(true);
+  setFrameStyle(QFrame::NoFrame);
+  setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  connect(&workspace, &Workspace::selection_changed, this, &Properties::rebuild);
+  connect(&workspace, &Workspace::renderer_changed, this, [this] {
+    if (!knows_scale_) rebuild();
+  });
+  connect(&workspace, &Workspace::edited, this,
+          [this] { outline() == outline_ ? form_->refresh() : rebuild(); });
+}
+
+void Properties::keyPressEvent(QKeyEvent* event) {
+  const bool is_enter = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
+  is_enter ? home_.setFocus() : QScrollArea::keyPressEvent(event);
+}
+
+Properties::Outline Properties::outline() const {
+  const scene::Description& description = workspace_.description();
+  const live::Worn worn = live::worn_by(description, workspace_.selection());
+  // An object that stops wearing the default keeps its rows, and the field that is being used.
+  const bool is_own =
+      !worn.owner || (worn.owner == workspace_.selection().back() && worn.owner_count == 1);
+  return {description.fog.kind, description.materials[worn.material].model,
+          is_own ? scene::ObjectId{} : worn.owner, is_own ? 1 : worn.owner_count};
+}
+
+void Properties::rebuild() {
+  if (form_ != nullptr) {
+    // Losing the focus would commit what is half typed, to a scene that may have been replaced.
+    for (QObject* field : form_->findChildren<QObject*>()) field->disconnect(form_);
+    takeWidget()->deleteLater();
+  }
+  form_ = new Form([this] { workspace_.end_gesture(); });
+  outline_ = outline();
+  knows_scale_ = workspace_.view().has_value();
+  const live::ObjectPath& path = workspace_.selection();
+  const scene::ObjectId id = path.empty() ? scene::Description::root : path.back();
+  const scene::Object& object = workspace_.description().objects[id];
+  form_->heading(to_qt(title(
+      inspect::Named{id, std::string(kind_name(workspace_.description(), id)), object.name})));
+  if (path.size() <= 1) {
+    add_surroundings(*form_, workspace_);
+  } else if (const auto* light = std::get_if<Id<scene::Light>>(&object.content)) {
+    add_light(*form_, workspace_, *light);
+  } else {
+    add_placement(*form_, workspace_);
+    if (!std::holds_alternative<Id<scene::Camera>>(object.content))
+      add_material(*form_, workspace_);
+  }
+  setWidget(form_);
+}
+
+}  // namespace lancer::viewer

@@ -1,0 +1,61 @@
+#include "preview/preview.h"
+
+#include <future>
+
+#include "model/relay.h"
+#include "preview/rasteriser.h"
+#include "theme.h"
+
+namespace lancer::viewer {
+
+Preview::Preview(Workspace& workspace)
+    : workspace_(workspace), painter_([this](const std::string& message) {
+        relay(this, [this, text = to_qt(message)] {
+          trouble_ = text;
+          picture_ = {};
+          Q_EMIT picture_changed();
+        });
+      }) {
+  connect(&workspace, &Workspace::renderer_changed, this, &Preview::draw);
+}
+
+Preview::~Preview() {
+  std::promise<void> released;
+  painter_.post([&](const std::stop_token& /*outdated*/) {
+    rasteriser_.reset();
+    released.set_value();
+  });
+  released.get_future().wait();
+}
+
+void Preview::change_settings(const std::function<void(PreviewSettings&)>& change) {
+  change(settings_);
+  draw();
+}
+
+void Preview::set_wanted(bool is_wanted) {
+  if (std::exchange(is_wanted_, is_wanted) != is_wanted) draw();
+}
+
+void Preview::draw() {
+  const live::Picture& traced = workspace_.picture();
+  if (!is_wanted_ || !traced.renderer) return;
+  if (!surface_.isValid()) {
+    surface_.setFormat(Rasteriser::format());
+    surface_.create();
+  }
+  painter_.post([this, blank = live::Picture{traced.request, traced.renderer}, settings = settings_,
+                 number = ++asked_](const std::stop_token& outdated) {
+    if (!rasteriser_) rasteriser_ = std::make_unique<Rasteriser>(surface_);
+    live::Picture picture = blank;
+    if (!rasteriser_->draw(picture, settings, outdated)) return;
+    relay(this, [this, picture, number] {
+      picture_ = picture;
+      drawn_ = number;
+      trouble_.clear();
+      Q_EMIT picture_changed();
+    });
+  });
+}
+
+}  // namespace lancer::viewer

@@ -1,0 +1,160 @@
+#include "formats/scn/patch.h"
+
+#include <set>
+#include <sstream>
+#include <unordered_map>
+#include <utility>
+
+#include "base/files.h"
+#include "formats/scn/definitions.h"
+#include "formats/scn/placement.h"
+#include "formats/scn/write_properties.h"
+
+namespace lancer::scn {
+namespace {
+
+namespace fs = std::filesystem;
+using scene::Description;
+using scene::Object;
+
+constexpr std::array<std::string_view, 6> tags_with_files{
+    "Texture", "BumpMap", "NormalMap", "AlphaMap", "Mesh", "EnvironmentLight"};
+
+class Patcher {
+ public:
+  Patcher(const LoadedScene& original, const Description& edited, const fs::path& target)
+      : source_(original.source),
+        before_(original.description),
+        after_(edited),
+        folder_(fs::absolute(target).parent_path()),
+        buffer_(source_.text) {
+    constexpr unsigned as_typed =
+        (pugi::parse_full | pugi::parse_ws_pcdata | pugi::parse_fragment) & ~pugi::parse_eol;
+    buffer_ += '\0';  // Or pugixml would end the text by overwriting its last character.
+    document_.load_buffer_inplace(buffer_.data(), buffer_.size(), as_typed, pugi::encoding_utf8);
+    document_.find_node([&](pugi::xml_node node) {
+      prepare(node);
+      return false;
+    });
+    for (const Object& object : before_.objects) {
+      if (!defines_material(object)) continue;
+      material_names_.insert(lower_case(object.name));
+      named_materials_.insert({object.finish.front, object.finish.back});
+    }
+  }
+
+  std::string run() {
+    for (uint32_t i = 0; i < before_.objects.size(); ++i)
+      patch_object(before_.objects[{i}], after_.objects[{i}]);
+    const ElementWriter scene = element_of(before_.objects[Description::root]);
+    if (after_.fog != before_.fog) write_fog(scene, after_.fog);
+    if (after_.light_model != before_.light_model) write_light_model(scene, after_.light_model);
+    if (after_.background != before_.background) write_background(scene, after_.background);
+    std::ostringstream text;
+    document_.save(text, "", pugi::format_raw | pugi::format_no_declaration, pugi::encoding_utf8);
+    return std::move(text).str();
+  }
+
+ private:
+  void prepare(pugi::xml_node node) {
+    const ElementWriter element(node);
+    if (node.type() == pugi::node_declaration && !element.attribute("encoding").empty())
+      element.set("encoding", "UTF-8");
+    if (node.type() != pugi::node_element) return;
+    elements_.emplace(node.name() - buffer_.data() - 1, node);
+    const auto has_tag = [&](std::string_view tag) {
+      return equal_ignoring_case(tag, node.name());
+    };
+    if (element.attribute("file").empty() || std::ranges::none_of(tags_with_files, has_tag)) return;
+    try {
+      element.set("file", from_target(find_referenced_file(trim(element.attribute("file").value()),
+                                                           source_.path)));
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it is inside an unknown element.
+    }
+  }
+
+  std::string from_target(const fs::path& file) const {
+    return fs::proximate(fs::absolute(file).parent_path(), folder_)
+        .append(file.filename().string())
+        .lexically_normal()
+        .generic_string();
+  }
+
+  ElementWriter element_of(const Object& object) const {
+    return ElementWriter(elements_.at(object.source));
+  }
+
+  void patch_object(const Object& was, const Object& is) {
+    if (is.parent_from_object != was.parent_from_object) patch_frame(was, is);
+    if (const auto* light = std::get_if<Id<scene::Light>>(&is.content))
+      write_light(element_of(was), after_.lights[*light], before_.lights[*light]);
+    if (is.finish != was.finish) {
+      replace_materials(element_of(was), is.finish);
+    } else {
+      patch_material(was, is.finish.front, "Material");
+      patch_material(was, is.finish.back, "BackMaterial");
+    }
+  }
+
+  /// An object's frame also holds what its `size` or `LookAt` says, which must not be said twice.
+  void patch_frame(const Object& was, const Object& is) {
+    const ElementWriter frame = element_of(was).child("Frame");
+    Diagnostics already_reported;
+    const XmlWindow window{source_, already_reported, buffer_.data(), 0};
+    Element element(frame.node(), window);
+    const Affine as_written = read_frame(element);
+    write_frame(frame, as_written == was.parent_from_object
+                           ? is.parent_from_object
+                           : is.parent_from_object * inverse(was.parent_from_object) * as_written);
+  }
+
+  void patch_material(const Object& wearer, Id<scene::Material> id, std::string_view tag) {
+    if (!id || after_.materials[id] == before_.materials[id]) return;
+    const ElementWriter element = element_of(wearer);
+    pugi::xml_node node = element.find(tag);
+    if (node.empty()) node = ElementWriter(element.find("Material")).find(tag);
+    if (!node.empty()) {
+      write(ElementWriter(node), id, before_.materials[id]);
+    } else if (!named_materials_.contains(id)) {
+      write(element.add(tag), id, {});
+    }
+  }
+
+  void replace_materials(ElementWriter element, scene::Finish finish) {
+    for (pugi::xml_node node = element.node().first_child(); !node.empty();) {
+      const ElementWriter child(std::exchange(node, node.next_sibling()));
+      if (equal_ignoring_case(child.node().name(), "Use") &&
+          material_names_.contains(lower_case(trim(child.attribute("name").value()))))
+        element.remove(child.node());
+    }
+    element.remove("Material");
+    element.remove("BackMaterial");
+    if (finish.front) write(element.add("Material"), finish.front, {});
+    if (finish.back) write(element.add("BackMaterial"), finish.back, {});
+  }
+
+  void write(ElementWriter element, Id<scene::Material> id, const scene::Material& before) const {
+    write_material(element, after_.materials[id], before, after_, [&](Id<scene::Texture> texture) {
+      return from_target(after_.textures[texture].file);
+    });
+  }
+
+  const Source& source_;
+  const Description& before_;
+  const Description& after_;
+  fs::path folder_;
+  std::string buffer_;
+  pugi::xml_document document_;
+  std::unordered_map<SourceOffset, pugi::xml_node> elements_;
+  std::set<std::string> material_names_;
+  std::set<Id<scene::Material>> named_materials_;
+};
+
+}  // namespace
+
+std::string patched_text(const LoadedScene& original, const Description& edited,
+                         const fs::path& target) {
+  return Patcher(original, edited, target).run();
+}
+
+}  // namespace lancer::scn

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "formats/load.h"
+
+namespace lancer::scn {
+
+/// The text of a .scn file with the edits that lead from its description to `edited`, to be saved
+/// at `target`. Comments and unknown elements stay. Edits may change frames, lights, materials, who
+/// wears them, and the scene's settings, but may not add or remove an object.
+std::string patched_text(const LoadedScene& original, const scene::Description& edited,
+                         const std::filesystem::path& target);
+
+}  // namespace lancer::scn

@@ -1,0 +1,149 @@
+#include "formats/scn/write_properties.h"
+
+#include "math/placement.h"
+
+namespace lancer::scn {
+namespace {
+
+using scene::Material;
+
+/// What taking a map apart leaves in place of a 0 or a 1.
+constexpr double dust = 1e-14;
+
+void write_map(ElementWriter element, const scene::TextureMap& map, const TextureNamer& name) {
+  constexpr std::array modes{"MODULATE", "REPLACE", "BLEND"};
+  element.set("file", name(map.texture));
+  if (map.mode != scene::TextureMode::modulate)
+    element.set("mode", modes[static_cast<size_t>(map.mode)]);
+  if (map.tile != Vec2{1, 1}) {
+    element.set("scaleU", map.tile.x);
+    element.set("scaleV", map.tile.y);
+  }
+  if (map.linear_filter) element.set("filter", "linear");
+  if (map.height) element.set("height", *map.height);
+  if (map.strength != 1) element.set("strength", map.strength);
+  if (map.cutoff != 0) element.set("cutoff", map.cutoff);
+}
+
+void write_surface(ElementWriter element, const Material& material) {
+  if (material.model == scene::Model::lab) {
+    element.remove("Surface");
+    return;
+  }
+  const ElementWriter surface = element.child("Surface");
+  surface.set("metallic", material.metallic);
+  surface.set("roughness", material.roughness);
+}
+
+}  // namespace
+
+void write_frame(ElementWriter frame, const Affine& map) {
+  const Placement placement = decompose(map);
+  const Quaternion turn = quaternion_of(placement.turn);
+  for (const char* name : {"position", "rotation", "orientation", "scale", "shear"})
+    frame.remove(name);
+  frame.add("position").set(placement.position);
+  if (length(turn.v) > dust) {
+    const ElementWriter orientation = frame.add("orientation");
+    orientation.set("q0", turn.v.x);
+    orientation.set("q1", turn.v.y);
+    orientation.set("q2", turn.v.z);
+    orientation.set("q3", turn.w);
+  }
+  if (length(placement.scale - splat(1)) > dust) frame.add("scale").set(placement.scale);
+  if (length(placement.shear) > dust) {
+    const ElementWriter shear = frame.add("shear");
+    shear.set("xy", placement.shear.x);
+    shear.set("xz", placement.shear.y);
+    shear.set("yz", placement.shear.z);
+  }
+}
+
+void write_material(ElementWriter element, const Material& material, const Material& before,
+                    const scene::Description& description, const TextureNamer& name_texture) {
+  const auto differs = [&](auto... members) {
+    return (... || (material.*members != before.*members));
+  };
+  for (const auto& [name, color] : {std::pair{"DiffuseColor", &Material::diffuse},
+                                    {"SpecularColor", &Material::specular},
+                                    {"ReflectiveColor", &Material::mirror},
+                                    {"TransparentColor", &Material::transparent},
+                                    {"AbsorptionColor", &Material::absorption},
+                                    {"EmissiveColor", &Material::emission}}) {
+    if (differs(color)) element.child(name).set(material.*color);
+  }
+  if (material.ambient && differs(&Material::ambient))
+    element.child("AmbientColor").set(*material.ambient);
+  if (differs(&Material::exponent))
+    element.child("SpecularColor").set("exponent", material.exponent);
+  if (differs(&Material::refraction_index))
+    element.set("refraction_index", material.refraction_index);
+  if (differs(&Material::is_thin)) element.set("thin", material.is_thin);
+  if (differs(&Material::model, &Material::metallic, &Material::roughness))
+    write_surface(element, material);
+
+  const auto map = [&](Id<scene::TextureMap> Material::* member, std::string_view within,
+                       std::string_view name) {
+    if (!(material.*member) || !differs(member)) return;
+    write_map((within.empty() ? element : element.child(within)).child(name),
+              description.texture_maps[material.*member], name_texture);
+  };
+  map(&Material::color_map, "", "Texture");
+  map(&Material::bump_map, "", "BumpMap");
+  map(&Material::normal_map, "", "NormalMap");
+  map(&Material::alpha_map, "", "AlphaMap");
+  map(&Material::emission_map, "EmissiveColor", "Texture");
+  if (material.model != scene::Model::lab) map(&Material::surface_map, "Surface", "Texture");
+}
+
+void write_light(ElementWriter element, const scene::Light& light, const scene::Light& before) {
+  if (light.color != before.color) {
+    element.child("Color").set(light.color);
+    if (light.kind == scene::LightKind::environment) element.unset("intensity");
+  }
+  if (light.has_direction() && (light.direction != before.direction || !element.find("Direction")))
+    element.child("Direction").set(light.direction);
+  if (!light.has_position()) return;
+  if (light.position != before.position) element.child("Position").set(light.position);
+  if (light.radius != before.radius) element.set("radius", light.radius);
+  if (light.sampling && light.sampling != before.sampling) element.set("sampling", *light.sampling);
+  if (light.attenuation != before.attenuation) {
+    const ElementWriter attenuation = element.child("Attenuation");
+    attenuation.set("constant", light.attenuation.x);
+    attenuation.set("linear", light.attenuation.y);
+    attenuation.set("quadratic", light.attenuation.z);
+  }
+  if (light.cutoff != before.cutoff)
+    element.set("cutoff", fmt::format("{:.15g}deg", degrees(light.cutoff)));
+  if (light.spot_exponent != before.spot_exponent) element.set("exponent", light.spot_exponent);
+}
+
+void write_fog(ElementWriter scene, const scene::Fog& fog) {
+  if (fog.kind == scene::FogKind::off) {
+    scene.remove("Fog");
+    return;
+  }
+  constexpr std::array kinds{"", "linear", "exp", "exp2"};
+  const ElementWriter element = scene.child("Fog");
+  for (const char* name : {"val1", "val2", "start", "end", "density"}) element.unset(name);
+  element.set("type", kinds[static_cast<size_t>(fog.kind)]);
+  if (fog.kind == scene::FogKind::linear) {
+    element.set("start", fog.start);
+    element.set("end", fog.end);
+  } else {
+    element.set("density", fog.density);
+  }
+  element.child("Color").set(fog.color);
+}
+
+void write_light_model(ElementWriter scene, scene::LightModel model) {
+  const ElementWriter element = scene.child("LightModel");
+  element.set("localViewer", model.local_viewer);
+  element.set("twoSided", model.two_sided);
+}
+
+void write_background(ElementWriter scene, Rgb color) {
+  (scene.find("BackgroundColor").empty() ? scene : scene.child("BackgroundColor")).set(color);
+}
+
+}  // namespace lancer::scn

@@ -1,0 +1,104 @@
+#include <nlohmann/json.hpp>
+
+#include "inspect/print.h"
+#include "inspect/words.h"
+
+namespace lancer::inspect {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json json_of(Vec3 v) { return Json::array({v.x, v.y, v.z}); }
+Json json_of(Rgb color) { return json_of(to_vec3(color)); }
+Json json_of(Interval interval) { return Json::array({interval.enter, interval.exit}); }
+Json json_of(kernel::Ending ending) { return name_of(ending); }
+
+Json json_of(const Named& object) {
+  return {{"kind", object.kind},
+          {"name", object.name},
+          {"line", object.line == 0 ? Json() : Json(object.line)}};
+}
+
+Json json_of(const ShadowRay& ray) {
+  return {{"origin", json_of(ray.ray.origin)},
+          {"direction", json_of(ray.ray.direction)},
+          {"distance", ray.reach},
+          {"transmitted", json_of(ray.transmitted)},
+          {"blocker", ray.blocker ? json_of(*ray.blocker) : Json()}};
+}
+
+Json json_of(const render::RayLog::Photon& photon) {
+  return {{"position", json_of(photon.position)},
+          {"to_light", json_of(photon.to_light)},
+          {"color", json_of(photon.value)}};
+}
+
+Json json_of(const Strip& strip);
+Json json_of(const TermRecord& term);
+
+template <class T>
+Json json_of(const std::vector<T>& items) {
+  Json list = Json::array();
+  for (const T& item : items) list.push_back(json_of(item));
+  return list;
+}
+
+Json json_of(const Strip& strip) {
+  return {{"object", json_of(strip.object)},
+          {"level", strip.level},
+          {"cutter", strip.is_cutter},
+          {"inside", json_of(strip.inside)},
+          {"operands_missed", strip.operands_missed},
+          {"cut_short", strip.is_cut_short}};
+}
+
+Json json_of(const TermRecord& term) {
+  Json json{{"kind", name_of(term.kind)}, {"color", json_of(term.value)}};
+  if (term.light) {
+    json["light"] = json_of(*term.light);
+    json["cosine"] = term.cosine;
+    json["shadow_rays"] = json_of(term.shadow_rays);
+  }
+  if (term.kind == kernel::Term::caustic) json["photons"] = json_of(term.photons);
+  return json;
+}
+
+Json json_of(const HitRecord& hit) {
+  return {{"object", json_of(hit.object)},           {"distance", hit.distance},
+          {"position", json_of(hit.position)},       {"normal", json_of(hit.normal)},
+          {"uv", Json::array({hit.uv.x, hit.uv.y})}, {"front", hit.is_front},
+          {"boolean", json_of(hit.strips)}};
+}
+
+}  // namespace
+
+std::string as_json(const Report& report) {
+  std::vector<Json> rays(report.rays.size());
+  const auto take = [&](const std::vector<kernel::RayId>& ids) {
+    Json list = Json::array();
+    for (const kernel::RayId id : ids) list.push_back(std::move(rays[id]));
+    return list;
+  };
+  for (size_t id = rays.size(); id-- > 0;) {
+    const RayRecord& ray = report.rays[id];
+    rays[id] = {{"kind", name_of(ray.kind)},
+                {"origin", json_of(ray.ray.origin)},
+                {"direction", json_of(ray.ray.direction)},
+                {"weight", json_of(ray.weight)},
+                {"color", json_of(ray.total)},
+                {"hit", ray.hit ? json_of(*ray.hit) : Json()},
+                {"terms", json_of(ray.terms)},
+                {"ends", json_of(ray.endings)}};
+    rays[id]["rays"] = take(ray.children);
+  }
+  const auto [width, height] = report.view.camera.size;
+  Json json{{"pixel", Json::array({report.x, report.y})},
+            {"size", Json::array({width, height})},
+            {"mode", name_of(report.mode)},
+            {"samples", report.samples.size()},
+            {"color", json_of(report.color)}};
+  json["rays"] = take(report.samples);
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace lancer::inspect

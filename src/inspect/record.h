@@ -1,0 +1,21 @@
+#pragma once
+
+#include "inspect/report.h"
+#include "render/renderer.h"
+
+namespace lancer::inspect {
+
+struct PixelQuery {
+  int x = 0, y = 0;
+  /// In path mode, how many of its samples. Absent: as many as the render gives it.
+  std::optional<uint32_t> samples;
+};
+
+/// Renders a pixel again with the observer that records, and names what its rays met. `renderer`
+/// was made from `description`, which was read from `source`.
+/// Throws `Error` if the pixel is outside the image, or has too many samples to list.
+Report record_pixel(const render::Renderer& renderer, const scene::Description& description,
+                    const Source& source, const PixelQuery& query,
+                    const render::Progress& progress = {});
+
+}  // namespace lancer::inspect

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <optional>
+
+#include "inspect/names.h"
+#include "render/ray_log.h"
+
+// Why a pixel is its colour. A report stands alone: it needs neither the scene nor the renderer.
+// Colours are linear, and weighted by the way to the pixel, so a sample's terms add up to its own.
+
+namespace lancer::inspect {
+
+/// Distances along a ray. They may be infinite.
+struct Interval {
+  double enter = 0, exit = 0;
+};
+
+/// Where a ray is inside a boolean, or inside one of its operands.
+struct Strip {
+  Named object;
+  int level = 0;  ///< 0 for the whole boolean; its operands follow it, one level down.
+  bool is_cutter = false;
+  std::vector<Interval> inside;
+  size_t operands_missed = 0;  ///< Those that the ray never enters have no strip.
+  bool is_cut_short = false;   ///< There were too many operands or intervals to list.
+};
+
+struct HitRecord {
+  Named object;
+  double distance = 0;
+  Vec3 position, normal;
+  Vec2 uv;
+  bool is_front = true;
+  std::vector<Strip> strips;  ///< Empty unless the object is in a boolean.
+};
+
+struct ShadowRay {
+  Ray ray;
+  double reach = 0;  ///< To the light; may be infinite.
+  Rgb transmitted;
+  std::optional<Named> blocker;
+  double free_length = 0;  ///< To the blocker, or else all of `reach`.
+};
+
+struct TermRecord {
+  kernel::Term kind = kernel::Term::light;
+  Rgb value;
+  std::optional<Named> light;
+  double cosine = 0;  ///< For a light: N·L.
+  std::vector<ShadowRay> shadow_rays;
+  std::vector<render::RayLog::Photon> photons;
+};
+
+struct RayRecord {
+  kernel::RayKind kind = kernel::RayKind::camera;
+  Ray ray;
+  Rgb weight;
+  int bounce = 0;
+  std::optional<HitRecord> hit;
+  std::vector<TermRecord> terms;
+  std::vector<kernel::Ending> endings;
+  std::vector<kernel::RayId> children;
+  Rgb total;  ///< Of its terms, and of all the rays that follow from it.
+};
+
+struct Report {
+  int x = 0, y = 0;
+  scene::View view;
+  scene::Mode mode = scene::Mode::classic;
+  Rgb color;                           ///< The mean of the samples, not denoised.
+  std::vector<RayRecord> rays;         ///< By id. A ray comes before its children.
+  std::vector<kernel::RayId> samples;  ///< The camera ray of each.
+
+  size_t brightest_sample() const {
+    const auto brightness = [&](kernel::RayId id) { return average(rays[id].total); };
+    return std::ranges::max_element(samples, {}, brightness) - samples.begin();
+  }
+
+  /// A sample's rays, each before its children.
+  std::vector<kernel::RayId> rays_of(size_t sample) const {
+    std::vector<kernel::RayId> ids{samples[sample]};
+    for (size_t i = 0; i < ids.size(); ++i)
+      ids.insert(ids.end(), rays[ids[i]].children.begin(), rays[ids[i]].children.end());
+    return ids;
+  }
+};
+
+}  // namespace lancer::inspect

@@ -1,0 +1,81 @@
+#include "render/probe.h"
+
+#include <utility>
+
+#include <tbb/enumerable_thread_specific.h>
+#include <tbb/parallel_for.h>
+
+#include "kernel/materials/look.h"
+
+namespace lancer::render {
+namespace {
+
+/// Past this many clear surfaces, nothing that is behind them could be made out.
+constexpr int most_layers = 64;
+
+bool is_opaque(const kernel::Scene& scene, const kernel::Surface& surface) {
+  const kernel::Material& material = scene.materials[surface.material];
+  return is_black(material.transparent) && alpha_at(scene, material, surface.uv) > 0.99F;
+}
+
+}  // namespace
+
+void Probe::look_along(std::span<const Ray> rays, double reach, const Visit& visit) {
+  kernel::RayBatch batch;
+  Tracer::Hits hits;
+  kernel::PerRay<std::pair<size_t, double>> sources_and_distances;
+  for (size_t i = 0; i < rays.size(); ++i)
+    sources_and_distances[batch.add(rays[i], reach)] = {i, 0};
+  for (int layer = 0; layer < most_layers && batch.count > 0; ++layer) {
+    tracer_.intersect(batch, hits);
+    const int count = std::exchange(batch.count, 0);
+    for (int i = 0; i < count; ++i) {
+      if (hits[i].part == kernel::none) continue;
+      const auto [source, before] = sources_and_distances[i];
+      Sighted sighted{
+          before + batch.reach[i], hits[i],
+          describe(scene_, batch[i], batch.reach[i], hits[i], kernel::Detail::textured)};
+      sighted.is_opaque = is_opaque(scene_, sighted.surface);
+      visit(source, sighted);
+      if (sighted.is_opaque) continue;
+      const Ray onward{sighted.surface.departure(-1), batch.direction[i]};
+      sources_and_distances[batch.add(onward, std::max(0.0, reach - sighted.distance))] = {
+          source, sighted.distance};
+    }
+  }
+}
+
+std::optional<Sighted> Probe::first_hit(const Ray& ray, double reach) {
+  std::optional<Sighted> first;
+  look_along({&ray, 1}, reach, [&](size_t /*ray*/, const Sighted& sighted) {
+    if (!first) first = sighted;
+  });
+  return first;
+}
+
+std::optional<Sighted> Probe::first_opaque_hit(const Ray& ray, double reach) {
+  std::optional<Sighted> last;
+  look_along({&ray, 1}, reach, [&](size_t /*ray*/, const Sighted& sighted) {
+    if (sighted.is_opaque) last = sighted;
+  });
+  return last;
+}
+
+void look_through_pixels(const Renderer& renderer,
+                         const std::function<void(Pixel, const Sighted&)>& visit) {
+  kernel::Camera camera = renderer.setup().scene().camera;
+  camera.lens_radius = 0;
+  const Tiles tiles(renderer.setup().size());
+  tbb::enumerable_thread_specific<Probe> probes(std::cref(renderer));
+  tbb::parallel_for(0, tiles.count(), [&](int tile) {
+    kernel::PerRay<Pixel> room;
+    const std::span<const Pixel> pixels = tiles.pixels(tile, room);
+    kernel::PerRay<Ray> rays;
+    for (size_t i = 0; i < pixels.size(); ++i)
+      rays[i] = camera_ray(camera, {pixels[i].x + 0.5, pixels[i].y + 0.5}, {});
+    probes.local().look_along(std::span(rays).first(pixels.size()), infinity,
+                              [&](size_t i, const Sighted& sighted) { visit(pixels[i], sighted); });
+  });
+}
+
+}  // namespace lancer::render

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <span>
+
+#include "render/renderer.h"
+#include "render/tiles.h"
+#include "render/tracer.h"
+
+// What rays meet, with no light computed.
+
+namespace lancer::render {
+
+struct Sighted {
+  double distance = 0;
+  kernel::Hit hit;
+  kernel::Surface surface;
+  bool is_opaque = true;  ///< It is not glass, nor a hole in a cut-out.
+};
+
+/// Traces single rays, for one thread. The renderer must outlive it.
+class Probe {
+ public:
+  explicit Probe(const Renderer& renderer)
+      : scene_(renderer.setup().scene()), tracer_(renderer.accelerator(), scene_) {}
+
+  std::optional<Sighted> first_hit(const Ray& ray, double reach = infinity);
+  std::optional<Sighted> first_opaque_hit(const Ray& ray, double reach = infinity);
+
+  using Visit = std::function<void(size_t ray, const Sighted& sighted)>;
+  /// Visits the surfaces on each ray in order, up to its first opaque one. At most a batch of rays.
+  void look_along(std::span<const Ray> rays, double reach, const Visit& visit);
+
+ private:
+  const kernel::Scene& scene_;
+  Tracer tracer_;
+};
+
+/// The same for the ray through the centre of each pixel, on all threads.
+void look_through_pixels(const Renderer& renderer,
+                         const std::function<void(Pixel pixel, const Sighted& sighted)>& visit);
+
+}  // namespace lancer::render
