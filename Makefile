@@ -6,9 +6,11 @@ TOOLS := .env/tools
 # Recipes name the checkout through the shell, since its path may hold spaces.
 IN_ENV := PATH="$$PWD/$(ENV)/bin:$$PATH"
 IN_TOOLS := PATH="$$PWD/$(TOOLS)/bin:$$PATH"
+CONFIGURE := $(IN_ENV) cmake -S . -G Ninja --log-level=WARNING -DCMAKE_PREFIX_PATH="$$PWD/$(ENV)" \
+  -DCMAKE_C_COMPILER="$$PWD/$(ENV)/bin/gcc" -DCMAKE_CXX_COMPILER="$$PWD/$(ENV)/bin/g++"
 WERROR ?= OFF
 
-.PHONY: all demo test bench lint format clean
+.PHONY: all demo test races bench lint format clean
 .NOTPARALLEL:
 
 all: build/build.ninja
@@ -20,8 +22,17 @@ demo: all
 test: build/build.ninja
 	@$(IN_ENV) cmake --build build
 	@$(IN_ENV) ctest --test-dir build --output-on-failure --no-tests=error --parallel
+	@tools/with-display true || true
+
+# Edits a scene while it renders, under the thread sanitizer.
+races: $(ENV)/.ready
+	@$(CONFIGURE) -B build/races -DCMAKE_BUILD_TYPE=None -DLANCER_VIEWER=OFF \
+	  -DCMAKE_CXX_FLAGS="-fsanitize=thread -g1 -DHWY_COMPILE_ONLY_STATIC"
+	@$(IN_ENV) cmake --build build/races --target lancer_race_tests
+	TSAN_OPTIONS=halt_on_error=1 build/races/bin/lancer_race_tests
 
 bench: all $(TOOLS)/.ready
+	@$(IN_ENV) cmake --build build --target lancer_viewer_bench
 	@$(TOOLS)/bin/python -m bench $(BENCH)
 
 lint: build/build.ninja $(TOOLS)/.ready
@@ -34,9 +45,7 @@ clean:
 	rm -rf build
 
 build/build.ninja: $(ENV)/.ready
-	@$(IN_ENV) cmake --fresh -S . -B build -G Ninja -DLANCER_WERROR=$(WERROR) \
-	  -DCMAKE_PREFIX_PATH="$$PWD/$(ENV)" --log-level=WARNING \
-	  -DCMAKE_C_COMPILER="$$PWD/$(ENV)/bin/gcc" -DCMAKE_CXX_COMPILER="$$PWD/$(ENV)/bin/g++"
+	@$(CONFIGURE) -B build --fresh -DLANCER_WERROR=$(WERROR)
 
 $(ENV)/.ready: environment.yml
 	@tools/create-environment $< $(ENV)

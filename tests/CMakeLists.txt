@@ -2,14 +2,24 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_library(lancer_test_support STATIC ${support})
+target_include_directories(lancer_test_support PUBLIC .)
+target_compile_definitions(lancer_test_support PUBLIC LANCER_SOURCE="${PROJECT_SOURCE_DIR}")
+# Optimising the tests themselves would take longer than it saves.
+target_compile_options(lancer_test_support PUBLIC -O0)
+target_link_libraries(lancer_test_support PUBLIC lancer_options lancer_live
+  fmt::fmt GTest::gmock OpenImageIO::OpenImageIO pugixml::pugixml rapidcheck TBB::tbb)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
+list(FILTER sources EXCLUDE REGEX "/tests/viewer/[^/]*$|/race_test.cpp$")
 add_executable(lancer_tests ${sources})
 add_dependencies(lancer_tests lancer)
-target_include_directories(lancer_tests PRIVATE .)
-target_compile_definitions(lancer_tests PRIVATE
-  LANCER_PROGRAM="$<TARGET_FILE:lancer>" LANCER_SOURCE="${PROJECT_SOURCE_DIR}")
-# Optimising the tests themselves would take longer than it saves.
-target_compile_options(lancer_tests PRIVATE -O0)
-target_link_libraries(lancer_tests PRIVATE lancer_options lancer_formats lancer_render
-  fmt::fmt GTest::gmock OpenImageIO::OpenImageIO pugixml::pugixml rapidcheck TBB::tbb)
+target_compile_definitions(lancer_tests PRIVATE LANCER_PROGRAM="$<TARGET_FILE:lancer>")
+target_link_libraries(lancer_tests PRIVATE lancer_test_support nlohmann_json::nlohmann_json)
 gtest_discover_tests(lancer_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
+
+# Apart, so that `make races` need build no more than this.
+add_executable(lancer_race_tests live/race_test.cpp)
+target_link_libraries(lancer_race_tests PRIVATE lancer_test_support)
+add_test(NAME Races COMMAND lancer_race_tests)

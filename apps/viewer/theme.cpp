@@ -25,13 +25,14 @@ void apply_theme() {
     QToolButton { border: 1px solid transparent; border-radius: 4px; padding: 3px 8px; }
     QToolButton:hover { border-color: %1; }
     QToolButton:checked { background: #2d5fa3; }
+    QFileDialog QToolButton { background: #9aa3b1; padding: 2px; }
     QStatusBar { border-top: 1px solid %1; }
     QStatusBar::item { border: none; }
     QDockWidget::title { background: #2b2f36; padding: 6px 8px; }
     QTreeView { border: none; }
     QTreeView::item { padding: 2px 0; }
     QHeaderView::section { background: #24272d; color: %2; border: none; padding: 3px 6px; }
-    QLabel[look="heading"] { font-weight: bold; padding-top: 6px; }
+    QLabel[look="heading"] { font-weight: bold; padding-top: 6px; qproperty-indent: 0; }
   )")
                           .arg(colors::line.name(), colors::quiet_text.name()));
 }

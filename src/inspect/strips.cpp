@@ -134,12 +134,19 @@ Strip StripFinder::strip(ObjectId id, const Ray& in_parent) {
     if (!enters) strip.inside.back().exit = t;
     start = t * (1 + 1e-11) + nudge;
   }
-  // A ray that never leaves a half-space has its surface behind it.
-  if (strip.inside.empty() &&
-      first_surface(solid, {in_parent.origin, -in_parent.direction}).hit.before != kernel::none) {
+  if (strip.inside.empty() && bounds.is_endless() && holds(solid, in_parent.origin))
     strip.inside.push_back({0, infinity});
-  }
   return strip;
+}
+
+/// A ray may never leave a half-space, but one along some axis will.
+bool StripFinder::holds(uint32_t solid, Vec3 point) {
+  for (int way = 0; way < 6; ++way) {
+    const kernel::SweepResult next =
+        first_surface(solid, {point, (way < 3 ? 1 : -1) * unit_axis(way % 3)});
+    if (next.t < infinity) return next.hit.before != kernel::none;
+  }
+  return false;
 }
 
 kernel::SweepResult StripFinder::first_surface(uint32_t solid, const Ray& ray) {

@@ -33,6 +33,7 @@ class StripFinder {
   const Operand& operand(scene::ObjectId id);
   Strip strip(scene::ObjectId id, const Ray& in_parent);
   void add_operands(std::vector<Strip>& strips, size_t of, const Ray& in_parent);
+  bool holds(uint32_t solid, Vec3 point);
   kernel::SweepResult first_surface(uint32_t solid, const Ray& ray);
 
   const scene::Description& scene_;

@@ -41,7 +41,8 @@ std::string as_text(const Report& report) {
   const size_t brightest = report.brightest_sample();
   for (size_t sample = 0; sample < report.samples.size(); ++sample) {
     if (report.samples.size() > 1)
-      text += fmt::format("Sample {}{}\n", sample, sample == brightest ? ", the brightest" : "");
+      text +=
+          fmt::format("Sample {}{}\n", sample + 1, sample == brightest ? ", the brightest" : "");
     for (std::vector pending{report.samples[sample]}; !pending.empty();) {
       const RayRecord& ray = report.rays[pending.back()];
       pending.pop_back();

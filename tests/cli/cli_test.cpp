@@ -43,6 +43,28 @@ class Cli : public testing::Test {
   static Image image(Text name) { return to_image(read_bitmap(scratch("cli/" + name))); }
 };
 
+TEST_F(Cli, InspectPrintsAPixelsRaysWithRendersOptions) {
+  const Outcome text =
+      run("lancer inspect ball.scn --pixel 1,1 --size 3x3 --shading flat -o a.png");
+  EXPECT_EQ(text.code, 0);
+  EXPECT_TRUE(mentions(text.out, "Camera ray hits Sphere, line 1  [1, 0, 0]"));
+  EXPECT_TRUE(mentions(run("lancer inspect ball.scn --json --pixel 16,9 --shading flat").out,
+                       R"("color":[1.0,0.0,0.0],"rays":[{"kind":"camera")"));
+  const Outcome outside = run("lancer inspect ball.scn --pixel 32,0");
+  EXPECT_EQ(outside.code, 1);
+  EXPECT_TRUE(mentions(outside.errors, "from 0,0 to 31,23"));
+  EXPECT_EQ(run("lancer inspect ball.scn").code, 2);
+  EXPECT_EQ(files(), 1);
+}
+
+TEST_F(Cli, ViewWithNoDisplayPointsToRender) {
+  const Outcome outcome =
+      run("unset DISPLAY WAYLAND_DISPLAY QT_QPA_PLATFORM; lancer view ball.scn");
+  EXPECT_EQ(outcome.code, 1);
+  EXPECT_TRUE(mentions(outcome.errors, "no display"));
+  EXPECT_TRUE(mentions(outcome.errors, "lancer render"));
+}
+
 TEST_F(Cli, RenderWritesAPngNamedAfterTheSceneInTheWorkingDirectory) {
   const Outcome outcome = run("mkdir here && cd here && lancer render ../ball.scn");
   EXPECT_EQ(outcome.code, 0);

@@ -110,7 +110,7 @@ void check_tree(uint32_t seed, bool snapped, int depth, int widest) {
     const render::Renderer renderer(description, options);
     for (int pixel = 0; pixel < 9; ++pixel) {
       render::RayLog log;
-      renderer.inspect(pixel % 3, pixel / 3, log);
+      renderer.inspect(pixel % 3, pixel / 3, 1, log);
       const Ray ray = log.rays[0].ray;
       const auto expected = true_boundaries(solid, ray);
       if (!expected) continue;

@@ -132,19 +132,20 @@ void Inspection::choose_ray(kernel::RayId ray) {
 
 void Inspection::look_from_the_side() {
   if (!report_) return;
-  const Vec3 eye = report_->rays[report_->samples[sample_]].ray.origin;
-  Bounds all = merge({}, eye);
+  const inspect::RayRecord& first = report_->rays[report_->samples[sample_]];
+  const Vec3 center = first.hit ? first.hit->position : first.ray.at(escape_length_ / 2);
+  Bounds all = merge(grow(merge({}, center), 0.15 * escape_length_),
+                     center - 0.5 * escape_length_ * first.ray.direction);
   for (const kernel::RayId id : report_->rays_of(sample_)) {
     const inspect::RayRecord& ray = report_->rays[id];
-    const Vec3 end = ray.hit ? ray.hit->position : ray.ray.at(escape_length_ / 2);
+    const Vec3 end = ray.hit ? ray.hit->position : ray.ray.at(0.2 * escape_length_);
     // A bounce to the horizon would leave all the others a speck.
-    if (length(end - eye) < 5 * escape_length_) all = merge(all, end);
+    if (length(end - center) < 1.5 * escape_length_) all = merge(all, end);
   }
   workspace_.move_view([&](scene::View view) {
     view.world_from_camera = report_->view.world_from_camera;
     view.camera.aperture = 0;
-    return live::framing(live::orbited(view, radians(70), radians(12)),
-                         grow(all, 0.08 * all.diagonal()));
+    return live::framing(live::orbited(view, radians(60), radians(8)), all);
   });
 }
 

@@ -5,17 +5,17 @@
 namespace lancer::viewer {
 namespace {
 
-constexpr QColor camera_color{0xe8, 0xee, 0xf8};
+constexpr QColor camera_color{0x8f, 0xbe, 0xff};
 
 /// The side of the cells that are drawn, in pixels: 1 for a tiny image. It is odd, so that the
 /// centre of a cell is that of a pixel.
 int cell_side(ImageSize size) {
-  constexpr int most_cells = 16;
+  constexpr int most_cells = 12;
   const int side = (std::max(size.width, size.height) + most_cells - 1) / most_cells;
   return side + 1 - side % 2;
 }
 
-double plane_depth(const scene::View& view) { return 0.3 * live::pivot_distance(view); }
+double plane_depth(const scene::View& view) { return 0.36 * live::pivot_distance(view); }
 
 void sketch_frustum(Sketch& sketch, const scene::View& view, double depth, QColor color,
                     const QString& label) {
@@ -36,7 +36,7 @@ void sketch_image_plane(Sketch& sketch, const scene::View& view) {
   const auto [width, height] = view.camera.size;
   const auto at = [&](double x, double y) { return projection.point({x, y}, plane_depth(view)); };
   sketch.sheets.push_back(
-      {at(0, 0), at(width, 0) - at(0, 0), at(0, height) - at(0, 0), faded(colors::accent, 0.22)});
+      {at(0, 0), at(width, 0) - at(0, 0), at(0, height) - at(0, 0), faded(colors::accent, 0.28)});
   const int side = cell_side(view.camera.size);
   for (int x = side; x < width; x += side)
     sketch.strokes.push_back({at(x, 0), at(x, height), faded(camera_color, 0.4)});
@@ -52,7 +52,7 @@ void sketch_cameras(Sketch& sketch, const Workspace& workspace) {
   const int side = cell_side(own->camera.size);
   sketch_image_plane(sketch, *own);
   sketch_frustum(sketch, *own, plane_depth(*own), camera_color,
-                 side == 1 ? "Camera" : QString("Camera (a cell is %1 × %1 pixels)").arg(side));
+                 side == 1 ? "Camera" : QString("Camera, %1² pixels a cell").arg(side));
   for (size_t slot = 0; slot < Workspace::view_slots; ++slot) {
     if (const std::optional<scene::View>& stored = workspace.stored_views()[slot]) {
       sketch_frustum(sketch, *stored, 0.3 * plane_depth(*own), colors::quiet_text,

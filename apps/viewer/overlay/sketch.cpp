@@ -7,7 +7,7 @@
 namespace lancer::viewer {
 namespace {
 
-constexpr double hidden_opacity = 0.3;
+constexpr double hidden_opacity = 0.45;
 constexpr QColor halo{0, 0, 0, 110};
 
 QPointF on_screen(Vec2 pixel) { return {pixel.x, pixel.y}; }
@@ -83,11 +83,7 @@ class SketchPainter {
     painter_.translate(center);
     paint_shape(marker, halo, 3.5);
     paint_shape(marker, marker.color, 1.5);
-    const QPointF beside(marker.radius + 7, -marker.radius);
-    for (const auto& [shift, color] : {std::pair{1, QColor(Qt::black)}, {0, QColor(Qt::white)}}) {
-      painter_.setPen(color);
-      painter_.drawText(beside + QPointF(shift, shift), marker.label);
-    }
+    if (!marker.label.isEmpty()) paint_label(marker);
     painter_.restore();
   }
 
@@ -135,16 +131,15 @@ class SketchPainter {
   }
 
   void paint_run(const QLineF& run, const Stroke& stroke, bool seen) {
-    QPen pen(faded(halo, stroke.color.alphaF()), stroke.width + 2, Qt::SolidLine, Qt::FlatCap);
-    if (seen && stroke.width > 1) {
+    const auto draw = [&](QColor color, double width) {
+      QPen pen(color, width, Qt::SolidLine, Qt::FlatCap);
+      if (stroke.is_dashed || !seen) pen.setDashPattern({(seen ? 7 : 3) / width, 3 / width});
       painter_.setPen(pen);
       painter_.drawLine(run);
-    }
-    pen.setWidthF(seen ? stroke.width : std::min(stroke.width, 1.5));
-    pen.setColor(faded(stroke.color, seen ? 1 : hidden_opacity));
-    if (stroke.is_dashed || !seen) pen.setDashPattern({seen ? 4.0 : 2.0, 2});
-    painter_.setPen(pen);
-    painter_.drawLine(run);
+    };
+    if (!seen) return draw(faded(stroke.color, hidden_opacity), std::min(stroke.width, 1.5));
+    if (stroke.width > 1) draw(faded(halo, stroke.color.alphaF()), stroke.width + 1.6);
+    draw(stroke.color, stroke.width);
   }
 
   void paint_arrow(const QLineF& run, const Stroke& stroke) {
@@ -156,6 +151,18 @@ class SketchPainter {
     painter_.setBrush(stroke.color);
     painter_.drawPolygon(QPolygonF{{size, 0}, {-size, 0.65 * size}, {-size, -0.65 * size}});
     painter_.restore();
+  }
+
+  /// Over a dot and under a ring, since the two may mark one point.
+  void paint_label(const Marker& marker) {
+    QRectF box = painter_.fontMetrics().boundingRect(marker.label).adjusted(0, 0, 12, 2);
+    const double shift = marker.radius + 6 + box.height() / 2;
+    box.moveCenter({0, marker.shape == Marker::Shape::ring ? shift : -shift});
+    painter_.setPen(Qt::NoPen);
+    painter_.setBrush(faded(colors::canvas, 0.7));
+    painter_.drawRoundedRect(box, 4, 4);
+    painter_.setPen(colors::text);
+    painter_.drawText(box, Qt::AlignCenter, marker.label);
   }
 
   void paint_shape(const Marker& marker, QColor color, double width) {

@@ -83,6 +83,7 @@ QWidget* make_inspector_panel(Models& models, const InspectorActions& actions) {
   auto* top = new QGridLayout;
   top->setContentsMargins(10, 4, 10, 6);
   top->setVerticalSpacing(3);
+  top->setHorizontalSpacing(10);
   top->addWidget(color, 0, 0, 2, 1);
   top->addWidget(title, 0, 1);
   top->addWidget(value, 1, 1);
@@ -113,14 +114,16 @@ QWidget* make_inspector_panel(Models& models, const InspectorActions& actions) {
     }
     color->setPixmap(
         swatch(on_screen(report->color, workspace.view_transform(workspace.picture())), 42));
-    title->setText(QString("Pixel %1, %2%3")
+    title->setText(QString("Pixel %1, %2 of %3 × %4%5")
                        .arg(report->x)
                        .arg(report->y)
+                       .arg(report->view.camera.size.width)
+                       .arg(report->view.camera.size.height)
                        .arg(inspection.is_recording() ? "  (recording…)" : ""));
     value->setText(to_qt(inspect::to_text(report->color) + "  from " +
                          counted(report->samples.size(), "sample")));
     sample->setText(
-        QString("Sample %1 of 0–%2").arg(inspection.sample()).arg(report->samples.size() - 1));
+        QString("Sample %1 of %2").arg(inspection.sample() + 1).arg(report->samples.size()));
     bounce->setText(QString("Rays to depth %1 of %2")
                         .arg(inspection.last_bounce() + 1)
                         .arg(inspection.deepest_bounce() + 1));

@@ -17,6 +17,7 @@ Banner::Banner(Models& models)
       reload_(new QPushButton("Reload, and discard my edits")) {
   constexpr QColor notice{0x4a, 0x3e, 0x1c};
   setObjectName("banner");
+  setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
   details_->setReadOnly(true);
   details_->setFocusPolicy(Qt::ClickFocus);
   details_->setFrameStyle(QFrame::NoFrame);

@@ -1,0 +1,2 @@
+add_executable(lancer_viewer_bench EXCLUDE_FROM_ALL main.cpp)
+target_link_libraries(lancer_viewer_bench PRIVATE lancer_options lancer_driver fmt::fmt)
