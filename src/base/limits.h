@@ -15,6 +15,15 @@ inline constexpr uint64_t placed_lights = 1'000'000;
 /// The largest number in a scene. Embree ignores coordinates past 1.8e18.
 inline constexpr double magnitude = 1e15;
 
+/// The seconds that one run of OpenSCAD may take.
+inline constexpr int openscad_seconds = 600;
+/// Levels under an OpenSCAD operation that needs its operands' geometry, such as `hull`.
+inline constexpr uint32_t evaluated_nesting = 1000;
+/// Lists within lists, in an argument.
+inline constexpr int list_nesting = 100;
+/// The triangles that one OpenSCAD statement may make.
+inline constexpr double facets = 20'000'000;
+
 inline constexpr int image_side = 65'536;
 inline constexpr int64_t image_pixels = int64_t{16'384} * 16'384;
 

@@ -31,6 +31,7 @@ uint32_t BooleanTree::add_body(const Placed& body, uint32_t number) {
     Operation operation;
     Finish finish;
     bool in_cutter;
+    std::optional<Vec3> anchor;
     std::vector<uint32_t> children;
     Finish first_finish;
   };
@@ -46,10 +47,13 @@ uint32_t BooleanTree::add_body(const Placed& body, uint32_t number) {
     placed.finish = object.finish.within(cuts ? of_what_is_cut : parent.finish);
     if (parent.children.empty()) parent.first_finish = placed.finish;
     if (group == nullptr) {
-      parent.children.push_back(add_leaf({placed, number}));
-    } else {
-      levels.push_back({group->operation, placed.finish, cuts || parent.in_cutter});
+      parent.children.push_back(
+          add_leaf({placed, number, parent.anchor.value_or(body.world_from_object.origin)}));
+      return true;
     }
+    std::optional<Vec3> anchor = parent.anchor;
+    if (!anchor && group->operation > Operation::unite) anchor = placed.world_from_object.origin;
+    levels.push_back({group->operation, placed.finish, cuts || parent.in_cutter, anchor});
     return true;
   };
   const auto leave = [&](const Placed& /*placed*/, const scene::Group& group) {

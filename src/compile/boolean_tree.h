@@ -19,6 +19,9 @@ class BooleanTree {
     /// It has no id if it is the half-space of a section.
     scene::Placed placed;
     uint32_t body = 0;
+    /// The origin of the outermost cut that it is in, or else of its body. The numbers that place
+    /// it among its neighbours are measured from here, and so are their rounding errors.
+    Vec3 anchor;
   };
 
   struct Node {

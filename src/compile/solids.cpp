@@ -1,5 +1,6 @@
 #include "compile/solids.h"
 
+#include "base/overloaded.h"
 #include "compile/box_tree.h"
 #include "compile/rules.h"
 #include "kernel/solids/gates.h"
@@ -15,6 +16,16 @@ constexpr size_t few_leaves = 3;
 /// A mesh's corners are floats, and often were in its file too.
 constexpr double mesh_precision = 2e-7;
 
+/// Around an exact shape, the radius of its curved face; 0 if it has none.
+double curve_radius(const scene::Object& object) {
+  return std::visit(
+      Overloaded{[](scene::Sphere sphere) { return sphere.radius; },
+                 [](scene::Cone cone) { return std::max(cone.bottom_radius, cone.top_radius); },
+                 [](scene::Torus torus) { return torus.tube_radius; },
+                 [](const auto&) { return 0.0; }},
+      object.content);
+}
+
 class SolidWriter {
  public:
   SolidWriter(const scene::Description& scene, const BooleanTree& tree, MeshStore& meshes,
@@ -29,6 +40,7 @@ class SolidWriter {
     kernel::Solid solid{.first_leaf = static_cast<uint32_t>(geometry_.leaves.size()),
                         .first_gate = static_cast<uint32_t>(geometry_.gates.size()),
                         .first_owner = static_cast<uint32_t>(geometry_.owners.size()),
+                        .least_cosine = std::sqrt(scene_.precision),
                         .is_clear = tree_[tree_.root()].optics.is_clear};
     const std::vector<Rule> root_rules = rules_for(tree_, tree_.root());
     add_leaves(find_envelope(tree_, root_rules), solid);
@@ -62,11 +74,12 @@ class SolidWriter {
     solid.leaf_count = static_cast<uint32_t>(nodes.size());
     solid.first_leaf_is_envelope = envelope != none;
 
+    for (const uint32_t node : nodes) largest_sag_ = std::max(largest_sag_, mesh_sag(node));
     for (uint32_t i = 0; i < nodes.size(); ++i) {
       handles_[nodes[i]] = i | kernel::leaf_bit;
-      geometry_.leaves.push_back(leaf_for(nodes[i]));
+      const kernel::Leaf& leaf = geometry_.leaves.emplace_back(leaf_for(nodes[i]));
       solid.largest_tolerance =
-          std::max<double>(solid.largest_tolerance, geometry_.leaves.back().tolerance);
+          std::max(solid.largest_tolerance, double{leaf.tolerance} + leaf.sag);
     }
     std::vector<BoxItem> boxes;
     boxes.reserve(listed.size());
@@ -77,23 +90,47 @@ class SolidWriter {
     solid.tree = build_box_tree(boxes, geometry_.nodes);
   }
 
+  double tolerance_of(uint32_t node) const {
+    const BooleanTree::Operand& operand = tree_.operand(tree_[node]);
+    const Vec3 origin = operand.placed.world_from_object.origin;
+    const Bounds& bounds = tree_[node].bounds;
+    const Bounds& context = tree_.context(node);
+    // The size that counts is that of the part that matters: a vast cutter must not blur a small
+    // model. No sheet is so thin that its own two faces are flush.
+    const double size =
+        context.is_endless()
+            ? length(origin)
+            : std::max(context.diagonal(), max_magnitude(context.center() - operand.anchor));
+    const double of_file = std::min(scene_.precision * size, min_component(bounds.size()) / 4);
+    const double of_doubles = 1e-13 * (bounds.is_endless() ? length(origin) : bounds.magnitude());
+    const double of_floats = std::holds_alternative<Id<scene::Mesh>>(tree_.object(operand).content)
+                                 ? bounds.diagonal() + length(bounds.center() - origin)
+                                 : 0;
+    return std::max(of_file + of_doubles, mesh_precision * of_floats);
+  }
+
+  double mesh_sag(uint32_t node) const {
+    const BooleanTree::Operand& operand = tree_.operand(tree_[node]);
+    const auto* mesh = std::get_if<Id<scene::Mesh>>(&tree_.object(operand).content);
+    if (mesh == nullptr) return 0;
+    const Affine& frame = operand.placed.world_from_object;
+    return scene_.meshes[*mesh].sag *
+           max_component(Vec3{length(frame.x), length(frame.y), length(frame.z)});
+  }
+
+  /// A chord's length times its slope is four times its depth. The cap keeps one coarse mesh from
+  /// eating into the outlines of small parts.
+  double grazing_sag(const scene::Object& object, const Affine& frame) const {
+    constexpr double deepest_share = 1e-3;
+    return 4 * std::min(largest_sag_, deepest_share * curve_radius(object) * length(frame.x));
+  }
+
   kernel::Leaf leaf_for(uint32_t node) {
     const BooleanTree::Operand& operand = tree_.operand(tree_[node]);
     const auto& [id, frame, finish] = operand.placed;
     const scene::Object& object = tree_.object(operand);
     const auto* mesh = std::get_if<Id<scene::Mesh>>(&object.content);
-
-    // The size that counts is that of the part that matters: a vast cutter must not blur a small
-    // model. The second term is the rounding of doubles.
-    const Bounds& bounds = tree_[node].bounds;
-    const double size =
-        tree_.context(node).is_endless() ? length(frame.origin) : tree_.context(node).diagonal();
-    double tolerance = scene_.precision * size +
-                       1e-13 * (bounds.is_endless() ? length(frame.origin) : bounds.magnitude());
-    if (mesh != nullptr)
-      tolerance = std::max(
-          tolerance, mesh_precision * (bounds.diagonal() + length(bounds.center() - frame.origin)));
-
+    const double sag = mesh != nullptr ? mesh_sag(node) : grazing_sag(object, frame);
     return {.shape = mesh != nullptr ? meshes_.operand(*mesh, frame)
                                      : analytic_shape(object, frame, true),
             .front = finish.front.index,
@@ -101,7 +138,8 @@ class SolidWriter {
             .object = id.index,
             .rank = rank_of(tree_[node]),
             .body = operand.body,
-            .tolerance = static_cast<float>(tolerance)};
+            .tolerance = static_cast<float>(tolerance_of(node)),
+            .sag = static_cast<float>(sag)};
   }
 
   void fill_list(uint32_t gate, const std::vector<Rule>& rules) {
@@ -168,6 +206,7 @@ class SolidWriter {
   std::vector<Gate> gates_;
   std::vector<uint32_t> owners_;
   uint32_t first_leaf_ = 0;
+  double largest_sag_ = 0;
 };
 
 }  // namespace

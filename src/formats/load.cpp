@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "formats/mesh/read_mesh.h"
+#include "formats/openscad/reader.h"
 #include "formats/pbrt/reader.h"
 #include "formats/scn/reader.h"
 #include "formats/scn/xml_stream.h"
@@ -14,7 +15,8 @@
 namespace lancer {
 
 LoadedScene load_with_source(const std::filesystem::path& path, Diagnostics& diagnostics,
-                             const LoadOptions& /*options*/) {
+                             const LoadOptions& options) {
+  if (openscad::is_design_file(path)) return openscad::read_design(path, diagnostics, options);
   if (is_mesh_file(path)) {
     throw Error(
         fmt::format("{0} is a mesh, not a scene; place it in a .scn file: "

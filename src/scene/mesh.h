@@ -25,6 +25,9 @@ struct Mesh {
   std::vector<Vec2f> uvs;      ///< One a position, or none.
   std::vector<std::array<uint32_t, 3>> triangles;
   Closure closure = Closure::open;
+  /// If its smooth faces stand for an exact curve, the farthest that they lie from it. In a
+  /// boolean they are then flush with that curve.
+  double sag = 0;
 };
 
 /// Makes a mesh as read fit to render: joins coincident vertices, drops collapsed triangles and

@@ -49,6 +49,8 @@ struct Leaf {
   uint32_t body = 0;
   /// Faces closer than this, along their normal, count as one.
   float tolerance = 0;
+  /// The most that its curved faces add to that, where the solid has curves made of facets.
+  float sag = 0;
 };
 
 /// Leaves, gates and owners are numbered within the solid. Gate 0 is the root.
@@ -59,6 +61,8 @@ struct Solid {
   uint32_t unlisted_leaves = 0;
   BoxTree tree;  ///< Over the other leaves.
   double largest_tolerance = 0;
+  /// Grazing rays merge faces as if they came in at this angle, which bounds how far to look.
+  double least_cosine = 1;
   bool first_leaf_is_envelope = false;  ///< There is no solid outside leaf 0.
   bool is_clear = false;                ///< Some leaf lets light through.
 };

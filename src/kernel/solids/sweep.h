@@ -7,6 +7,7 @@
 #include "kernel/shapes/analytic.h"
 #include "kernel/solids/gates.h"
 #include "kernel/solids/mesh_spans.h"
+#include "kernel/solids/nearness.h"
 
 namespace lancer::kernel {
 
@@ -50,7 +51,7 @@ class Sweep {
         ray_(ray),
         scratch_(scratch),
         gates_(geometry.solids, solid, scratch.gates.data(), ++scratch.stamp),
-        least_approach_(least_cosine * length(ray.direction)),
+        least_approach_(solid.least_cosine * length(ray.direction)),
         widest_window_(solid.largest_tolerance / least_approach_),
         from_(-widest_window_),
         reach_(reach) {}
@@ -69,9 +70,6 @@ class Sweep {
   }
 
  private:
-  /// Grazing rays merge faces as if they came in at this angle, which bounds how far to look.
-  static constexpr double least_cosine = 1e-4;
-
   static bool is_later(const Event& a, const Event& b) { return a.t > b.t; }
 
   void push(Event event) {
@@ -141,13 +139,8 @@ class Sweep {
 
   /// How fast the ray nears the surface of an event, for each unit of t.
   double approach_speed(const Event& event) const {
-    const Shape& shape = leaves_[event.target].shape;
-    const Vec3 point = shape.local_from_outer.point(ray_.at(event.t));
-    const Vec3 normal = shape.local_from_outer.transposed(
-        shape.kind == ShapeKind::mesh ? geometry_.meshes.triangle(event.face).area_vector()
-                                      : with_analytic(shape, [&](const auto& kind) {
-                                          return normal_at(kind, point, event.face);
-                                        }));
+    const Vec3 normal =
+        leaf_normal(geometry_.meshes, leaves_[event.target].shape, ray_, {event.t, event.face});
     return std::max(least_approach_, std::abs(dot(normalize_or(normal, {}), ray_.direction)));
   }
 
@@ -165,10 +158,11 @@ class Sweep {
         const Event& first = scratch_.group[0];
         if (!(next.t - first.t <= widest_window_)) break;
         if (speed == 0) speed = approach_speed(first);
-        const double tolerance =
-            is_box ? solid_.largest_tolerance
-                   : std::max(leaves_[first.target].tolerance, leaves_[next.target].tolerance);
-        if ((next.t - first.t) * speed > tolerance) break;
+        const double gap = (next.t - first.t) * speed;
+        if (gap > solid_.largest_tolerance) break;
+        if (!is_box && gap > flush_distance(geometry_.meshes, leaves_[first.target], first.face,
+                                            leaves_[next.target], next.face))
+          break;
       }
       const Event event = pop();
       if (is_box) {

@@ -1,0 +1,126 @@
+#include "formats/openscad/analyze.h"
+
+#include <map>
+#include <ranges>
+
+#include "base/text.h"
+#include "formats/openscad/facets.h"
+
+namespace lancer::openscad {
+namespace {
+
+Dimension dimension_of_file(const Node& node) {
+  const std::string extension =
+      lower_case(std::filesystem::path(node.string("file")).extension().string());
+  return extension == ".svg" || extension == ".dxf" ? Dimension::flat : Dimension::solid;
+}
+
+Dimension first_dimension(const Node& node) {
+  for (const Node* child : node.children) {
+    if (child->dimension != Dimension::none) return child->dimension;
+  }
+  return Dimension::none;
+}
+
+/// What a statement takes, and what it makes of it.
+struct Signature {
+  Dimension operands, result;
+};
+
+Signature signature_of(const Node& node) {
+  using enum Dimension;
+  switch (node.kind) {
+    case Kind::offset:
+    case Kind::fill:
+      return {flat, flat};
+    case Kind::projection:
+      return {solid, flat};
+    case Kind::linear_extrude:
+    case Kind::rotate_extrude:
+    case Kind::roof:
+      return {flat, solid};
+    case Kind::cube:
+    case Kind::sphere:
+    case Kind::cylinder:
+    case Kind::polyhedron:
+    case Kind::surface:
+      return {none, solid};
+    case Kind::square:
+    case Kind::circle:
+    case Kind::polygon:
+    case Kind::text:
+      return {none, flat};
+    case Kind::import:
+      return {none, dimension_of_file(node)};
+    default:
+      return {first_dimension(node), first_dimension(node)};
+  }
+}
+
+void keep_operands(Node& node, Dimension wanted, Warnings& warnings) {
+  const auto is_unfit = [&](const Node* child) {
+    return wanted == Dimension::none || child->dimension != wanted;
+  };
+  for (const Node* child : node.children) {
+    if (wanted == Dimension::none || child->dimension == Dimension::none || !is_unfit(child))
+      continue;
+    warnings.add(child->source, wanted == Dimension::flat
+                                    ? "a 3D object among 2D ones is left out, as in OpenSCAD"
+                                    : "a 2D object among 3D ones is left out, as in OpenSCAD");
+  }
+  const bool is_emptied =
+      (node.kind == Kind::intersection && std::ranges::any_of(node.children, is_unfit)) ||
+      (node.kind == Kind::difference && !node.children.empty() && is_unfit(node.children[0]));
+  if (is_emptied) node.children.clear();
+  std::erase_if(node.children, is_unfit);
+}
+
+void set_dimension(Node& node, Warnings& warnings) {
+  const Signature signature = signature_of(node);
+  keep_operands(node, signature.operands, warnings);
+  // An old form of extrusion reads its own outlines, and only OpenSCAD knows their format.
+  if (signature.operands == Dimension::flat && !node.string("file").empty()) {
+    node.kind = Kind::import;
+    node.children.clear();
+  }
+  if (node.kind == Kind::multmatrix && !is_finite(matrix_of(node))) {
+    warnings.add(node.source, "a matrix holds inf or nan, so its object is left out");
+    node.children.clear();
+  }
+  if (node.kind == Kind::minkowski && node.children.size() == 1) node.kind = Kind::group;
+  node.dimension = is_leaf(node.kind) || !node.children.empty() ? signature.result : Dimension::none;
+}
+
+void gather_from_children(Node& node) {
+  node.has_curve = is_round(node);
+  node.is_compass_work = is_union(node.kind) || is_cut(node.kind) || node.kind == Kind::square ||
+                         (node.kind == Kind::circle && node.has_curve);
+  for (Node*& child : node.children) {
+    // Each call of a module leaves a group, mostly of one child.
+    if (child->kind == Kind::group && child->children.size() == 1) child = child->children[0];
+    node.height = std::max(node.height, child->height + 1);
+    node.has_curve = node.has_curve || child->has_curve;
+    node.is_compass_work = node.is_compass_work && child->is_compass_work;
+  }
+}
+
+}  // namespace
+
+void analyze(Node& root, Warnings& warnings) {
+  std::vector<Node*> parents_first{&root};
+  for (size_t i = 0; i < parents_first.size(); ++i) {
+    const std::vector<Node*>& children = parents_first[i]->children;
+    parents_first.insert(parents_first.end(), children.rbegin(), children.rend());
+  }
+  std::map<std::pair<std::vector<uint32_t>, std::string_view>, uint32_t> twins;
+  for (Node* node : std::views::reverse(parents_first)) {
+    set_dimension(*node, warnings);
+    gather_from_children(*node);
+    std::vector<uint32_t> below;
+    below.reserve(node->children.size());
+    for (const Node* child : node->children) below.push_back(child->twin);
+    node->twin = twins.try_emplace({std::move(below), node->head}, twins.size()).first->second;
+  }
+}
+
+}  // namespace lancer::openscad

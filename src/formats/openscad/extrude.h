@@ -1,0 +1,33 @@
+#pragma once
+
+#include "formats/openscad/facets.h"
+#include "formats/openscad/region.h"
+#include "formats/openscad/report.h"
+#include "scene/mesh.h"
+
+// From flat shapes to closed meshes. Vertices are repeated freely; `prepare_mesh` joins them.
+
+namespace lancer::openscad {
+
+/// The arguments of `linear_extrude`.
+struct Extrusion {
+  Vec3 base, rise{0, 0, 1};
+  double twist = 0;  ///< In degrees, clockwise.
+  Vec2 scale{1, 1};
+
+  static Extrusion of(const Node& node);
+
+  bool is_empty() const;
+  /// Each side is one flat face.
+  bool is_straight() const { return twist == 0 && scale.x == scale.y; }
+  bool is_prism() const { return is_straight() && scale.x == 1; }
+  /// Where a point of the region is, at this share of the way up.
+  Vec3 point(Vec2 p, double share) const;
+};
+
+scene::Mesh extrude(const Region& region, const Extrusion& extrusion, int slices = 1);
+
+scene::Mesh linear_extrude(const Node& node, const Region& region, Facets facets);
+scene::Mesh rotate_extrude(const Node& node, Region profile, Facets facets, Warnings& warnings);
+
+}  // namespace lancer::openscad

@@ -1,0 +1,100 @@
+#include "formats/openscad/offset.h"
+
+namespace lancer::openscad {
+namespace {
+
+constexpr Vec2 left_of(Vec2 v) { return {-v.y, v.x}; }
+
+Vec2 turned(Vec2 v, double angle) { return std::cos(angle) * v + std::sin(angle) * left_of(v); }
+
+/// Draws the band on one side of rings, as patches that overlap.
+class Band {
+ public:
+  Band(double distance, const Join& join) : distance_(distance), join_(join) {}
+
+  /// A patch goes on along its ring while the ring turns away from the band, for up to a quarter
+  /// turn, so that it cannot cross itself.
+  void add(const Ring& ring) {
+    const size_t count = ring.size();
+    Vec2 before = reach(ring[0], ring[1]);
+    begin_patch(ring[0], before);
+    for (size_t i = 1; i <= count; ++i) {
+      const Vec2 corner = ring[i % count];
+      const Vec2 after = reach(corner, ring[(i + 1) % count]);
+      const double angle = std::atan2(cross(before, after), dot(before, after));
+      const bool opens = angle * distance_ >= 0 || std::abs(angle) < least_angle;
+      near_.push_back(corner);
+      if (opens) fill_corner(corner, before, after, angle);
+      turn_ += std::abs(angle);
+      if (!opens || turn_ >= pi / 2 || i == count) {
+        end_patch(corner + (opens ? after : before));
+        begin_patch(corner, after);
+      }
+      before = after;
+    }
+  }
+
+  const std::vector<Patch>& patches() const { return patches_; }
+
+ private:
+  static constexpr double least_angle = 1e-7;
+
+  /// From an edge to where it moves.
+  Vec2 reach(Vec2 from, Vec2 to) const {
+    return (-distance_ / length(to - from)) * left_of(to - from);
+  }
+
+  void fill_corner(Vec2 corner, Vec2 before, Vec2 after, double angle) {
+    if (std::abs(angle) < least_angle) return;
+    const bool is_on_curve = join_.keeps_curves && std::abs(angle) < 1.01 * join_.step;
+    if (join_.style == Join::Style::mitre || is_on_curve) {
+      far_.push_back(corner + before + std::tan(angle / 2) * left_of(before));
+    } else if (join_.style == Join::Style::chamfer) {
+      far_.push_back(corner + before + std::tan(angle / 4) * left_of(before));
+      far_.push_back(corner + after - std::tan(angle / 4) * left_of(after));
+    } else {
+      const auto steps = std::max(1L, std::lround(std::abs(angle) / join_.step));
+      for (int i = 0; i < steps; ++i)
+        far_.push_back(corner + turned(before, std::copysign(i * join_.step, angle)));
+      far_.push_back(corner + after);
+    }
+  }
+
+  void begin_patch(Vec2 corner, Vec2 reach) {
+    near_ = {corner};
+    far_ = {corner + reach};
+    turn_ = 0;
+  }
+
+  void end_patch(Vec2 last_far) {
+    if (far_.back() != last_far) far_.push_back(last_far);
+    far_.insert(far_.end(), near_.rbegin(), near_.rend());
+    patches_.push_back({std::move(far_)});
+  }
+
+  double distance_;
+  Join join_;
+  Ring near_, far_;
+  double turn_ = 0;
+  std::vector<Patch> patches_;
+};
+
+}  // namespace
+
+Region offset(const Region& region, double distance, const Join& join) {
+  if (distance == 0) return region;
+  Band band(distance, join);
+  for (const Patch& patch : region) {
+    for (Ring ring : patch) {
+      ring.erase(std::ranges::unique(ring).begin(), ring.end());
+      if (ring.front() == ring.back()) ring.pop_back();
+      if (ring.size() >= 3) band.add(ring);
+    }
+  }
+  if (distance < 0) return subtract(region, unite(band.patches()));
+  std::vector<Patch> all = band.patches();
+  all.insert(all.end(), region.begin(), region.end());
+  return unite(all);
+}
+
+}  // namespace lancer::openscad

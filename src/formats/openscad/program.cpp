@@ -1,0 +1,138 @@
+#include "formats/openscad/program.h"
+
+#include <charconv>
+#include <sstream>
+
+#include <fmt/format.h>
+
+#include "base/files.h"
+#include "base/limits.h"
+#include "base/text.h"
+
+namespace lancer::openscad {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Moves a closing " in file F, line N" from the text to the message's place.
+void take_place(Message& message) {
+  constexpr std::string_view before_file = " in file ";
+  constexpr std::string_view before_line = ", line ";
+  const std::string& text = message.text;
+  const size_t line = text.rfind(before_line);
+  const size_t file = text.rfind(before_file, line);
+  if (line == std::string::npos || file == std::string::npos) return;
+  std::from_chars(&text[line + before_line.size()], text.data() + text.size(), message.line);
+  message.file = text.substr(file + before_file.size(), line - file - before_file.size());
+  message.text.erase(file);
+}
+
+SourceOffset start_of_line(std::string_view text, size_t line) {
+  size_t start = 0;
+  for (; line > 1; --line) {
+    const size_t end = text.find('\n', start);
+    if (end == std::string_view::npos || end + 1 == text.size()) break;
+    start = end + 1;
+  }
+  return static_cast<SourceOffset>(std::min(text.find_first_not_of(" \t", start), text.size()));
+}
+
+void relay(const Message& message, const Source& design, Diagnostics& diagnostics) {
+  const std::string topic = fmt::format("{}:{}", message.file.string(), message.text);
+  if (message.severity == Severity::warning && !diagnostics.would_warn(topic)) return;
+  const fs::path file = (design.path.parent_path() / message.file).lexically_normal();
+  std::error_code ignored;
+  const bool has_place = fs::is_regular_file(file, ignored);
+  const Source source = has_place ? Source{file, read_file(file, limits::scene_file_bytes)} : design;
+  const SourceOffset at = has_place ? start_of_line(source.text, message.line) : 0;
+  const std::string text = "OpenSCAD: " + message.text;
+  message.severity == Severity::error ? diagnostics.error(source, at, text)
+                                      : diagnostics.warn_once(topic, source, at, text);
+}
+
+/// From a rule for `make` that has one file a line, after the target's.
+std::vector<fs::path> dependencies_in(const std::string& rule, const fs::path& folder) {
+  std::vector<fs::path> files;
+  std::istringstream lines(rule);
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.starts_with('\t')) continue;
+    if (line.ends_with(" \\")) line.resize(line.size() - 2);
+    for (size_t at = 0; (at = line.find("\\ ", at)) != std::string::npos;) line.erase(at, 1);
+    files.push_back((folder / line.substr(1)).lexically_normal());
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+std::vector<std::string> definition_arguments(const LoadOptions& options) {
+  std::vector<std::string> arguments;
+  bool sets_preview = false;
+  for (const std::string& definition : options.definitions) {
+    const size_t equals = definition.find('=');
+    const std::string_view name = trim(std::string_view(definition).substr(0, equals));
+    if (equals == std::string::npos || name.empty())
+      throw Error(fmt::format("-D needs NAME=VALUE, and not '{}'", definition));
+    sets_preview = sets_preview || name == "$preview";
+    arguments.push_back("-D" + definition);
+  }
+  // It would be true for this kind of export, and many designs then show a stand-in.
+  if (!sets_preview) arguments.emplace_back("-D$preview=false");
+  return arguments;
+}
+
+}  // namespace
+
+fs::path find_openscad(std::string_view purpose) {
+  const char* chosen = std::getenv("LANCER_OPENSCAD");
+  const bool is_chosen = chosen != nullptr && *chosen != '\0';
+  if (const auto found = find_program(is_chosen ? chosen : "openscad")) return *found;
+  throw Error(fmt::format("OpenSCAD is needed {}, and {}", purpose,
+                          is_chosen ? fmt::format("LANCER_OPENSCAD names no program: {}", chosen)
+                                    : "there is no openscad on the PATH; install it (on Debian: "
+                                      "apt install openscad) or set LANCER_OPENSCAD to its path"));
+}
+
+std::vector<Message> messages_in(const std::string& output) {
+  std::vector<Message> messages;
+  std::istringstream lines(output);
+  for (std::string line; std::getline(lines, line);) {
+    const bool is_error = line.starts_with("ERROR:");
+    if (!is_error && !line.starts_with("WARNING:")) continue;
+    messages.push_back({is_error ? Severity::error : Severity::warning,
+                        std::string(trim(std::string_view(line).substr(line.find(':') + 1)))});
+    take_place(messages.back());
+  }
+  return messages;
+}
+
+std::string describe_failure(const Outcome& outcome) {
+  const std::string_view output = trim(outcome.output);
+  const std::string_view last_line = output.substr(output.find_last_of('\n') + 1);
+  return fmt::format("OpenSCAD {}{}{}", outcome.ending, last_line.empty() ? "" : ": ",
+                     printable(last_line));
+}
+
+CsgExport export_csg(const fs::path& design, const LoadOptions& options, Diagnostics& diagnostics) {
+  const Source source{design, read_file(design, limits::scene_file_bytes)};
+  const TemporaryFolder work;
+  const fs::path output = work.path() / "design.csg";
+  const fs::path rule = work.path() / "design.d";
+  // Absolute paths cannot be taken for options.
+  Command command{.program = find_openscad("to read .scad files"),
+                  .arguments = definition_arguments(options),
+                  .folder = fs::absolute(design).parent_path(),
+                  .most_seconds = limits::openscad_seconds};
+  command.arguments.insert(command.arguments.end(),
+                           {"-o", output, "-d", rule, fs::absolute(design)});
+  const Outcome outcome = run_program(command);
+
+  // A failed assertion still exits with 0.
+  for (const Message& message : messages_in(outcome.output)) relay(message, source, diagnostics);
+  diagnostics.stop_on_errors(source);
+  if (!outcome.succeeded)
+    throw Error(fmt::format("cannot read {}: {}", design.string(), describe_failure(outcome)));
+  return {read_file(output, limits::scene_file_bytes),
+          dependencies_in(read_file(rule, limits::scene_file_bytes), command.folder)};
+}
+
+}  // namespace lancer::openscad

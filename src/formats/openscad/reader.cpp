@@ -1,0 +1,78 @@
+#include "formats/openscad/reader.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "formats/openscad/analyze.h"
+#include "formats/openscad/mesh_orders.h"
+#include "formats/openscad/parse.h"
+#include "formats/openscad/precision.h"
+#include "formats/openscad/program.h"
+#include "scene/validate.h"
+
+namespace lancer::openscad {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool has_extension(const fs::path& path, std::string_view extension) {
+  return equal_ignoring_case(path.extension().string(), extension);
+}
+
+void translate(std::string_view text, const fs::path& path, const LoadOptions& options,
+               Warnings& warnings, scene::Description& scene) {
+  const Tree tree = parse(text);
+  analyze(*tree.root, warnings);
+  const Exporter exporter(*tree.root, path, scene.files, warnings);
+  Bodies bodies(options.facets ? Facets{} : Facets::for_design(*tree.root), exporter, warnings);
+  add_meshes(add_objects(*tree.root, bodies, scene), bodies, warnings, scene);
+}
+
+bool is_empty(const scene::Description& scene) {
+  return std::ranges::all_of(scene.objects, [](const scene::Object& object) {
+    return std::holds_alternative<scene::Group>(object.content);
+  });
+}
+
+}  // namespace
+
+bool is_design_file(const fs::path& path) {
+  return has_extension(path, ".scad") || has_extension(path, ".csg");
+}
+
+LoadedScene read_design(const fs::path& path, Diagnostics& diagnostics,
+                        const LoadOptions& options) {
+  LoadedScene loaded;
+  auto& [source, scene] = loaded;
+  scene.is_lab_scene = false;
+  scene.defaults.mode = scene::Mode::path;
+  scene.precision = export_precision;
+  scene.files = {path};
+
+  Warnings warnings(source, diagnostics);
+  if (has_extension(path, ".scad")) {
+    CsgExport exported = export_csg(path, options, diagnostics);
+    source = {path.string() + " (as .csg)", std::move(exported.text)};
+    std::error_code ignored;
+    std::ranges::copy_if(exported.files, std::back_inserter(scene.files),
+                         [&](const fs::path& file) { return !fs::equivalent(file, path, ignored); });
+  } else {
+    source = {path, read_file(path, limits::scene_file_bytes)};
+    if (!options.definitions.empty())
+      warnings.add(0, "-D changes nothing in a .csg file; use the .scad file that it came from");
+  }
+
+  try {
+    translate(source.text, path, options, warnings, scene);
+  } catch (const Fault& fault) {
+    diagnostics.error(source, fault.at(), fault.what());
+  }
+  diagnostics.stop_on_errors(source);
+  if (is_empty(scene)) {
+    throw Error(fmt::format("{} is empty: it makes no shape, or only shapes marked % or *",
+                            path.string()));
+  }
+  scene::validate(scene, source, diagnostics);
+  return loaded;
+}
+
+}  // namespace lancer::openscad
