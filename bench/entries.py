@@ -2,24 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from bench import equal_error, lancer, povray, scenes
-from bench.measure import WORK, percent_alike, race
+from bench import equal_error, lancer, openscad, povray, scenes
+from bench.measure import WORK, Finding, percent_alike, race
 from bench.model import Scene
 
 type Maker = Callable[[], Scene]
 type Writer = Callable[[Scene, Path], list[str]]
-
-
-@dataclass(frozen=True)
-class Finding:
-    subject: str
-    measured: str
-    target: str
-    met: bool
 
 
 def _write(writer: Writer, make: Maker, image: Path) -> list[str]:
@@ -115,4 +107,4 @@ def cornell(_rounds: int) -> Iterator[Finding]:
 
 ENTRIES = {
     entry.__name__: entry for entry in (sphereflake, spheres, plate, menger, bubbles, cornell)
-}
+} | openscad.ENTRIES

@@ -21,6 +21,14 @@ class Cost:
     megabytes: float
 
 
+@dataclass(frozen=True)
+class Finding:
+    subject: str
+    measured: str
+    target: str
+    met: bool
+
+
 def _run_once(command: list[str]) -> Cost:
     log = WORK / "last-run.log"
     with log.open("w") as output:

@@ -66,17 +66,18 @@ std::vector<fs::path> dependencies_in(const std::string& rule, const fs::path& f
 
 std::vector<std::string> definition_arguments(const LoadOptions& options) {
   std::vector<std::string> arguments;
-  bool sets_preview = false;
+  bool is_preview = false;
   for (const std::string& definition : options.definitions) {
     const size_t equals = definition.find('=');
     const std::string_view name = trim(std::string_view(definition).substr(0, equals));
     if (equals == std::string::npos || name.empty())
       throw Error(fmt::format("-D needs NAME=VALUE, and not '{}'", definition));
-    sets_preview = sets_preview || name == "$preview";
+    if (name == "$preview") is_preview = trim(definition.substr(equals + 1)) != "false";
     arguments.push_back("-D" + definition);
   }
-  // It would be true for this kind of export, and many designs then show a stand-in.
-  if (!sets_preview) arguments.emplace_back("-D$preview=false");
+  // Without this `$preview` is true, and many designs show a stand-in. A definition would not do:
+  // it comes after the design's own assignments, which would still see true.
+  if (!is_preview) arguments.emplace_back("--render");
   return arguments;
 }
 
@@ -97,7 +98,8 @@ std::vector<Message> messages_in(const std::string& output) {
   std::istringstream lines(output);
   for (std::string line; std::getline(lines, line);) {
     const bool is_error = line.starts_with("ERROR:");
-    if (!is_error && !line.starts_with("WARNING:")) continue;
+    // The warnings about `$vpr` and its kin concern OpenSCAD's own camera.
+    if (!is_error && (!line.starts_with("WARNING:") || line.ends_with("$vp*"))) continue;
     messages.push_back({is_error ? Severity::error : Severity::warning,
                         std::string(trim(std::string_view(line).substr(line.find(':') + 1)))});
     take_place(messages.back());

@@ -34,19 +34,19 @@ inline double facet_sag(const MeshArrays& meshes, const Leaf& leaf, uint32_t fac
   return std::min<double>(leaf.sag, max_magnitude(bends) / (3 * length(across)));
 }
 
-/// The distance, along the normal, within which two faces are flush.
+/// Whether two faces that are `gap` apart, along the normal, count as one.
 ///
 /// Facets lie inside the exact curve that they were drawn to meet, so they reach out by their sag.
 /// A ray can also graze the exact curve and miss the facets, which would leave a hairline; in and
 /// out again by one face within that depth is no hit.
-inline double flush_distance(const MeshArrays& meshes, const Leaf& first, uint32_t first_face,
-                             const Leaf& second, uint32_t second_face) {
-  const double tolerance = std::max(first.tolerance, second.tolerance);
-  if (&first == &second && first.shape.kind != ShapeKind::mesh) {
-    return first_face == second_face ? tolerance + first.sag : tolerance;
-  }
-  return tolerance +
-         std::max(facet_sag(meshes, first, first_face), facet_sag(meshes, second, second_face));
+inline bool are_flush(const MeshArrays& meshes, const Leaf& first, uint32_t first_face,
+                      const Leaf& second, uint32_t second_face, double gap) {
+  const double excess = gap - std::max(first.tolerance, second.tolerance);
+  if (excess <= 0) return true;
+  if (&first == &second && first.shape.kind != ShapeKind::mesh)
+    return first_face == second_face && excess <= first.sag;
+  return excess <= facet_sag(meshes, first, first_face) ||
+         excess <= facet_sag(meshes, second, second_face);
 }
 
 }  // namespace lancer::kernel

@@ -160,8 +160,8 @@ class Sweep {
         if (speed == 0) speed = approach_speed(first);
         const double gap = (next.t - first.t) * speed;
         if (gap > solid_.largest_tolerance) break;
-        if (!is_box && gap > flush_distance(geometry_.meshes, leaves_[first.target], first.face,
-                                            leaves_[next.target], next.face))
+        if (!is_box && !are_flush(geometry_.meshes, leaves_[first.target], first.face,
+                                  leaves_[next.target], next.face, gap))
           break;
       }
       const Event event = pop();
