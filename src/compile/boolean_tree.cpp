@@ -42,9 +42,9 @@ uint32_t BooleanTree::add_body(const Placed& body, uint32_t number) {
     Level& parent = levels.back();
     // A cutter inherits nothing, so that it takes the material of what it cuts. In another cutter,
     // what it cuts is that cutter.
-    const bool cuts = parent.operation == Operation::subtract && !parent.children.empty();
+    const bool is_cutter = parent.operation == Operation::subtract && !parent.children.empty();
     const Finish of_what_is_cut = parent.in_cutter ? parent.first_finish : Finish{};
-    placed.finish = object.finish.within(cuts ? of_what_is_cut : parent.finish);
+    placed.finish = object.finish.within(is_cutter ? of_what_is_cut : parent.finish);
     if (parent.children.empty()) parent.first_finish = placed.finish;
     if (group == nullptr) {
       parent.children.push_back(
@@ -52,8 +52,8 @@ uint32_t BooleanTree::add_body(const Placed& body, uint32_t number) {
       return true;
     }
     std::optional<Vec3> anchor = parent.anchor;
-    if (!anchor && group->operation > Operation::unite) anchor = placed.world_from_object.origin;
-    levels.push_back({group->operation, placed.finish, cuts || parent.in_cutter, anchor});
+    if (!anchor && cuts(group->operation)) anchor = placed.world_from_object.origin;
+    levels.push_back({group->operation, placed.finish, is_cutter || parent.in_cutter, anchor});
     return true;
   };
   const auto leave = [&](const Placed& /*placed*/, const scene::Group& group) {

@@ -12,23 +12,44 @@ using scene::Object;
 using scene::Operation;
 using scene::Placed;
 
+/// Loose triangles are traced in floats, where flush faces of two colours would speckle.
+class LooseMeshes {
+ public:
+  /// Returns false if the mesh may touch one of another colour.
+  bool add(scene::Finish finish, const Bounds& bounds) {
+    constexpr size_t most_colors = 256;
+    Bounds& own = by_finish_[finish];
+    own = merge(own, grow(bounds, float_margin(bounds)));
+    return by_finish_.size() <= most_colors &&
+           std::ranges::all_of(by_finish_, [&](const auto& other) {
+             return other.first == finish || overlap(other.second, bounds).is_empty();
+           });
+  }
+
+ private:
+  std::map<scene::Finish, Bounds> by_finish_;
+};
+
 bool can_take_apart(const scene::Description& scene, const ShapeBounds& shape_bounds,
                     const Placed& boolean, const Bounds& viewpoint) {
   bool possible = true;
-  std::optional<scene::Finish> mesh_finish;
-  traverse(scene, boolean, [&](const Placed& placed, const Object& object) {
+  LooseMeshes loose_meshes;
+  int open_cuts = 0;
+  const auto enter = [&](const Placed& placed, const Object& object) {
+    if (const auto* group = std::get_if<scene::Group>(&object.content))
+      open_cuts += cuts(group->operation) ? 1 : 0;
     if (!is_shape(object)) return possible;
     const Bounds bounds = shape_bounds(object, placed.world_from_object, true);
     possible = possible && !optics_of(scene, placed.finish).is_clear &&
                overlap(bounds, viewpoint).is_empty();
     // Where emitters overlap, each would be sampled as a light, and the light counted twice.
     possible = possible && !scene.emits(placed.finish);
-    // Triangles are traced in floats, where flush faces of two colours would speckle.
-    if (std::holds_alternative<Id<scene::Mesh>>(object.content)) {
-      possible = possible && mesh_finish.value_or(placed.finish) == placed.finish;
-      mesh_finish = placed.finish;
-    }
+    if (open_cuts == 0 && std::holds_alternative<Id<scene::Mesh>>(object.content))
+      possible = possible && loose_meshes.add(placed.finish, bounds);
     return possible;
+  };
+  traverse(scene, boolean, enter, [&](const Placed& /*placed*/, const scene::Group& group) {
+    open_cuts -= cuts(group.operation) ? 1 : 0;
   });
   return possible;
 }

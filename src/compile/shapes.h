@@ -8,6 +8,11 @@
 
 namespace lancer::compile {
 
+/// Whether the result can be less than the first operand.
+constexpr bool cuts(scene::Operation operation) {
+  return operation == scene::Operation::intersect || operation == scene::Operation::subtract;
+}
+
 /// Whether the object is a sphere, box, cone, torus, plane, disk or mesh.
 bool is_shape(const scene::Object& object);
 

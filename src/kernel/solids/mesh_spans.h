@@ -19,49 +19,56 @@ struct MeshCrossing {
 /// "Watertight Ray/Triangle Intersection", 2013, with a rule for rays exactly on an edge).
 class RayView {
  public:
-  explicit RayView(const Ray& ray)
-      : origin_(ray.origin),
-        z_(largest_axis(abs(ray.direction))),
-        x_((z_ + 1) % 3),
-        y_((z_ + 2) % 3),
-        pace_(1 / ray.direction[z_]),
-        shear_{ray.direction[x_] * pace_, ray.direction[y_] * pace_} {}
+  explicit RayView(const Ray& ray) : origin_(ray.origin) {
+    const int z = largest_axis(abs(ray.direction));
+    const int x = (z + 1) % 3;
+    const int y = (z + 2) % 3;
+    along_ = unit_axis(z) / ray.direction[z];
+    right_ = unit_axis(x) - ray.direction[x] * along_;
+    up_ = unit_axis(y) - ray.direction[y] * along_;
+  }
 
-  /// (x, y) across the ray, and t along it.
-  Vec3 project(Vec3 p) const {
+  /// Its fused steps are spelled out, so that a vertex gives the same bits in each triangle.
+  Vec2 project(Vec3 p) const {
     const Vec3 q = p - origin_;
-    return {std::fma(-shear_.x, q[z_], q[x_]), std::fma(-shear_.y, q[z_], q[y_]), q[z_] * pace_};
+    const auto measure = [&](Vec3 axis) {
+      return std::fma(axis.x, q.x, std::fma(axis.y, q.y, axis.z * q.z));
+    };
+    return {measure(right_), measure(up_)};
   }
 
   /// `turn` is 0 for a miss.
   MeshCrossing cross(const Triangle& triangle, uint32_t index) const {
-    const Vec3 a = project(triangle.a);
-    const Vec3 b = project(triangle.b);
-    const Vec3 c = project(triangle.c);
+    const Vec2 a = project(triangle.a);
+    const Vec2 b = project(triangle.b);
+    const Vec2 c = project(triangle.c);
     const Vec3 weights{area(b, c), area(c, a), area(a, b)};
+    // Most triangles are plainly missed, and one branch is easier to predict than three.
+    if (min_component(weights) * max_component(weights) < 0) return {};
     const int side = sign(weights.x, b, c);
     if (side == 0 || side != sign(weights.y, c, a) || side != sign(weights.z, a, b)) return {};
-    const double t = dot(weights, {a.z, b.z, c.z}) / (weights.x + weights.y + weights.z);
-    return {{std::isfinite(t) ? t : a.z, index}, pace_ > 0 ? -side : side};
+    const Vec3 depths{dot(triangle.a - origin_, along_), dot(triangle.b - origin_, along_),
+                      dot(triangle.c - origin_, along_)};
+    const double t = dot(weights, depths) / (weights.x + weights.y + weights.z);
+    return {{std::isfinite(t) ? t : depths.x, index}, max_component(along_) > 0 ? -side : side};
   }
 
  private:
   /// Kahan's difference of products has the exact sign, whichever way round the edge is given.
-  static double area(Vec3 p, Vec3 q) {
+  static double area(Vec2 p, Vec2 q) {
     const double product = p.y * q.x;
     return std::fma(p.x, q.y, -product) + std::fma(-p.y, q.x, product);
   }
 
   /// A ray exactly on an edge is taken to be a hair to one side, the same for all edges.
-  static int sign(double area, Vec3 p, Vec3 q) {
+  static int sign(double area, Vec2 p, Vec2 q) {
     if (area == 0) area = p.y != q.y ? p.y - q.y : q.x - p.x;
     return static_cast<int>(area > 0) - static_cast<int>(area < 0);
   }
 
   Vec3 origin_;
-  int z_, x_, y_;
-  double pace_;
-  Vec2 shear_;
+  Vec3 right_, up_;
+  Vec3 along_;  ///< Measures t.
 };
 
 /// Emits the spans of a closed mesh that end after `from`, farthest first. Counting crossings from

@@ -8,8 +8,7 @@
 
 namespace lancer::kernel {
 
-/// The normal of a leaf where `ray` crosses it. Its length is that of the solid's unit, measured
-/// across the surface in the leaf's own units.
+/// The normal of a leaf where `ray` crosses it, of any length.
 inline Vec3 leaf_normal(const MeshArrays& meshes, const Shape& shape, const Ray& ray,
                         Crossing crossing) {
   const Vec3 point = shape.local_from_outer.point(ray.at(crossing.t));
@@ -18,7 +17,7 @@ inline Vec3 leaf_normal(const MeshArrays& meshes, const Shape& shape, const Ray&
                           : with_analytic(shape, [&](const auto& kind) {
                               return normal_at(kind, point, crossing.face);
                             });
-  return shape.local_from_outer.transposed(normalize_or(normal, {}));
+  return shape.local_from_outer.transposed(normal);
 }
 
 /// How far a triangle may lie from the curve that it stands for: nothing if it is truly flat.

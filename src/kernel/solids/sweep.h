@@ -51,20 +51,21 @@ class Sweep {
         ray_(ray),
         scratch_(scratch),
         gates_(geometry.solids, solid, scratch.gates.data(), ++scratch.stamp),
-        least_approach_(solid.least_cosine * length(ray.direction)),
+        fastest_approach_(length(ray.direction)),
+        least_approach_(solid.least_cosine * fastest_approach_),
         widest_window_(solid.largest_tolerance / least_approach_),
         from_(-widest_window_),
         reach_(reach) {}
 
   SweepResult run() {
     if (!begin()) return {.out_of_room = out_of_room_};
-    uint32_t before = none;
     while (gather_group() && !out_of_room_) {
       const bool is_ahead = scratch_.group[0].t > 0;
+      const uint32_t before = is_ahead ? gates_.owner() : none;
       const Event decisive = cross_group();
+      if (!is_ahead) continue;
       const uint32_t after = gates_.owner();
-      if (is_ahead && is_boundary(before, after)) return result(decisive, before, after);
-      before = after;
+      if (is_boundary(before, after)) return result(decisive, before, after);
     }
     return {.out_of_room = out_of_room_};
   }
@@ -106,7 +107,9 @@ class Sweep {
     Span extent{{infinity}, {-infinity}};
     const auto queue_span = [&](const Span& span) {
       if (span.exit.t < from_) return;
-      push({span.enter.t, leaf, span.enter.face});
+      // The sweep is past such an entry, which need not wait its turn.
+      span.enter.t < std::min(from_, 0.0) ? gates_.toggle(leaves_[leaf].slot)
+                           : push({span.enter.t, leaf, span.enter.face});
       if (span.exit.t < infinity) push({span.exit.t, leaf, span.exit.face});
       extent = {{std::min(extent.enter.t, span.enter.t)}, {std::max(extent.exit.t, span.exit.t)}};
     };
@@ -141,14 +144,28 @@ class Sweep {
   double approach_speed(const Event& event) const {
     const Vec3 normal =
         leaf_normal(geometry_.meshes, leaves_[event.target].shape, ray_, {event.t, event.face});
-    return std::max(least_approach_, std::abs(dot(normalize_or(normal, {}), ray_.direction)));
+    return std::max(least_approach_, std::abs(dot(normal, ray_.direction)) / length(normal));
+  }
+
+  /// `speed` is that of `first`, or 0 until it is needed: most faces that are close at all are so
+  /// close that the angle does not matter.
+  bool is_near(const Event& first, const Event& next, double& speed) const {
+    const Leaf& leaf = leaves_[first.target];
+    const bool is_box = next.face == none;
+    const double head_on = (next.t - first.t) * fastest_approach_;
+    if (head_on <= (is_box ? solid_.largest_tolerance : leaf.tolerance)) return true;
+    if (speed == 0) speed = approach_speed(first);
+    const double gap = (next.t - first.t) * speed;
+    return gap <= solid_.largest_tolerance &&
+           (is_box ||
+            are_flush(geometry_.meshes, leaf, first.face, leaves_[next.target], next.face, gap));
   }
 
   /// Takes the next surface and those that coincide with it. Returns false if there is none.
   /// The tolerance is along the normal: along the ray, it would leave skins at grazing angles.
   bool gather_group() {
     grouped_ = 0;
-    double speed = 0;  // Found only if another event is near, which is rare.
+    double speed = 0;
     while (queued_ > 0 && !out_of_room_) {
       const Event& next = scratch_.queue[0];
       const bool is_box = next.face == none;
@@ -157,12 +174,7 @@ class Sweep {
       } else {
         const Event& first = scratch_.group[0];
         if (!(next.t - first.t <= widest_window_)) break;
-        if (speed == 0) speed = approach_speed(first);
-        const double gap = (next.t - first.t) * speed;
-        if (gap > solid_.largest_tolerance) break;
-        if (!is_box && !are_flush(geometry_.meshes, leaves_[first.target], first.face,
-                                  leaves_[next.target], next.face, gap))
-          break;
+        if (!is_near(first, next, speed)) break;
       }
       const Event event = pop();
       if (is_box) {
@@ -231,7 +243,7 @@ class Sweep {
   SweepScratch& scratch_;
   Gates gates_;
   BoxRay box_ray_;
-  double least_approach_;
+  double fastest_approach_, least_approach_;
   double widest_window_;  ///< The most that t can differ by in one group.
   double from_;           ///< Spans that end before this no longer matter.
   double reach_;
