@@ -118,11 +118,10 @@ class SolidWriter {
            max_component(Vec3{length(frame.x), length(frame.y), length(frame.z)});
   }
 
-  /// A chord's length times its slope is four times its depth. The cap keeps one coarse mesh from
-  /// eating into the outlines of small parts.
-  double grazing_sag(const scene::Object& object, const Affine& frame) const {
+  /// That of the facets that may have been drawn to meet it: a small curve has small ones.
+  double exact_sag(const scene::Object& object, const Affine& frame) const {
     constexpr double deepest_share = 1e-3;
-    return 4 * std::min(largest_sag_, deepest_share * curve_radius(object) * length(frame.x));
+    return std::min(largest_sag_, deepest_share * curve_radius(object) * length(frame.x));
   }
 
   kernel::Leaf leaf_for(uint32_t node) {
@@ -130,7 +129,7 @@ class SolidWriter {
     const auto& [id, frame, finish] = operand.placed;
     const scene::Object& object = tree_.object(operand);
     const auto* mesh = std::get_if<Id<scene::Mesh>>(&object.content);
-    const double sag = mesh != nullptr ? mesh_sag(node) : grazing_sag(object, frame);
+    const double sag = mesh != nullptr ? mesh_sag(node) : exact_sag(object, frame);
     return {.shape = mesh != nullptr ? meshes_.operand(*mesh, frame)
                                      : analytic_shape(object, frame, true),
             .front = finish.front.index,

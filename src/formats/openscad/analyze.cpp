@@ -91,14 +91,28 @@ void set_dimension(Node& node, Warnings& warnings) {
   node.dimension = is_leaf(node.kind) || !node.children.empty() ? signature.result : Dimension::none;
 }
 
+double arc_radius_of(const Node& node) {
+  double radius = 0;
+  for (const Node* child : node.children) radius = std::max(radius, child->arc_radius);
+  if (node.kind == Kind::multmatrix && radius > 0) {
+    const Affine matrix = matrix_of(node);
+    return radius * std::max(length(matrix.x), length(matrix.y));
+  }
+  const double own = std::abs(node.number("r", 0));
+  return is_round(node) && std::isfinite(own) ? radius + own : radius;
+}
+
 void gather_from_children(Node& node) {
   node.has_curve = is_round(node);
-  node.is_compass_work = is_union(node.kind) || is_cut(node.kind) || node.kind == Kind::square ||
-                         (node.kind == Kind::circle && node.has_curve);
+  node.arc_radius = node.dimension == Dimension::flat ? arc_radius_of(node) : 0;
+  node.circles = node.kind == Kind::circle && node.has_curve ? 1 : 0;
+  const bool is_boolean = is_union(node.kind) || is_cut(node.kind);
+  node.is_compass_work = is_boolean || node.kind == Kind::square || node.circles > 0;
   for (Node*& child : node.children) {
     // Each call of a module leaves a group, mostly of one child.
     if (child->kind == Kind::group && child->children.size() == 1) child = child->children[0];
     node.height = std::max(node.height, child->height + 1);
+    if (is_boolean) node.circles += child->circles;
     node.has_curve = node.has_curve || child->has_curve;
     node.is_compass_work = node.is_compass_work && child->is_compass_work;
   }

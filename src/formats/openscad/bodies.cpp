@@ -6,6 +6,7 @@
 #include "formats/openscad/polyhedron.h"
 #include "formats/openscad/precision.h"
 #include "formats/openscad/primitives.h"
+#include "formats/openscad/projection.h"
 #include "scene/mesh_topology.h"
 
 namespace lancer::openscad {
@@ -47,7 +48,7 @@ Bodies::Bodies(Facets facets, const Exporter& exporter, Warnings& warnings)
     : facets_(facets),
       exporter_(exporter),
       warnings_(warnings),
-      outlines_(facets, exporter, warnings) {
+      outlines_(facets, exporter, warnings, [this](const Node& node) { return project(node, *this); }) {
   if (facets.fine > Facets::coarsest)
     coarser_ = std::make_unique<Bodies>(facets.coarser(), exporter, warnings);
 }
@@ -57,9 +58,7 @@ const Body& Bodies::body(const Node& node) {
 }
 
 Body Bodies::prism(const Node& node, double height) {
-  const Region& region = outlines_.region(node);
-  return lone(node, extrude(without_slivers(region, export_precision * bounds_of(region).magnitude()),
-                            {.rise = {0, 0, height}}));
+  return lone(node, extrude(regularized(outlines_.region(node)), {.rise = {0, 0, height}}));
 }
 
 Affine Bodies::frame(const Node& node) {

@@ -27,6 +27,8 @@ class Bodies {
   Body prism(const Node& node, double height);
   /// How a statement moves its children.
   Affine frame(const Node& node);
+  /// Nothing if some shape among them has no easy split.
+  std::optional<ConvexParts> parts_of_children(const Node& node);
 
  private:
   Body make(const Node& node);
@@ -38,9 +40,7 @@ class Bodies {
   std::vector<Vec3> corners(const Node& node);
   std::vector<Vec3> corners_of_children(const Node& node);
 
-  // These give nothing for a shape that has no easy split.
   std::optional<ConvexParts> parts(const Node& node);
-  std::optional<ConvexParts> parts_of_children(const Node& node);
   std::optional<ConvexParts> parts_of_body(const Node& node);
 
   Facets facets_;

@@ -11,6 +11,17 @@ double largest(const Region& region, const std::function<double(Vec2)>& measure)
   return most;
 }
 
+/// The length, seen from above, of a spiral that turns by `angle` while its radius changes by the
+/// factor `scale`, and is `radius` at its widest.
+double spiral_length(double radius, double angle, double scale) {
+  if (scale == 1) return radius * angle;
+  const double last = angle * std::max(scale, 1.0) / std::abs(scale - 1);
+  const auto from_center = [&](double to) {
+    return radius / last * (to * std::hypot(1, to) + std::asinh(to)) / 2;
+  };
+  return from_center(last) - from_center(last - angle);
+}
+
 /// OpenSCAD's count, which follows the longest path that a corner takes.
 double printed_slices(const Node& node, const Extrusion& extrusion, const Region& region) {
   if (const double slices = node.number("slices", 0); slices >= 1) return std::floor(slices);
@@ -27,10 +38,12 @@ double printed_slices(const Node& node, const Extrusion& extrusion, const Region
                      : std::ceil(std::hypot(lean, height) / facet_length);
   }
   const double radius = largest(region, [](Vec2 p) { return length(p); });
+  const double scale = extrusion.scale.x == extrusion.scale.y ? extrusion.scale.x : 1;
+  const double path = std::hypot(spiral_length(radius, radians(twist), scale), height);
   const double wanted = count > 0
                             ? twist / 360 * count
                             : std::min(twist / std::max(0.01, node.number("$fa", 12)),
-                                       std::hypot(radians(twist) * radius, height) / facet_length);
+                                       path / facet_length);
   return std::ceil(std::max(wanted, twist / 120));
 }
 

@@ -73,6 +73,8 @@ struct Node {
   Dimension dimension = Dimension::none;
   uint32_t twin = 0;            ///< The same number for all subtrees that are written alike.
   uint32_t height = 0;          ///< The levels below it.
+  uint32_t circles = 0;         ///< The round circles that it joins or cuts, as they are.
+  double arc_radius = 0;        ///< The most that its circles and offsets can have.
   bool has_curve = false;       ///< Something in it is meant to be round.
   bool is_compass_work = true;  ///< It is only booleans of squares and of round circles.
 

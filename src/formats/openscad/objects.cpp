@@ -54,7 +54,7 @@ class ObjectMaker {
  private:
   void add_statement(const Task& task) {
     const Node& node = *task.node;
-    if (is_union(node.kind) || is_cut(node.kind) || is_exact_prism(node)) {
+    if (is_union(node.kind) || is_cut(node.kind) || is_boolean_of_prisms(node)) {
       add_group(task);
     } else if (is_exact_primitive(node)) {
       add_exact(task, exact_shape(node, task.height));
@@ -66,11 +66,14 @@ class ObjectMaker {
   }
 
   /// A prism over a boolean is the boolean of prisms, and those of squares and circles are exact.
-  bool is_exact_prism(const Node& node) const {
-    return node.kind == Kind::linear_extrude && Extrusion::of(node).is_prism() &&
-           std::ranges::all_of(node.children, [&](const Node* child) {
-             return child->is_compass_work && (facets_.fine > 0 || !child->has_curve);
-           });
+  /// With other outlines one mesh is quicker to trace, unless it has very many holes to cut.
+  bool is_boolean_of_prisms(const Node& node) const {
+    constexpr uint32_t many_circles = 100;
+    if (node.kind != Kind::linear_extrude || !Extrusion::of(node).is_prism()) return false;
+    uint32_t circles = 0;
+    for (const Node* child : node.children) circles += child->circles;
+    return circles > many_circles || (std::ranges::all_of(node.children, &Node::is_compass_work) &&
+                                      (circles == 0 || facets_.fine > 0));
   }
 
   bool is_exact_primitive(const Node& node) const {

@@ -7,10 +7,18 @@ constexpr Vec2 left_of(Vec2 v) { return {-v.y, v.x}; }
 
 Vec2 turned(Vec2 v, double angle) { return std::cos(angle) * v + std::sin(angle) * left_of(v); }
 
+/// OpenSCAD goes from the sides to a sag, of a quarter at most, and back. The rounding on the way
+/// decides how many facets a right angle gets when it should have seven and a half, say.
+double steps_per_radian(const Join& join) {
+  const double sag = 1 - (join.sides == 6 ? std::numbers::sqrt3 / 2
+                                          : std::cos(radians(180.0 / std::max(join.sides, 1))));
+  return pi / std::acos(1 - std::min(sag, 0.25)) / (2 * pi);
+}
+
 /// Draws the band on one side of rings, as patches that overlap.
 class Band {
  public:
-  Band(double distance, const Join& join) : distance_(distance), join_(join) {}
+  Band(double distance, const Join& join) : distance_(distance), join_(join), steps_per_radian_(steps_per_radian(join)) {}
 
   /// A patch goes on along its ring while the ring turns away from the band, for up to a quarter
   /// turn, so that it cannot cross itself.
@@ -46,16 +54,17 @@ class Band {
 
   void fill_corner(Vec2 corner, Vec2 before, Vec2 after, double angle) {
     if (std::abs(angle) < least_angle) return;
-    const bool is_on_curve = join_.keeps_curves && std::abs(angle) < 1.01 * join_.step;
+    const bool is_on_curve = join_.keeps_curves && std::abs(angle) * steps_per_radian_ < 1.01;
     if (join_.style == Join::Style::mitre || is_on_curve) {
       far_.push_back(corner + before + std::tan(angle / 2) * left_of(before));
     } else if (join_.style == Join::Style::chamfer) {
       far_.push_back(corner + before + std::tan(angle / 4) * left_of(before));
       far_.push_back(corner + after - std::tan(angle / 4) * left_of(after));
     } else {
-      const auto steps = std::max(1L, std::lround(std::abs(angle) / join_.step));
+      const double turn = std::abs(std::abs(angle) - pi / 2) < least_angle ? pi / 2 : std::abs(angle);
+      const auto steps = std::max(1L, std::lround(turn * steps_per_radian_));
       for (int i = 0; i < steps; ++i)
-        far_.push_back(corner + turned(before, std::copysign(i * join_.step, angle)));
+        far_.push_back(corner + turned(before, std::copysign(i / steps_per_radian_, angle)));
       far_.push_back(corner + after);
     }
   }
@@ -74,6 +83,7 @@ class Band {
 
   double distance_;
   Join join_;
+  double steps_per_radian_;
   Ring near_, far_;
   double turn_ = 0;
   std::vector<Patch> patches_;

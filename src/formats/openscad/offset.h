@@ -11,8 +11,8 @@ struct Join {
   enum class Style : uint8_t { mitre, chamfer, arc };
 
   Style style = Style::mitre;
-  double step = 0;  ///< The angle of an arc's facets, in radians.
-  /// A corner that turns by no more than a step is part of a curve, and stays one corner.
+  int sides = 0;  ///< Those of a whole turn of an arc.
+  /// A corner that turns by no more than one side is part of a curve, and stays one corner.
   bool keeps_curves = false;
 };
 

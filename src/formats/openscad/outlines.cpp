@@ -1,15 +1,14 @@
 #include "formats/openscad/outlines.h"
 
+#include <numeric>
+
+#include "formats/openscad/convex_pieces.h"
 #include "formats/openscad/offset.h"
 #include "formats/openscad/precision.h"
 #include "formats/openscad/primitives.h"
 
 namespace lancer::openscad {
 namespace {
-
-Region regular(const Region& region) {
-  return without_slivers(region, export_precision * bounds_of(region).magnitude());
-}
 
 Region without_holes(Region region) {
   for (Patch& patch : region) patch.resize(1);
@@ -25,6 +24,21 @@ Region convex_sum(const Ring& a, const Ring& b) {
 }
 
 }  // namespace
+
+Region combine(Kind kind, std::span<const Region> operands) {
+  if (operands.size() == 1) return operands[0];
+  if (kind == Kind::difference)
+    return subtract(operands[0], combine(Kind::group, operands.subspan(1)));
+  if (kind == Kind::intersection)
+    return std::accumulate(operands.begin() + 1, operands.end(), operands[0], intersect);
+  std::vector<Patch> patches;
+  for (const Region& operand : operands) std::ranges::copy(operand, std::back_inserter(patches));
+  return unite(patches);
+}
+
+Region regularized(const Region& region) {
+  return without_slivers(region, export_precision * bounds_of(region).magnitude());
+}
 
 Affine resizing(const Node& node, const Bounds& bounds) {
   if (bounds.is_empty()) return {};
@@ -47,33 +61,25 @@ const Region& Outlines::region(const Node& node) {
 }
 
 const Region& Outlines::operand(const Node& node) {
-  return operands_.get(node, [&] { return regular(united(node.children)); });
+  return operands_.get(node, [&] { return regularized(combined(node)); });
 }
 
 Region Outlines::make(const Node& node) {
-  const std::span<Node* const> children = node.children;
   switch (node.kind) {
     case Kind::group:
     case Kind::color:
-      return united(children);
+    case Kind::difference:
+    case Kind::intersection:
+      return combined(node);
     case Kind::multmatrix:
-      return transformed(united(children), matrix_of(node));
+      return transformed(combined(node), matrix_of(node));
     case Kind::resize:
       return transformed(operand(node), resizing(node, bounds_of(operand(node))));
-    case Kind::difference:
-      return subtract(region(*children[0]), united(children.subspan(1)));
-    case Kind::intersection: {
-      Region common = region(*children[0]);
-      for (const Node* child : children.subspan(1)) common = intersect(common, region(*child));
-      return common;
-    }
-    case Kind::hull: {
-      // Child by child, since designs take hulls of slivers on purpose.
-      std::vector<Vec2> corners;
-      for (const Node* child : children)
-        std::ranges::copy(corners_of(regular(region(*child))), std::back_inserter(corners));
-      return convex_hull(corners);
-    }
+    case Kind::hull:
+      return convex_hull(hull_corners(node));
+    case Kind::projection:
+      if (std::optional<Region> projected = project_(node)) return std::move(*projected);
+      return exporter_.region(node, facets_);
     case Kind::minkowski:
       return sum_of(node);
     case Kind::offset:
@@ -89,11 +95,34 @@ Region Outlines::make(const Node& node) {
   }
 }
 
-Region Outlines::united(std::span<Node* const> nodes) {
-  if (nodes.size() == 1) return region(*nodes[0]);
-  std::vector<Patch> patches;
-  for (const Node* node : nodes) std::ranges::copy(region(*node), std::back_inserter(patches));
-  return unite(patches);
+Region Outlines::combined(const Node& node) {
+  std::vector<Region> operands;
+  std::vector<double> radii{0, 0};
+  for (const Node* child : node.children) {
+    operands.push_back(region(*child));
+    radii.push_back(child->arc_radius);
+  }
+  Region result = combine(node.kind, operands);
+  // Two arcs that were drawn to meet may now be cut at different places, and weave in and out.
+  std::ranges::nth_element(radii, radii.begin() + 1, std::greater{});
+  if (facets_.fine == 0 || radii[1] == 0) return result;
+  return without_slivers(result, 1.5 * (1 - std::cos(pi / facets_.fine)) * radii[1]);
+}
+
+/// Designs take hulls of slivers on purpose, so only those that a cut leaves are dropped.
+std::vector<Vec2> Outlines::hull_corners(const Node& node) {
+  if (is_cut(node.kind)) return corners_of(regularized(region(node)));
+  if (node.kind == Kind::resize || (!is_union(node.kind) && node.kind != Kind::hull))
+    return corners_of(region(node));
+  const Affine map = node.kind == Kind::multmatrix ? matrix_of(node) : Affine{};
+  std::vector<Vec2> corners;
+  for (const Node* child : node.children) {
+    for (const Vec2 corner : hull_corners(*child)) {
+      const Vec3 moved = map.point(at_height(corner, 0));
+      corners.push_back({moved.x, moved.y});
+    }
+  }
+  return corners;
 }
 
 Region Outlines::offset_of(const Node& node) {
@@ -101,23 +130,27 @@ Region Outlines::offset_of(const Node& node) {
   if (!std::isfinite(distance)) return {};
   Join join{.style = node.flag("chamfer") ? Join::Style::chamfer : Join::Style::mitre};
   if (node.has("r")) {
-    constexpr double widest_step = 1.4455;  // OpenSCAD's arcs never sag by over a quarter.
     const int sides = facets_.sides(node, std::abs(distance));
     require_few_facets(node, 4.0 * sides);
-    join = {Join::Style::arc, std::min(2 * pi / sides, widest_step), facets_.smooths(node)};
+    join = {Join::Style::arc, sides, facets_.smooths(node)};
   }
   return offset(operand(node), distance, join);
 }
 
+/// A sum of unions is the union of the sums of their parts.
 Region Outlines::sum_of(const Node& node) {
-  constexpr size_t most_sums = 1'000'000;
-  Region sum;
-  for (const Node* child : node.children) {
-    const Region term = regular(region(*child));
-    if (term.empty()) return {};
-    if (!is_convex(term) || corners_of(sum).size() * term[0][0].size() > most_sums)
+  constexpr size_t most_sums = 5'000'000;
+  Region sum = regularized(region(*node.children[0]));
+  for (const Node* child : std::span(node.children).subspan(1)) {
+    const Region term = regularized(region(*child));
+    if (corners_of(sum).size() * corners_of(term).size() > most_sums)
       return exporter_.region(node, facets_);
-    sum = sum.empty() ? term : convex_sum(sum[0][0], term[0][0]);
+    const std::vector<Ring> pieces = convex_pieces(term);
+    std::vector<Region> sums;
+    for (const Ring& a : convex_pieces(sum)) {
+      for (const Ring& b : pieces) sums.push_back(convex_sum(a, b));
+    }
+    sum = combine(Kind::group, sums);
   }
   return sum;
 }

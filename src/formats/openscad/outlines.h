@@ -8,27 +8,37 @@ namespace lancer::openscad {
 /// The map of a `resize` whose children lie in `bounds`.
 Affine resizing(const Node& node, const Bounds& bounds);
 
+/// The difference or intersection of the regions; for any other kind, their union.
+Region combine(Kind kind, std::span<const Region> operands);
+
+/// Without the cracks and skins that rounding leaves, which an offset or a hull would make large.
+Region regularized(const Region& region);
+
 /// Works out the regions of flat statements. Threads may share it.
 class Outlines {
  public:
-  Outlines(Facets facets, const Exporter& exporter, Warnings& warnings)
-      : facets_(facets), exporter_(exporter), warnings_(warnings) {}
+  /// Gives the region of a `projection`, or nothing to leave it to OpenSCAD.
+  using Projector = std::function<std::optional<Region>(const Node&)>;
+
+  Outlines(Facets facets, const Exporter& exporter, Warnings& warnings, Projector projector)
+      : facets_(facets), exporter_(exporter), warnings_(warnings), project_(std::move(projector)) {}
 
   const Region& region(const Node& node);
 
-  /// The union of a statement's children. It is rid of the cracks and skins that rounding leaves,
-  /// which an offset or a hull would make large.
+  /// The regularized union of a statement's children.
   const Region& operand(const Node& node);
 
  private:
   Region make(const Node& node);
-  Region united(std::span<Node* const> nodes);
+  Region combined(const Node& node);
+  std::vector<Vec2> hull_corners(const Node& node);
   Region offset_of(const Node& node);
   Region sum_of(const Node& node);
 
   Facets facets_;
   const Exporter& exporter_;
   Warnings& warnings_;
+  Projector project_;
   Memo<Region> regions_, operands_;
 };
 

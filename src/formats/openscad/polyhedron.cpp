@@ -23,23 +23,35 @@ Vec3 face_normal(const std::vector<Vec3>& points, const std::vector<uint32_t>& f
   return normalize_or(sum, normalize_or(first, {0, 0, 1}));
 }
 
+/// OpenSCAD splits a face as it is seen down the nearest axis, which decides the shape of a warped
+/// one. The slight shear settles the tie of a rectangle's diagonals in the same way too.
+Affine view_of_face(Vec3 normal) {
+  constexpr double shear = 1e-6;
+  const int axis = largest_axis(abs(normal));
+  const Vec3 right = unit_axis((axis + 1) % 3);
+  const Vec3 up = std::copysign(1.0, normal[axis]) * unit_axis((axis + 2) % 3);
+  const Affine rows{right + shear * up, up, normal, {}};
+  return {rows.transposed(unit_axis(0)), rows.transposed(unit_axis(1)),
+          rows.transposed(unit_axis(2)), {}};
+}
+
 void add_face(scene::Mesh& mesh, const std::vector<uint32_t>& face) {
   if (face.size() == 3) {
     mesh.triangles.push_back({face[0], face[1], face[2]});
     return;
   }
-  const Basis axes = basis_around(face_normal(mesh.positions, face));
+  const Affine view = view_of_face(face_normal(mesh.positions, face));
   const Vec3 origin = mesh.positions[face[0]];
   Ring ring;
   std::map<std::pair<double, double>, uint32_t> vertices;
   for (const uint32_t vertex : face) {
-    const Vec3 local = axes.to_local(mesh.positions[vertex] - origin);
+    const Vec3 local = view.vector(mesh.positions[vertex] - origin);
     ring.push_back({local.x, local.y});
     vertices.try_emplace({local.x, local.y}, vertex);
   }
   const auto vertex_at = [&](Vec2 p) {
     const auto [entry, is_crossing] = vertices.try_emplace({p.x, p.y}, mesh.positions.size());
-    if (is_crossing) mesh.positions.push_back(origin + axes.to_world(at_height(p, 0)));
+    if (is_crossing) mesh.positions.push_back(origin + inverse(view).vector(at_height(p, 0)));
     return entry->second;
   };
   for (const auto [a, b, c] : triangulate(fill_even_odd({&ring, 1})))

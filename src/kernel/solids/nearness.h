@@ -23,7 +23,6 @@ inline Vec3 leaf_normal(const MeshArrays& meshes, const Shape& shape, const Ray&
 /// How far a triangle may lie from the curve that it stands for: nothing if it is truly flat.
 /// An arc rises an eighth of its chord times its turn; the rest allows for normals at a crease.
 inline double facet_sag(const MeshArrays& meshes, const Leaf& leaf, uint32_t face) {
-  if (leaf.sag == 0 || leaf.shape.kind != ShapeKind::mesh) return 0;
   const Triangle triangle = meshes.triangle(face);
   const auto [a, b, c] = meshes.corner_normals(meshes.meshes[leaf.shape.index], face);
   const Vec3 bends{dot(a - b, triangle.a - triangle.b), dot(b - c, triangle.b - triangle.c),
@@ -33,19 +32,19 @@ inline double facet_sag(const MeshArrays& meshes, const Leaf& leaf, uint32_t fac
   return std::min<double>(leaf.sag, max_magnitude(bends) / (3 * length(across)));
 }
 
-/// Whether two faces that are `gap` apart, along the normal, count as one.
+/// How much farther than usual a curved face reaches, to be flush with a face of `other`.
 ///
-/// Facets lie inside the exact curve that they were drawn to meet, so they reach out by their sag.
-/// A ray can also graze the exact curve and miss the facets, which would leave a hairline; in and
-/// out again by one face within that depth is no hit.
-inline bool are_flush(const MeshArrays& meshes, const Leaf& first, uint32_t first_face,
-                      const Leaf& second, uint32_t second_face, double gap) {
-  const double excess = gap - std::max(first.tolerance, second.tolerance);
-  if (excess <= 0) return true;
-  if (&first == &second && first.shape.kind != ShapeKind::mesh)
-    return first_face == second_face && excess <= first.sag;
-  return excess <= facet_sag(meshes, first, first_face) ||
-         excess <= facet_sag(meshes, second, second_face);
+/// Facets lie inside the exact curve that they were drawn to meet, and leave a sliver as thick as
+/// their sag. A ray may also cross that sliver's rim, or graze it, without meeting a facet. So an
+/// exact curve reaches as far towards the facets and towards its own leaf's faces.
+inline double curve_reach(const MeshArrays& meshes, const Leaf& leaf, uint32_t face,
+                          const Leaf& other, uint32_t other_face) {
+  if (leaf.sag == 0) return 0;
+  if (leaf.shape.kind == ShapeKind::mesh) return facet_sag(meshes, leaf, face);
+  if (leaf.shape.kind == ShapeKind::cone && face != Cone::side) return 0;
+  // A chord's length times its slope is four times its depth.
+  if (&leaf == &other) return face == other_face ? 4 * leaf.sag : leaf.sag;
+  return other.shape.kind == ShapeKind::mesh ? leaf.sag : 0;
 }
 
 }  // namespace lancer::kernel

@@ -156,9 +156,14 @@ class Sweep {
     if (head_on <= (is_box ? solid_.largest_tolerance : leaf.tolerance)) return true;
     if (speed == 0) speed = approach_speed(first);
     const double gap = (next.t - first.t) * speed;
-    return gap <= solid_.largest_tolerance &&
-           (is_box ||
-            are_flush(geometry_.meshes, leaf, first.face, leaves_[next.target], next.face, gap));
+    if (is_box) return gap <= solid_.largest_tolerance;
+    const Leaf& other = leaves_[next.target];
+    const MeshArrays& meshes = geometry_.meshes;
+    if (gap <= std::max(leaf.tolerance, other.tolerance) +
+                   curve_reach(meshes, leaf, first.face, other, next.face))
+      return true;
+    const double reach = curve_reach(meshes, other, next.face, leaf, first.face);
+    return reach > 0 && (next.t - first.t) * approach_speed(next) <= reach;
   }
 
   /// Takes the next surface and those that coincide with it. Returns false if there is none.
