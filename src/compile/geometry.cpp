@@ -246,7 +246,7 @@ class GeometryCompiler {
 kernel::Geometry Geometry::view() const {
   return {.parts = parts,
           .meshes = {meshes, triangles, positions, normals, uvs},
-          .solids = {solids, leaves, gates, owners, mesh_trees, nodes},
+          .solids = {solids, leaves, gates, owners, mesh_trees, nodes, prisms, outline_runs},
           .mesh_origin = mesh_origin,
           .section = section ? &*section : nullptr,
           .least_clearance = least_clearance};

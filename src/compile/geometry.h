@@ -41,6 +41,8 @@ struct Geometry {
   std::vector<uint32_t> owners;
   std::vector<kernel::BoxTree> mesh_trees;
   std::vector<kernel::BoxNode> nodes;
+  std::vector<kernel::Prism> prisms;
+  std::vector<kernel::OutlineRun> outline_runs;
   size_t most_gates = 0;  ///< In one solid.
 
   Vec3 mesh_origin;

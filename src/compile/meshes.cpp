@@ -1,6 +1,7 @@
 #include "compile/meshes.h"
 
 #include "compile/box_tree.h"
+#include "compile/prisms.h"
 
 namespace lancer::compile {
 namespace {
@@ -67,8 +68,11 @@ uint32_t MeshStore::tree(Id<scene::Mesh> mesh) {
   if (!is_new) return entry->second;
   const kernel::Mesh& record = shared(mesh);
   const kernel::MeshArrays arrays = geometry_.view().meshes;
-  std::vector<BoxItem> items(record.triangle_count);
-  for (uint32_t i = 0; i < record.triangle_count; ++i) {
+  const bool is_oriented = scene_.meshes[mesh].closure != scene::Closure::unoriented;
+  geometry_.prisms.push_back(is_oriented ? find_prism(arrays, record, geometry_.outline_runs)
+                                         : kernel::Prism{});
+  std::vector<BoxItem> items(geometry_.prisms.back().run_count > 0 ? 0 : record.triangle_count);
+  for (uint32_t i = 0; i < items.size(); ++i) {
     const auto [a, b, c] = arrays.triangle(record.first_triangle + i);
     items[i] = {merge(merge(Bounds{a, a}, b), c), i};
   }

@@ -71,9 +71,22 @@ class RayView {
   Vec3 along_;  ///< Measures t.
 };
 
-/// Emits the spans of a closed mesh that end after `from`, farthest first. Counting crossings from
-/// the far end, where the ray is surely outside, tells whether it starts inside.
-/// Returns false if `room` is too small.
+/// Emits the spans farthest first. Counting crossings from the far end, where the ray is surely
+/// outside, tells whether it starts inside.
+template <class Emit>
+void spans_between(std::span<MeshCrossing> crossings, bool is_oriented, Emit emit) {
+  std::ranges::sort(crossings, std::greater{}, [](const MeshCrossing& c) { return c.crossing.t; });
+  int winding = 0;
+  Crossing exit;
+  for (const auto& [crossing, turn] : crossings) {
+    if (winding == 0) exit = crossing;
+    winding = is_oriented ? winding - turn : 1 - winding;
+    if (winding == 0) emit(Span{crossing, exit});
+  }
+  if (winding != 0) emit(Span{.exit = exit});
+}
+
+/// Emits the spans of a closed mesh that end after `from`. Returns false if `room` is too small.
 template <class Boxes, class Emit>
 bool mesh_spans(const MeshArrays& meshes, const SolidArrays& solids, const Mesh& mesh,
                 const Ray& ray, double from, std::span<MeshCrossing> room, Emit emit) {
@@ -100,17 +113,7 @@ bool mesh_spans(const MeshArrays& meshes, const SolidArrays& solids, const Mesh&
     if (count == room.size()) return false;
     room[count++] = found;
   }
-
-  const std::span<MeshCrossing> crossings = room.first(count);
-  std::ranges::sort(crossings, std::greater{}, [](const MeshCrossing& c) { return c.crossing.t; });
-  int winding = 0;
-  Crossing exit;
-  for (const auto& [crossing, turn] : crossings) {
-    if (winding == 0) exit = crossing;
-    winding = mesh.is_oriented ? winding - turn : 1 - winding;
-    if (winding == 0) emit(Span{crossing, exit});
-  }
-  if (winding != 0) emit(Span{.exit = exit});
+  spans_between(room.first(count), mesh.is_oriented, emit);
   return true;
 }
 

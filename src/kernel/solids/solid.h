@@ -3,6 +3,7 @@
 #include <span>
 
 #include "kernel/solids/box_tree.h"
+#include "kernel/solids/prism.h"
 
 // A boolean tree, compiled to lists of rules.
 //
@@ -75,6 +76,9 @@ struct SolidArrays {
   std::span<const uint32_t> owners;
   std::span<const BoxTree> mesh_trees;
   std::span<const BoxNode> nodes;
+  /// One for each of `mesh_trees`, which is empty if the mesh is a prism.
+  std::span<const Prism> prisms;
+  std::span<const OutlineRun> outline_runs;
 };
 
 }  // namespace lancer::kernel

@@ -6,17 +6,10 @@
 #include "kernel/materials/material.h"
 #include "kernel/shapes/analytic.h"
 #include "kernel/solids/gates.h"
-#include "kernel/solids/mesh_spans.h"
 #include "kernel/solids/nearness.h"
+#include "kernel/solids/prism_spans.h"
 
 namespace lancer::kernel {
-
-/// Something that a ray will meet: a box that has not been opened, or the surface of a leaf.
-struct Event {
-  double t;
-  uint32_t target;  ///< For a box, the child of a `BoxNode`; otherwise the leaf.
-  uint32_t face;    ///< `none` for a box.
-};
 
 /// Memory for sweeps, which the caller owns. The three lists have no fixed size: a sweep that
 /// fills one says so, and the caller grows them and asks again.
@@ -51,21 +44,24 @@ class Sweep {
         ray_(ray),
         scratch_(scratch),
         gates_(geometry.solids, solid, scratch.gates.data(), ++scratch.stamp),
-        fastest_approach_(length(ray.direction)),
-        least_approach_(solid.least_cosine * fastest_approach_),
-        widest_window_(solid.largest_tolerance / least_approach_),
+        nearness_(geometry.meshes, solid, leaves_, ray_),
+        widest_window_(nearness_.widest_window()),
         from_(-widest_window_),
         reach_(reach) {}
 
   SweepResult run() {
     if (!begin()) return {.out_of_room = out_of_room_};
     while (gather_group() && !out_of_room_) {
-      const bool is_ahead = scratch_.group[0].t > 0;
+      const Event first = scratch_.group[0];
+      const bool is_ahead = first.t > 0;
       const uint32_t before = is_ahead ? gates_.owner() : none;
       const Event decisive = cross_group();
       if (!is_ahead) continue;
       const uint32_t after = gates_.owner();
-      if (is_boundary(before, after)) return result(decisive, before, after);
+      if (!is_boundary(before, after)) continue;
+      const Event surface = choose_surface(decisive, before, after);
+      return result(nearness_.are_parallel(first, surface) ? surface : first_boundary(surface, before),
+                    before, after);
     }
     return {.out_of_room = out_of_room_};
   }
@@ -116,11 +112,18 @@ class Sweep {
     const Shape& shape = leaves_[leaf].shape;
     if (shape.kind != ShapeKind::mesh) {
       analytic_spans(shape, ray_, queue_span);
-    } else if (!mesh_spans<Boxes>(
-                   geometry_.meshes, geometry_.solids, geometry_.meshes.meshes[shape.index],
-                   shape.local_from_outer * ray_, from_, scratch_.crossings, queue_span)) {
-      out_of_room_ = true;
+      return extent;
     }
+    const SolidArrays& solids = geometry_.solids;
+    const Mesh& mesh = geometry_.meshes.meshes[shape.index];
+    const Prism& prism = solids.prisms[mesh.tree];
+    const Ray local = shape.local_from_outer * ray_;
+    const bool fits =
+        prism.run_count > 0
+            ? prism_spans(prism, solids.outline_runs, local, from_, scratch_.crossings, queue_span)
+            : mesh_spans<Boxes>(geometry_.meshes, solids, mesh, local, from_, scratch_.crossings,
+                                queue_span);
+    if (!fits) out_of_room_ = true;
     return extent;
   }
 
@@ -140,46 +143,24 @@ class Sweep {
     }
   }
 
-  /// How fast the ray nears the surface of an event, for each unit of t.
-  double approach_speed(const Event& event) const {
-    const Vec3 normal =
-        leaf_normal(geometry_.meshes, leaves_[event.target].shape, ray_, {event.t, event.face});
-    return std::max(least_approach_, std::abs(dot(normal, ray_.direction)) / length(normal));
-  }
-
-  /// `speed` is that of `first`, or 0 until it is needed: most faces that are close at all are so
-  /// close that the angle does not matter.
-  bool is_near(const Event& first, const Event& next, double& speed) const {
-    const Leaf& leaf = leaves_[first.target];
-    const bool is_box = next.face == none;
-    const double head_on = (next.t - first.t) * fastest_approach_;
-    if (head_on <= (is_box ? solid_.largest_tolerance : leaf.tolerance)) return true;
-    if (speed == 0) speed = approach_speed(first);
-    const double gap = (next.t - first.t) * speed;
-    if (is_box) return gap <= solid_.largest_tolerance;
-    const Leaf& other = leaves_[next.target];
-    const MeshArrays& meshes = geometry_.meshes;
-    if (gap <= std::max(leaf.tolerance, other.tolerance) +
-                   curve_reach(meshes, leaf, first.face, other, next.face))
-      return true;
-    const double reach = curve_reach(meshes, other, next.face, leaf, first.face);
-    return reach > 0 && (next.t - first.t) * approach_speed(next) <= reach;
+  /// Near its rim, a sliver's far side may only be close to the last surface, and not the first.
+  bool joins_group(const Event& next) {
+    const Event& first = scratch_.group[0];
+    if (!(next.t - first.t <= widest_window_)) return false;
+    return nearness_.are_flush(first, next) ||
+           (grouped_ > 1 && nearness_.bound_sliver(scratch_.group[grouped_ - 1], next));
   }
 
   /// Takes the next surface and those that coincide with it. Returns false if there is none.
-  /// The tolerance is along the normal: along the ray, it would leave skins at grazing angles.
   bool gather_group() {
     grouped_ = 0;
-    double speed = 0;
     while (queued_ > 0 && !out_of_room_) {
       const Event& next = scratch_.queue[0];
       const bool is_box = next.face == none;
       if (grouped_ == 0) {
         if (next.t > reach_ + widest_window_) break;
-      } else {
-        const Event& first = scratch_.group[0];
-        if (!(next.t - first.t <= widest_window_)) break;
-        if (!is_near(first, next, speed)) break;
+      } else if (!joins_group(next)) {
+        break;
       }
       const Event event = pop();
       if (is_box) {
@@ -221,7 +202,7 @@ class Sweep {
   }
 
   /// The surface is that of the matter entered or left, if it lies here; else it is a cut face.
-  SweepResult result(Event surface, uint32_t before, uint32_t after) const {
+  Event choose_surface(Event surface, uint32_t before, uint32_t after) const {
     uint64_t best = ~uint64_t{0};
     for (const Event& event : scratch_.group.first(grouped_)) {
       const uint64_t order = uint64_t{leaves_[event.target].rank} << 32U | event.target;
@@ -230,6 +211,24 @@ class Sweep {
         surface = event;
       }
     }
+    return surface;
+  }
+
+  /// At an edge, a group holds faces that meet at an angle, and the chosen one may be hidden inside
+  /// the solid. So cross the group again, in the ray's own order.
+  Event first_boundary(const Event& chosen, uint32_t before) {
+    const std::span<Event> group = scratch_.group.first(grouped_);
+    for (const Event& event : group) gates_.toggle(leaves_[event.target].slot);
+    std::ranges::sort(group, {}, &Event::t);
+    for (const Event& event : group) {
+      gates_.toggle(leaves_[event.target].slot);
+      if (event.t > 0 && is_boundary(before, gates_.owner()))
+        return nearness_.are_parallel(event, chosen) ? chosen : event;
+    }
+    return chosen;
+  }
+
+  SweepResult result(const Event& surface, uint32_t before, uint32_t after) const {
     const auto in_scene = [&](uint32_t leaf) {
       return leaf == none ? none : solid_.first_leaf + leaf;
     };
@@ -248,7 +247,7 @@ class Sweep {
   SweepScratch& scratch_;
   Gates gates_;
   BoxRay box_ray_;
-  double fastest_approach_, least_approach_;
+  Nearness nearness_;
   double widest_window_;  ///< The most that t can differ by in one group.
   double from_;           ///< Spans that end before this no longer matter.
   double reach_;
