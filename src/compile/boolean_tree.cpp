@@ -31,6 +31,7 @@ uint32_t BooleanTree::add_body(const Placed& body, uint32_t number) {
     Operation operation;
     Finish finish;
     bool in_cutter;
+    std::optional<Vec3> anchor;
     std::vector<uint32_t> children;
     Finish first_finish;
   };
@@ -41,15 +42,18 @@ uint32_t BooleanTree::add_body(const Placed& body, uint32_t number) {
     Level& parent = levels.back();
     // A cutter inherits nothing, so that it takes the material of what it cuts. In another cutter,
     // what it cuts is that cutter.
-    const bool cuts = parent.operation == Operation::subtract && !parent.children.empty();
+    const bool is_cutter = parent.operation == Operation::subtract && !parent.children.empty();
     const Finish of_what_is_cut = parent.in_cutter ? parent.first_finish : Finish{};
-    placed.finish = object.finish.within(cuts ? of_what_is_cut : parent.finish);
+    placed.finish = object.finish.within(is_cutter ? of_what_is_cut : parent.finish);
     if (parent.children.empty()) parent.first_finish = placed.finish;
     if (group == nullptr) {
-      parent.children.push_back(add_leaf({placed, number}));
-    } else {
-      levels.push_back({group->operation, placed.finish, cuts || parent.in_cutter});
+      parent.children.push_back(
+          add_leaf({placed, number, parent.anchor.value_or(body.world_from_object.origin)}));
+      return true;
     }
+    std::optional<Vec3> anchor = parent.anchor;
+    if (!anchor && cuts(group->operation)) anchor = placed.world_from_object.origin;
+    levels.push_back({group->operation, placed.finish, is_cutter || parent.in_cutter, anchor});
     return true;
   };
   const auto leave = [&](const Placed& /*placed*/, const scene::Group& group) {

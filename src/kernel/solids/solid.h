@@ -3,6 +3,7 @@
 #include <span>
 
 #include "kernel/solids/box_tree.h"
+#include "kernel/solids/prism.h"
 
 // A boolean tree, compiled to lists of rules.
 //
@@ -49,6 +50,8 @@ struct Leaf {
   uint32_t body = 0;
   /// Faces closer than this, along their normal, count as one.
   float tolerance = 0;
+  /// The most that its curved faces add to that, where the solid has curves made of facets.
+  float sag = 0;
 };
 
 /// Leaves, gates and owners are numbered within the solid. Gate 0 is the root.
@@ -59,6 +62,8 @@ struct Solid {
   uint32_t unlisted_leaves = 0;
   BoxTree tree;  ///< Over the other leaves.
   double largest_tolerance = 0;
+  /// Grazing rays merge faces as if they came in at this angle, which bounds how far to look.
+  double least_cosine = 1;
   bool first_leaf_is_envelope = false;  ///< There is no solid outside leaf 0.
   bool is_clear = false;                ///< Some leaf lets light through.
 };
@@ -71,6 +76,9 @@ struct SolidArrays {
   std::span<const uint32_t> owners;
   std::span<const BoxTree> mesh_trees;
   std::span<const BoxNode> nodes;
+  /// One for each of `mesh_trees`, which is empty if the mesh is a prism.
+  std::span<const Prism> prisms;
+  std::span<const OutlineRun> outline_runs;
 };
 
 }  // namespace lancer::kernel

@@ -6,16 +6,10 @@
 #include "kernel/materials/material.h"
 #include "kernel/shapes/analytic.h"
 #include "kernel/solids/gates.h"
-#include "kernel/solids/mesh_spans.h"
+#include "kernel/solids/nearness.h"
+#include "kernel/solids/prism_spans.h"
 
 namespace lancer::kernel {
-
-/// Something that a ray will meet: a box that has not been opened, or the surface of a leaf.
-struct Event {
-  double t;
-  uint32_t target;  ///< For a box, the child of a `BoxNode`; otherwise the leaf.
-  uint32_t face;    ///< `none` for a box.
-};
 
 /// Memory for sweeps, which the caller owns. The three lists have no fixed size: a sweep that
 /// fills one says so, and the caller grows them and asks again.
@@ -50,28 +44,29 @@ class Sweep {
         ray_(ray),
         scratch_(scratch),
         gates_(geometry.solids, solid, scratch.gates.data(), ++scratch.stamp),
-        least_approach_(least_cosine * length(ray.direction)),
-        widest_window_(solid.largest_tolerance / least_approach_),
+        nearness_(geometry.meshes, solid, leaves_, ray_),
+        widest_window_(nearness_.widest_window()),
         from_(-widest_window_),
         reach_(reach) {}
 
   SweepResult run() {
     if (!begin()) return {.out_of_room = out_of_room_};
-    uint32_t before = none;
     while (gather_group() && !out_of_room_) {
-      const bool is_ahead = scratch_.group[0].t > 0;
+      const Event first = scratch_.group[0];
+      const bool is_ahead = first.t > 0;
+      const uint32_t before = is_ahead ? gates_.owner() : none;
       const Event decisive = cross_group();
+      if (!is_ahead) continue;
       const uint32_t after = gates_.owner();
-      if (is_ahead && is_boundary(before, after)) return result(decisive, before, after);
-      before = after;
+      if (!is_boundary(before, after)) continue;
+      const Event surface = choose_surface(decisive, before, after);
+      return result(nearness_.are_parallel(first, surface) ? surface : first_boundary(surface, before),
+                    before, after);
     }
     return {.out_of_room = out_of_room_};
   }
 
  private:
-  /// Grazing rays merge faces as if they came in at this angle, which bounds how far to look.
-  static constexpr double least_cosine = 1e-4;
-
   static bool is_later(const Event& a, const Event& b) { return a.t > b.t; }
 
   void push(Event event) {
@@ -108,18 +103,27 @@ class Sweep {
     Span extent{{infinity}, {-infinity}};
     const auto queue_span = [&](const Span& span) {
       if (span.exit.t < from_) return;
-      push({span.enter.t, leaf, span.enter.face});
+      // The sweep is past such an entry, which need not wait its turn.
+      span.enter.t < std::min(from_, 0.0) ? gates_.toggle(leaves_[leaf].slot)
+                           : push({span.enter.t, leaf, span.enter.face});
       if (span.exit.t < infinity) push({span.exit.t, leaf, span.exit.face});
       extent = {{std::min(extent.enter.t, span.enter.t)}, {std::max(extent.exit.t, span.exit.t)}};
     };
     const Shape& shape = leaves_[leaf].shape;
     if (shape.kind != ShapeKind::mesh) {
       analytic_spans(shape, ray_, queue_span);
-    } else if (!mesh_spans<Boxes>(
-                   geometry_.meshes, geometry_.solids, geometry_.meshes.meshes[shape.index],
-                   shape.local_from_outer * ray_, from_, scratch_.crossings, queue_span)) {
-      out_of_room_ = true;
+      return extent;
     }
+    const SolidArrays& solids = geometry_.solids;
+    const Mesh& mesh = geometry_.meshes.meshes[shape.index];
+    const Prism& prism = solids.prisms[mesh.tree];
+    const Ray local = shape.local_from_outer * ray_;
+    const bool fits =
+        prism.run_count > 0
+            ? prism_spans(prism, solids.outline_runs, local, from_, scratch_.crossings, queue_span)
+            : mesh_spans<Boxes>(geometry_.meshes, solids, mesh, local, from_, scratch_.crossings,
+                                queue_span);
+    if (!fits) out_of_room_ = true;
     return extent;
   }
 
@@ -139,36 +143,24 @@ class Sweep {
     }
   }
 
-  /// How fast the ray nears the surface of an event, for each unit of t.
-  double approach_speed(const Event& event) const {
-    const Shape& shape = leaves_[event.target].shape;
-    const Vec3 point = shape.local_from_outer.point(ray_.at(event.t));
-    const Vec3 normal = shape.local_from_outer.transposed(
-        shape.kind == ShapeKind::mesh ? geometry_.meshes.triangle(event.face).area_vector()
-                                      : with_analytic(shape, [&](const auto& kind) {
-                                          return normal_at(kind, point, event.face);
-                                        }));
-    return std::max(least_approach_, std::abs(dot(normalize_or(normal, {}), ray_.direction)));
+  /// Near its rim, a sliver's far side may only be close to the last surface, and not the first.
+  bool joins_group(const Event& next) {
+    const Event& first = scratch_.group[0];
+    if (!(next.t - first.t <= widest_window_)) return false;
+    return nearness_.are_flush(first, next) ||
+           (grouped_ > 1 && nearness_.bound_sliver(scratch_.group[grouped_ - 1], next));
   }
 
   /// Takes the next surface and those that coincide with it. Returns false if there is none.
-  /// The tolerance is along the normal: along the ray, it would leave skins at grazing angles.
   bool gather_group() {
     grouped_ = 0;
-    double speed = 0;  // Found only if another event is near, which is rare.
     while (queued_ > 0 && !out_of_room_) {
       const Event& next = scratch_.queue[0];
       const bool is_box = next.face == none;
       if (grouped_ == 0) {
         if (next.t > reach_ + widest_window_) break;
-      } else {
-        const Event& first = scratch_.group[0];
-        if (!(next.t - first.t <= widest_window_)) break;
-        if (speed == 0) speed = approach_speed(first);
-        const double tolerance =
-            is_box ? solid_.largest_tolerance
-                   : std::max(leaves_[first.target].tolerance, leaves_[next.target].tolerance);
-        if ((next.t - first.t) * speed > tolerance) break;
+      } else if (!joins_group(next)) {
+        break;
       }
       const Event event = pop();
       if (is_box) {
@@ -210,7 +202,7 @@ class Sweep {
   }
 
   /// The surface is that of the matter entered or left, if it lies here; else it is a cut face.
-  SweepResult result(Event surface, uint32_t before, uint32_t after) const {
+  Event choose_surface(Event surface, uint32_t before, uint32_t after) const {
     uint64_t best = ~uint64_t{0};
     for (const Event& event : scratch_.group.first(grouped_)) {
       const uint64_t order = uint64_t{leaves_[event.target].rank} << 32U | event.target;
@@ -219,6 +211,24 @@ class Sweep {
         surface = event;
       }
     }
+    return surface;
+  }
+
+  /// At an edge, a group holds faces that meet at an angle, and the chosen one may be hidden inside
+  /// the solid. So cross the group again, in the ray's own order.
+  Event first_boundary(const Event& chosen, uint32_t before) {
+    const std::span<Event> group = scratch_.group.first(grouped_);
+    for (const Event& event : group) gates_.toggle(leaves_[event.target].slot);
+    std::ranges::sort(group, {}, &Event::t);
+    for (const Event& event : group) {
+      gates_.toggle(leaves_[event.target].slot);
+      if (event.t > 0 && is_boundary(before, gates_.owner()))
+        return nearness_.are_parallel(event, chosen) ? chosen : event;
+    }
+    return chosen;
+  }
+
+  SweepResult result(const Event& surface, uint32_t before, uint32_t after) const {
     const auto in_scene = [&](uint32_t leaf) {
       return leaf == none ? none : solid_.first_leaf + leaf;
     };
@@ -237,7 +247,7 @@ class Sweep {
   SweepScratch& scratch_;
   Gates gates_;
   BoxRay box_ray_;
-  double least_approach_;
+  Nearness nearness_;
   double widest_window_;  ///< The most that t can differ by in one group.
   double from_;           ///< Spans that end before this no longer matter.
   double reach_;
