@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from bench import equal_error, lancer, openscad, povray, scenes
+from bench import equal_error, lancer, openscad, povray, scenes, viewer
 from bench.measure import WORK, Finding, percent_alike, race
 from bench.model import Scene
 
@@ -107,4 +107,4 @@ def cornell(_rounds: int) -> Iterator[Finding]:
 
 ENTRIES = {
     entry.__name__: entry for entry in (sphereflake, spheres, plate, menger, bubbles, cornell)
-} | openscad.ENTRIES
+} | viewer.ENTRIES | openscad.ENTRIES

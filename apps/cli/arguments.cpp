@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "restyling.h"
 #include "values.h"
 
 namespace lancer::cli {
@@ -25,17 +26,17 @@ class OptionGroup {
   template <class Target, class Parse>
   void add(const std::string& name, const std::string& form, Target& target, const Parse& parse,
            const std::string& help) {
-    const auto store = [name, &target, parse](const std::string& text) {
-      try {
-        target = parse(text);
-      } catch (const Error& failure) {
-        throw CLI::ValidationError(name, printable(failure.what()));
-      }
-    };
-    command_.add_option_function<std::string>(name, store, help)
-        ->type_name(form)
-        ->group(title_)
-        ->take_last();
+    add_option(name, form, help,
+               [&target, parse](const std::string& text) { target = parse(text); });
+  }
+
+  /// Each time that it is given adds one.
+  template <class T, class Parse>
+  void add_many(const std::string& name, const std::string& form, std::vector<T>& target,
+                const Parse& parse, const std::string& help) {
+    add_option(name, form, help, [&target, parse](const std::string& text) {
+      target.push_back(parse(text));
+    })->trigger_on_parse();
   }
 
   void whole(const std::string& name, std::optional<int>& target, int low, int high,
@@ -72,6 +73,21 @@ class OptionGroup {
   }
 
  private:
+  CLI::Option* add_option(const std::string& name, const std::string& form, const std::string& help,
+                          const std::function<void(const std::string&)>& store) {
+    const auto checked = [name, store](const std::string& text) {
+      try {
+        store(text);
+      } catch (const Error& failure) {
+        throw CLI::ValidationError(name, printable(failure.what()));
+      }
+    };
+    return command_.add_option_function<std::string>(name, checked, help)
+        ->type_name(form)
+        ->group(title_)
+        ->take_last();
+  }
+
   CLI::App& command_;
   std::string title_;
 };
@@ -93,9 +109,32 @@ void add_view_options(CLI::App& command, render::Options& options) {
   view.add("--up", "AXIS", options.view.up, parse_direction, "Which way is up: z, -y or X,Y,Z");
   view.add("--fov", "DEGREES", options.view.field_of_view, parse_field_of_view,
            "Vertical field of view");
+  view.choice<Vec3>("--view", "SIDE", options.view.side,
+                    {{"front", {0, -1, 0}},
+                     {"back", {0, 1, 0}},
+                     {"left", {-1, 0, 0}},
+                     {"right", {1, 0, 0}},
+                     {"top", {0, 0, 1}},
+                     {"bottom", {0, 0, -1}},
+                     {"iso", {1, -1, 1}}},
+                    "Frame the whole from a side");
+  view.flag("--orthographic", options.view.orthographic, "No perspective");
   view.add("--section", "PLANE", options.section, parse_section,
            "Cut the scene and cap its solids: x=2 removes x > 2, -x=2 removes x < 2, x cuts at the "
            "middle, and A,B,C=D removes Ax+By+Cz > D");
+}
+
+void add_studio_options(CLI::App& command, TracingCommand& tracing) {
+  OptionGroup studio(command, "Studio");
+  studio.flag("--no-studio", tracing.options.no_studio, "Frame a model, but add no floor or light");
+  studio.path("--environment", tracing.load.environment,
+              "Light it with a latitude-longitude image");
+  studio.add_many("--material", "[COLOUR=]STYLE", tracing.load.restylings, parse_restyling,
+                  "Restyle everything, or the parts of one colour: matte, glossy, metal, glass, a "
+                  "colour, or both as in metal:gold");
+  studio.flag("--transparent", tracing.options.transparent,
+              "No background, and only the shadow of the floor");
+  studio.flag("--outlines", tracing.options.outlines, "Ink silhouettes and creases");
 }
 
 void add_picture_options(CLI::App& command, render::Options& options) {
@@ -156,6 +195,7 @@ void add_tracing_options(CLI::App& command, TracingCommand& tracing) {
                 {{"srgb", Tone::srgb}, {"neutral", Tone::neutral}, {"linear", Tone::linear}},
                 "The curve of an 8-bit image");
   add_view_options(command, tracing.options);
+  add_studio_options(command, tracing);
   add_picture_options(command, tracing.options);
   add_path_options(command, tracing.options);
   OptionGroup machine(command, "Machine");

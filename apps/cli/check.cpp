@@ -98,8 +98,9 @@ int run(const CheckCommand& command) {
   fmt::print("materials  {}\n", description.materials.size() - 1);
   fmt::print("textures   {}\n", description.textures.size());
   fmt::print("lights     {}\n",
-             listed(count_lights(stage),
-                    stage.has_emitter ? "only emitters" : "none; the studio's are used"));
+             listed(count_lights(stage), stage.has_emitter && !description.studio_up
+                                             ? "only emitters"
+                                             : "none; the studio's are used"));
   fmt::print("camera     {}\n", camera_text(stage.view));
   if (!bounds.is_empty())
     fmt::print("bounds     {} to {}\n", point_text(bounds.low), point_text(bounds.high));

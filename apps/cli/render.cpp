@@ -48,7 +48,8 @@ int render_and_write(const RenderCommand& command) {
   Stopwatch stopwatch;
   Timings seconds;
   std::optional description = load_and_report(command.scene, command.load).description;
-  require_writable_image(output, description->files);
+  const Alpha alpha = command.options.transparent ? Alpha::kept : Alpha::unused;
+  require_writable_image(output, description->files, alpha);
   seconds.load = stopwatch.lap();
 
   render::Options options = command.options;
@@ -74,7 +75,7 @@ int render_and_write(const RenderCommand& command) {
   if (!rendering.is_complete) return exit_interrupted;
   seconds.render = stopwatch.lap();
 
-  write_image(output, rendering.image, renderer.setup().view_transform, rendering.layers);
+  write_image(output, rendering.image, renderer.setup().view_transform, rendering.layers, alpha);
   seconds.write = stopwatch.lap();
   if (!command.quiet) fmt::print("Wrote {}\n", printable(output.string()));
   if (command.stats) print_stats(seconds, rendering);

@@ -116,6 +116,12 @@ fs::path find_referenced_file(std::string_view name, const fs::path& referrer) {
   throw Error(fmt::format("cannot find '{}'; looked for {}", name, fmt::join(tried, " and ")));
 }
 
+std::string reference_to(const fs::path& file, const fs::path& referrer) {
+  const fs::path folder =
+      fs::proximate(fs::absolute(file).parent_path(), fs::absolute(referrer).parent_path());
+  return (folder / file.filename()).lexically_normal().generic_string();
+}
+
 void require_writable(const fs::path& path, std::span<const fs::path> inputs) {
   for (const fs::path& input : inputs) {
     std::error_code ignored;

@@ -20,6 +20,9 @@ std::string read_file(const std::filesystem::path& path, uint64_t most_bytes);
 std::filesystem::path find_referenced_file(std::string_view name,
                                            const std::filesystem::path& referrer);
 
+/// The inverse: what `referrer` must call a file to find it.
+std::string reference_to(const std::filesystem::path& file, const std::filesystem::path& referrer);
+
 /// Checks, before the work is done, that `path` can be written and is none of `inputs`.
 void require_writable(const std::filesystem::path& path,
                       std::span<const std::filesystem::path> inputs);

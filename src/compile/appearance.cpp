@@ -1,6 +1,7 @@
 #include "compile/appearance.h"
 
 #include "compile/albedo_tables.h"
+#include "scene/studio.h"
 
 namespace lancer::compile {
 namespace {
@@ -39,8 +40,9 @@ kernel::Camera compile_camera(const scene::View& view) {
 }
 
 Appearance::Appearance(const scene::Description& description, const Geometry& geometry,
-                       std::span<const scene::Light> lights, scene::Mode mode)
-    : materials_(compile_materials(description, description.uses_srgb(mode))) {
+                       const scene::Lighting& lighting, scene::Mode mode)
+    : materials_(compile_materials(description, description.uses_srgb(mode))), mode_(mode) {
+  const std::vector<scene::Light>& lights = lighting.lights;
   const scene::Fog& fog = description.fog;
   scene_.geometry = geometry.view();
   scene_.materials = materials_.materials;
@@ -51,31 +53,51 @@ Appearance::Appearance(const scene::Description& description, const Geometry& ge
   scene_.local_viewer = description.light_model.local_viewer;
   scene_.two_sided = description.light_model.two_sided || mode == scene::Mode::path;
   scene_.has_clear_parts = !geometry.clear.shapes.empty() || !geometry.clear.mesh_bounds.is_empty();
-  note_materials(mode);
+  note_materials();
 
   const bool has_environment = std::ranges::any_of(lights, [](const scene::Light& light) {
     return light.kind == scene::LightKind::environment;
   });
   scene_.background = has_environment ? black : description.background;
   brightest_ = std::max({brightest_, max_component(scene_.background), max_component(fog.color)});
-  for (const scene::Light& light : lights) add_light(light, description.uses_srgb(mode), mode);
+  for (const scene::Light& light : lights) add_light(light, description.uses_srgb(mode));
   for (const EnvironmentTables& tables : environment_tables_)
     environments_.push_back(tables.view());
   scene_.lights = lights_;
   scene_.environments = environments_;
+  scene_.sampled_environments =
+      std::ranges::stable_partition(environments_, &kernel::Environment::is_sampled).begin() -
+      environments_.begin();
+  if (lighting.backdrop != scene::Backdrop::none) {
+    scene_.hides_environments = true;
+    scene_.background = lighting.backdrop == scene::Backdrop::floor ? open_floor_color(lighting.up)
+                                                                    : scene::floor_material.diffuse;
+  }
   if (mode == scene::Mode::path) emitters_ = compile_emitters(geometry, scene_.materials, lights_);
   scene_.emitters = emitters_.view();
 }
 
-void Appearance::add_light(const scene::Light& light, bool srgb, scene::Mode mode) {
+Rgb Appearance::open_floor_color(Vec3 up) const {
+  Rgb light = scene_.ambient;
+  for (const kernel::Light& each : lights_)
+    light += std::max(0.0, -dot(each.direction, up)) * each.color;
+  for (const kernel::Environment& sky : environments_)
+    light += mode_ == scene::Mode::path ? white_floor_color(sky, up) : white_surface_color(sky, up);
+  return scene::floor_material.diffuse * light;
+}
+
+void Appearance::add_light(const scene::Light& light, bool srgb) {
   brightest_ += max_component(light.color);
   if (light.kind == scene::LightKind::ambient) {
     scene_.ambient += light.color;
   } else if (light.kind != scene::LightKind::environment) {
     lights_.push_back(compile_light(light));
   } else if (light.image) {
-    environment_tables_.emplace_back(light, map_of(*materials_.bitmaps[light.image.index], srgb),
-                                     mode);
+    materials_.bitmaps.push_back(light.image);
+    environment_tables_.emplace_back(light, map_of(*light.image, srgb), mode_);
+  } else if (light.disc_radius) {
+    environments_.push_back(
+        {.color = light.color, .frame = light.frame, .disc = 1 - std::cos(*light.disc_radius)});
   } else {
     // Scattered rays sample a uniform sky perfectly, so it needs no light samples.
     for (Rgb* total : {&scene_.ambient, &scene_.background, &scene_.mirrored_background})
@@ -83,7 +105,7 @@ void Appearance::add_light(const scene::Light& light, bool srgb, scene::Mode mod
   }
 }
 
-void Appearance::note_materials(scene::Mode mode) {
+void Appearance::note_materials() {
   bool has_gloss = false;
   for (const kernel::Material& material : scene_.materials) {
     scene_.has_absorption |= !is_black(material.absorption) && !is_black(material.transparent);
@@ -92,7 +114,7 @@ void Appearance::note_materials(scene::Mode mode) {
     has_gloss |= material.model != kernel::Model::lab || !is_black(material.specular);
     brightest_ = std::max(brightest_, max_component(material.emission));
   }
-  if (mode == scene::Mode::path) scene_.albedos = albedo_tables(has_gloss, scene_.has_rough_glass);
+  if (mode_ == scene::Mode::path) scene_.albedos = albedo_tables(has_gloss, scene_.has_rough_glass);
 }
 
 }  // namespace lancer::compile

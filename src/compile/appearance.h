@@ -6,6 +6,7 @@
 #include "compile/environment.h"
 #include "compile/materials.h"
 #include "kernel/scene.h"
+#include "scene/stage.h"
 
 namespace lancer::compile {
 
@@ -14,9 +15,9 @@ kernel::Camera compile_camera(const scene::View& view);
 /// Everything but the geometry and the camera: quick to compile again after an edit.
 class Appearance {
  public:
-  /// `lights` are in world space. `geometry` must outlive this.
+  ///  `geometry` must outlive this.
   Appearance(const scene::Description& description, const Geometry& geometry,
-             std::span<const scene::Light> lights, scene::Mode mode);
+             const scene::Lighting& lighting, scene::Mode mode);
   Appearance(const Appearance&) = delete;
   Appearance& operator=(const Appearance&) = delete;
 
@@ -25,9 +26,12 @@ class Appearance {
   /// A bound on the colour that one surface can have, to judge which rays are too faint to matter.
   float brightest() const { return brightest_; }
 
+  /// The colour of the studio's floor where nothing shades it.
+  Rgb open_floor_color(Vec3 up) const;
+
  private:
-  void add_light(const scene::Light& light, bool srgb, scene::Mode mode);
-  void note_materials(scene::Mode mode);
+  void add_light(const scene::Light& light, bool srgb);
+  void note_materials();
 
   Materials materials_;
   std::vector<kernel::Light> lights_;
@@ -35,6 +39,7 @@ class Appearance {
   std::vector<kernel::Environment> environments_;
   Emitters emitters_;
   kernel::Scene scene_;
+  scene::Mode mode_;
   float brightest_ = 1;
 };
 

@@ -93,7 +93,9 @@ class EmitterCompiler {
   Emitter sides(uint32_t front, uint32_t back, bool has_inside) const {
     const auto is_uneven = [&](uint32_t id) {
       const kernel::Material& material = materials_[id];
-      return material.emission_map != none || material.alpha_map != none || material.alpha < 1;
+      return material.emission_map != none || material.alpha_map != none ||
+             material.vertex_colors == kernel::VertexColors::diffuse_and_alpha ||
+             (material.alpha < 1 && !is_black(material.emission));
     };
     return {.needs_probe = is_uneven(front) || is_uneven(back),
             .front = materials_[front].emission,

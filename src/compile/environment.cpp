@@ -31,7 +31,11 @@ double write_sums(std::span<const double> weights, float* sums) {
 EnvironmentTables::EnvironmentTables(const scene::Light& light, const kernel::TextureMap& image,
                                      scene::Mode mode)
     : environment_{.image = image, .color = light.color, .frame = light.frame} {
-  mode == scene::Mode::path ? tabulate_brightness() : tabulate_irradiance();
+  if (mode == scene::Mode::classic) {
+    tabulate_irradiance();
+  } else if (!light.is_even) {
+    tabulate_brightness();
+  }
 }
 
 kernel::Environment EnvironmentTables::view() const {
@@ -43,6 +47,25 @@ kernel::Environment EnvironmentTables::view() const {
   result.row_sums = row_sums_;
   result.column_sums = column_sums_;
   return result;
+}
+
+Rgb white_floor_color(const kernel::Environment& sky, Vec3 up) {
+  if (sky.disc > 0)
+    return sky.disc * (2 - sky.disc) * std::max(0.0, dot(sky.frame.z, up)) * sky.color;
+  const int width = std::max(sky.image.width, 128);
+  const int height = std::max(sky.image.height, 64);
+  const Vec3 normal = sky.frame.to_local(up);
+  Vec3 sum;
+  for (int y = 0; y < height; ++y) {
+    const double solid_angle =
+        2 * pi / width * (std::cos(pi * y / height) - std::cos(pi * (y + 1) / height));
+    for (int x = 0; x < width; ++x) {
+      const Vec2 uv = texel_center(x, y, width, height);
+      const double cosine = dot(normal, kernel::direction_at(uv));
+      if (cosine > 0) sum += solid_angle * cosine * to_vec3(look_up_sky(sky.image, uv));
+    }
+  }
+  return sky.color * to_rgb(sum / pi);
 }
 
 void EnvironmentTables::tabulate_brightness() {

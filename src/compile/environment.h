@@ -23,4 +23,7 @@ class EnvironmentTables {
   std::vector<float> row_sums_, column_sums_, irradiance_;
 };
 
+/// What a level white surface shows under it in path mode. A disc must be above the horizon.
+Rgb white_floor_color(const kernel::Environment& sky, Vec3 up);
+
 }  // namespace lancer::compile

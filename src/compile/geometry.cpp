@@ -246,7 +246,7 @@ class GeometryCompiler {
 
 kernel::Geometry Geometry::view() const {
   return {.parts = parts,
-          .meshes = {meshes, triangles, positions, normals, uvs},
+          .meshes = {meshes, triangles, positions, normals, uvs, colors},
           .solids = {solids, leaves, gates, owners, mesh_trees, nodes, prisms, outline_runs},
           .mesh_origin = mesh_origin,
           .section = section ? &*section : nullptr,
@@ -254,6 +254,7 @@ kernel::Geometry Geometry::view() const {
 }
 
 bool Geometry::can_be_seen_from(const Bounds& viewpoint) const {
+  if (ground && (ground->height(viewpoint.center()) > 0) != (floor != kernel::none)) return false;
   return std::ranges::all_of(loose_operands,
                              [&](const Bounds& box) { return overlap(box, viewpoint).is_empty(); });
 }

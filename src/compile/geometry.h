@@ -34,6 +34,7 @@ struct Geometry {
   std::vector<std::array<uint32_t, 3>> triangles;
   std::vector<Vec3f> positions, normals;
   std::vector<Vec2f> uvs;
+  std::vector<Rgba> colors;
 
   std::vector<kernel::Solid> solids;
   std::vector<kernel::Leaf> leaves;
@@ -52,6 +53,10 @@ struct Geometry {
 
   /// Around the operands of the unions that were taken apart, which only look right from outside.
   std::vector<Bounds> loose_operands;
+
+  /// What is under the studio's floor. Seen from there, the floor is left out.
+  std::optional<HalfSpace> ground;
+  uint32_t floor = kernel::none;  ///< Its part, which is in no layer's lists.
 
   kernel::Geometry view() const;
   bool can_be_seen_from(const Bounds& viewpoint) const;

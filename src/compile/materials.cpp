@@ -3,6 +3,7 @@
 #include <array>
 
 #include "kernel/materials/microfacet.h"
+#include "scene/studio.h"
 
 namespace lancer::compile {
 namespace {
@@ -28,7 +29,12 @@ float roughness_of_exponent(float exponent) {
   return std::sqrt(std::max(2e-3F, std::sqrt(1 / (2 * exponent + 1))));
 }
 
-kernel::Material compile_material(const scene::Material& material) {
+kernel::Material compile_material(const scene::Material& material,
+                                  const Table<scene::TextureMap>& maps) {
+  uint8_t uv_sets = 0;
+  for (const auto map : scene::all_maps) {
+    if (material.*map) uv_sets = std::max<uint8_t>(uv_sets, maps[material.*map].uv_set + 1);
+  }
   const bool is_lab = material.model == scene::Model::lab;
   return {.diffuse = material.diffuse,
           .ambient = material.ambient.value_or(black),
@@ -48,13 +54,16 @@ kernel::Material compile_material(const scene::Material& material) {
           .alpha_map = material.alpha_map.index,
           .surface_map = material.surface_map.index,
           .emission_map = material.emission_map.index,
+          .transparent_map = material.transparent_map.index,
           .conductor = material.conductor.index,
           .model = static_cast<Model>(material.model),
+          .vertex_colors = static_cast<kernel::VertexColors>(material.vertex_colors),
           .ambient_is_diffuse = !material.ambient,
+          .tints_glass = material.tints_glass,
+          .uv_sets = uv_sets,
           .is_thin = material.is_thin,
           .loses_rebounds = material.loses_rebounds,
-          .has_maps = material.color_map || material.bump_map || material.normal_map ||
-                      material.alpha_map || material.surface_map || material.emission_map,
+          .has_maps = uv_sets > 0 || material.vertex_colors != scene::VertexColors::nothing,
           .is_lambertian = is_lab && is_black(material.specular + material.mirror) &&
                            !material.lets_light_through()};
 }
@@ -63,6 +72,10 @@ kernel::TextureMap compile_map(const scene::TextureMap& map, const Bitmap& bitma
   kernel::TextureMap result = map_of(bitmap, srgb && map.holds_color);
   result.tile = map.tile;
   result.origin = map.origin;
+  result.turn = {std::cos(map.angle), std::sin(map.angle)};
+  result.wrap_u = static_cast<kernel::Wrap>(map.wrap_u);
+  result.wrap_v = static_cast<kernel::Wrap>(map.wrap_v);
+  result.uv_set = map.uv_set;
   result.mode = static_cast<kernel::TextureMode>(map.mode);
   result.linear_filter = map.linear_filter;
   result.has_bump_height = map.height.has_value();
@@ -91,9 +104,10 @@ kernel::TextureMap map_of(const Bitmap& bitmap, bool srgb) {
 
 Materials compile_materials(const scene::Description& scene, bool srgb) {
   Materials result;
-  result.materials.reserve(scene.materials.size());
+  result.materials.reserve(scene.materials.size() + 1);
   for (const scene::Material& material : scene.materials)
-    result.materials.push_back(compile_material(material));
+    result.materials.push_back(compile_material(material, scene.texture_maps));
+  if (scene.studio_up) result.materials.push_back(compile_material(scene::floor_material, {}));
   for (const scene::Conductor& metal : scene.conductors)
     result.conductors.push_back({metal.eta, metal.k});
   for (const scene::Texture& texture : scene.textures) result.bitmaps.push_back(texture.bitmap);

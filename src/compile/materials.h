@@ -10,7 +10,8 @@
 
 namespace lancer::compile {
 
-/// A description's materials and texture maps, at the same indices.
+/// A description's materials and texture maps, at the same indices. For a model, the material of
+/// the studio's floor follows them.
 struct Materials {
   std::vector<kernel::Material> materials;
   std::vector<kernel::TextureMap> maps;

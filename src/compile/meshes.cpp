@@ -40,8 +40,11 @@ kernel::Mesh MeshStore::append(const scene::Mesh& mesh, const Affine& stored_fro
       .first_triangle = next_index(geometry_.triangles),
       .triangle_count = next_index(mesh.triangles),
       .first_position = next_index(geometry_.positions),
+      .position_count = next_index(mesh.positions),
       .first_normal = mesh.normals.empty() ? kernel::none : next_index(geometry_.normals),
-      .first_uv = mesh.uvs.empty() ? kernel::none : next_index(geometry_.uvs)};
+      .first_uv = mesh.uvs.empty() ? kernel::none : next_index(geometry_.uvs),
+      .first_color = mesh.colors.empty() ? kernel::none : next_index(geometry_.colors),
+      .uv_sets = mesh.uvs.empty() ? 0 : 1 + next_index(mesh.more_uvs)};
   const uint32_t first = record.first_position;
   for (const auto [a, b, c] : mesh.triangles)
     geometry_.triangles.push_back({first + a, first + b, first + c});
@@ -53,6 +56,9 @@ kernel::Mesh MeshStore::append(const scene::Mesh& mesh, const Affine& stored_fro
         narrow(normalize_or(object_from_stored.transposed(widen(normal)), {})));
   }
   geometry_.uvs.insert(geometry_.uvs.end(), mesh.uvs.begin(), mesh.uvs.end());
+  for (const std::vector<Vec2f>& set : mesh.more_uvs)
+    geometry_.uvs.insert(geometry_.uvs.end(), set.begin(), set.end());
+  geometry_.colors.insert(geometry_.colors.end(), mesh.colors.begin(), mesh.colors.end());
   return record;
 }
 

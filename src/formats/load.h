@@ -12,7 +12,11 @@ namespace lancer {
 struct LoadedScene {
   Source source;
   scene::Description description;
+  
 };
+
+/// Whatever has no other format's extension is read as one.
+bool is_scn_file(const std::filesystem::path& path);
 
 /// Reads and validates a scene. Throws `Error` if it cannot be rendered; `diagnostics` then holds
 /// the faults that have a place in the file, and in any case the warnings.

@@ -3,12 +3,16 @@
 #include <string>
 #include <vector>
 
+#include "scene/restyle.h"
+
 namespace lancer {
 
-/// How OpenSCAD designs are read. Other formats have no choices to make.
+/// What is asked of a scene from outside its file.
 struct LoadOptions {
   std::vector<std::string> definitions;  ///< NAME=VALUE, in OpenSCAD's language.
   bool facets = false;                   ///< OpenSCAD's own facets, in place of round shapes.
+  std::vector<scene::Restyling> restylings;
+  std::filesystem::path environment;  ///< A latitude-longitude image to light it with.
 };
 
 }  // namespace lancer

@@ -1,5 +1,6 @@
 #include "image/read.h"
 
+#include <OpenImageIO/filesystem.h>
 #include <OpenImageIO/imageio.h>
 #include <fmt/format.h>
 
@@ -32,17 +33,14 @@ bool read_rgba(OIIO::ImageInput& input, T opaque, std::vector<T>& values) {
   return true;
 }
 
-}  // namespace
-
-Bitmap read_bitmap(const std::filesystem::path& path) {
-  require_file(path);
+Bitmap decode(const std::filesystem::path& path, OIIO::Filesystem::IOProxy* memory) {
   const auto failure = [&](std::string_view cause) {
     return Error(fmt::format("cannot read the image {}: {}", path.string(),
                              trim(cause.substr(0, cause.find('\n')))));
   };
   OIIO::ImageSpec hints;
   hints["oiio:UnassociatedAlpha"] = 1;
-  const auto input = OIIO::ImageInput::open(path.string(), &hints);
+  const auto input = OIIO::ImageInput::open(path.string(), &hints, memory);
   if (!input) throw failure(OIIO::geterror());
 
   const OIIO::ImageSpec spec = input->spec();
@@ -56,6 +54,18 @@ Bitmap read_bitmap(const std::filesystem::path& path) {
                          : read_rgba(*input, 1.0F, bitmap.floats);
   if (!whole) throw failure(input->geterror());
   return bitmap;
+}
+
+}  // namespace
+
+Bitmap read_bitmap(const std::filesystem::path& path) {
+  require_file(path);
+  return decode(path, nullptr);
+}
+
+Bitmap decode_bitmap(std::span<const std::byte> bytes, const std::filesystem::path& name) {
+  OIIO::Filesystem::IOMemReader memory(bytes.data(), bytes.size());
+  return decode(name, &memory);
 }
 
 Image to_image(const Bitmap& bitmap) {

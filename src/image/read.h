@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <span>
 #include <vector>
 
 #include "image/image.h"
@@ -21,6 +22,9 @@ struct Bitmap {
 
 /// Throws `Error` if the file is not a readable image.
 Bitmap read_bitmap(const std::filesystem::path& path);
+
+/// The same for the bytes of a file. The extension of `name` says what kind it is.
+Bitmap decode_bitmap(std::span<const std::byte> bytes, const std::filesystem::path& name);
 
 Image to_image(const Bitmap& bitmap);
 

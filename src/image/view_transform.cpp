@@ -27,8 +27,7 @@ Rgb toned(const ViewTransform& view, Rgb light) {
 
 Rgb displayed(const ViewTransform& view, Rgb light) {
   const Rgb color = toned(view, light);
-  if (view.tone == Tone::linear) return color;
-  return {srgb_from_linear(color.r), srgb_from_linear(color.g), srgb_from_linear(color.b)};
+  return view.tone == Tone::linear ? color : srgb_from_linear(color);
 }
 
 }  // namespace lancer

@@ -32,23 +32,25 @@ uint8_t to_byte(float value) {
   return static_cast<uint8_t>(std::min(std::max(0.0F, value), 1.0F) * 255 + 0.5F);
 }
 
-std::vector<uint8_t> to_bytes(const Image& image, const ViewTransform& view) {
+std::vector<uint8_t> to_bytes(const Image& image, const ViewTransform& view, int channels) {
   const bool is_plain = view.tone == Tone::linear && view.gain == 1;
-  std::vector<uint8_t> bytes(3 * image.pixels().size());
+  std::vector<uint8_t> bytes(channels * image.pixels().size());
   tbb::parallel_for(0, image.height(), [&](int y) {
     const auto row = image.pixels().subspan(int64_t{y} * image.width(), image.width());
-    uint8_t* out = &bytes[3 * int64_t{y} * image.width()];
+    uint8_t* out = &bytes[channels * int64_t{y} * image.width()];
     for (const Rgba& pixel : row) {
       const Rgb color = is_plain ? pixel.rgb : displayed(view, pixel.rgb);
       *out++ = to_byte(color.r);
       *out++ = to_byte(color.g);
       *out++ = to_byte(color.b);
+      if (channels == 4) *out++ = to_byte(pixel.alpha);
     }
   });
   return bytes;
 }
 
 /// Adds the layers' channels to `spec`, and returns all the values of each pixel side by side.
+/// An EXR's colour is multiplied by its alpha.
 std::vector<float> interleave(const Image& image, std::span<const Layer> layers,
                               OIIO::ImageSpec& spec) {
   for (const Layer& layer : layers)
@@ -61,19 +63,21 @@ std::vector<float> interleave(const Image& image, std::span<const Layer> layers,
     values.insert(values.end(), channels.begin(), channels.begin() + count);
   };
   for (size_t i = 0; i < image.pixels().size(); ++i) {
-    append(image.pixels()[i], 4);
+    const auto [color, alpha] = image.pixels()[i];
+    append({alpha * color, alpha}, 4);
     for (const Layer& layer : layers) append(layer.image.pixels()[i], layer.channels.size());
   }
   return values;
 }
 
 OIIO::ImageSpec layout_for(std::string_view format, const std::filesystem::path& path,
-                           ImageSize size) {
+                           ImageSize size, bool has_alpha) {
   const bool is_pfm = lower_case(path.extension().string()) == ".pfm";
   const bool exr = format == "openexr";
   OIIO::ImageSpec spec(
-      size.width, size.height, exr ? 4 : 3,
+      size.width, size.height, exr || has_alpha ? 4 : 3,
       exr || is_pfm || format == "hdr" ? OIIO::TypeDesc::FLOAT : OIIO::TypeDesc::UINT8);
+  if (!exr) spec["oiio:UnassociatedAlpha"] = 1;
   // Some encoders stamp the time by default, and then equal pictures make different files.
   if (exr || format == "tiff") spec["DateTime"] = "1970:01:01 00:00:00";
   if (format == "png") {
@@ -88,24 +92,30 @@ OIIO::ImageSpec layout_for(std::string_view format, const std::filesystem::path&
 }  // namespace
 
 void require_writable_image(const std::filesystem::path& path,
-                            std::span<const std::filesystem::path> inputs) {
+                            std::span<const std::filesystem::path> inputs, Alpha alpha) {
   require_writable(path, inputs);
-  encoder_for(path);
+  const auto encoder = encoder_for(path);
+  if (alpha == Alpha::kept && encoder->supports("alpha") == 0)
+    throw Error(fmt::format(
+        "cannot write {}: that format has no transparency; use .png, .tif or .exr", path.string()));
 }
 
 void write_image(const std::filesystem::path& path, const Image& image, const ViewTransform& view,
-                 std::span<const Layer> layers) {
+                 std::span<const Layer> layers, Alpha alpha) {
   std::vector<unsigned char> encoded;
   OIIO::Filesystem::IOVecOutput sink(encoded);
   const auto encoder = encoder_for(path);
-  OIIO::ImageSpec spec = layout_for(encoder->format_name(), path, image.size());
+  OIIO::ImageSpec spec =
+      layout_for(encoder->format_name(), path, image.size(), alpha == Alpha::kept);
   const std::vector<float> layered =
-      layers.empty() ? std::vector<float>{} : interleave(image, layers, spec);
+      layers.empty() && (alpha == Alpha::unused || spec.format != OIIO::TypeDesc::FLOAT)
+          ? std::vector<float>{}
+          : interleave(image, layers, spec);
   const auto encode = [&] {
     if (!layered.empty()) return encoder->write_image(spec.format, layered.data());
     return spec.format == OIIO::TypeDesc::FLOAT
                ? encoder->write_image(spec.format, image.pixels().data(), sizeof(Rgba))
-               : encoder->write_image(spec.format, to_bytes(image, view).data());
+               : encoder->write_image(spec.format, to_bytes(image, view, spec.nchannels).data());
   };
   if (!encoder->set_ioproxy(&sink) || !encoder->open(path.string(), spec) || !encode() ||
       !encoder->close()) {

@@ -15,13 +15,17 @@ struct Layer {
   Image image;
 };
 
+enum class Alpha : uint8_t { unused, kept };
+
 /// Throws `Error` unless `write_image` could write this path without harming one of `inputs`.
 void require_writable_image(const std::filesystem::path& path,
-                            std::span<const std::filesystem::path> inputs);
+                            std::span<const std::filesystem::path> inputs,
+                            Alpha alpha = Alpha::unused);
 
 /// Writes the whole file or nothing, in the format of its extension. EXR holds 32-bit RGBA as it
 /// is and HDR and PFM unclamped RGB; other formats hold what `view` gives, clamped, times 255.
 void write_image(const std::filesystem::path& path, const Image& image,
-                 const ViewTransform& view = {}, std::span<const Layer> layers = {});
+                 const ViewTransform& view = {}, std::span<const Layer> layers = {},
+                 Alpha alpha = Alpha::unused);
 
 }  // namespace lancer

@@ -28,6 +28,7 @@ Names::Names(scene::Description description, const Source& source)
 
 Named Names::operator()(scene::ObjectId id) const {
   if (!id) return {.kind = "Section"};
+  if (id.index >= description_.objects.size()) return {.kind = "Studio floor"};
   const scene::Object& object = description_.objects[id];
   return {id, std::string(scene::kind_name(description_, id)), object.name,
           static_cast<size_t>(std::ranges::upper_bound(line_starts_, object.source) -

@@ -97,7 +97,8 @@ class Explainer {
   }
 
   Named emitter_at_end_of(const RayLog::Shadow& shadow) {
-    if (shadow.reach == infinity) return {.kind = "EnvironmentLight"};
+    if (shadow.reach == infinity)
+      return {.kind = scene_.hides_environments ? "Studio light" : "EnvironmentLight"};
     const std::optional<render::Sighted> found =
         probe_.first_hit({shadow.ray.at(0.9995 * shadow.reach), shadow.ray.direction});
     return found ? names_({found->surface.object}) : Named{.kind = "Emitter"};

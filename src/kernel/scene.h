@@ -19,12 +19,14 @@ struct Scene {
   std::span<const Light> lights;
   std::span<const Conductor> conductors;
   std::span<const Environment> environments;
-  Emitters emitters;     ///< Path mode only.
-  AlbedoTables albedos;  ///< Path mode only.
+  size_t sampled_environments = 0;  ///< They come first.
+  Emitters emitters;                ///< Path mode only.
+  AlbedoTables albedos;             ///< Path mode only.
   /// Each of these three includes the environment lights that have no image.
   Rgb ambient, background, mirrored_background;
   Fog fog;
   Camera camera;
+  bool hides_environments = false;  ///< From the camera, which sees only the background.
   bool local_viewer = true;
   bool two_sided = true;
 

@@ -13,6 +13,8 @@ struct Surface {
   Vec3 normal;       ///< With a mesh's smoothing and any bump map.
   Vec3 lift;         ///< From a flat triangle to the curve that it stands for.
   Vec2 uv;
+  std::array<Vec2f, most_uv_sets - 1> more_uvs;
+  Rgba tint{white, 1};  ///< From a mesh's vertex colours.
   double clearance = 0;
   uint32_t material = none;
   uint32_t object = none;
@@ -22,6 +24,10 @@ struct Surface {
   bool is_front = true;
   /// The inside of a solid, with no material of its own. It gives no light in path mode.
   bool is_inner = false;
+
+  Vec2 uv_for(const TextureMap& map) const {
+    return map.uv_set == 0 ? uv : widen(more_uvs[map.uv_set - 1]);
+  }
 
   /// Where a new ray starts: with `side` 1 on the side that was hit, with -1 on the other.
   Vec3 departure(double side) const { return position + (side * clearance) * face_normal; }
@@ -104,29 +110,56 @@ inline void smooth(const MeshArrays& meshes, const Site& site, Surface& surface)
   surface.lift = mesh.is_baked() ? lift : inverse(site.local_from_world).vector(lift);
 }
 
-inline void lay_maps(const Scene& scene, const Site& site, Surface& surface) {
-  const MeshArrays& meshes = scene.geometry.meshes;
-  const bool is_mesh = site.shape.kind == ShapeKind::mesh;
-  const Chart chart =
-      is_mesh ? chart_at(meshes.triangle(site.face),
-                         meshes.corner_uvs(meshes.meshes[site.shape.index], site.face), site.point)
-              : with_analytic(site.shape, [&](const auto& kind) {
-                  return chart_at(kind, site.point, site.face);
-                });
-  surface.uv = chart.uv;
+inline Chart chart_of(const MeshArrays& meshes, const Site& site, uint32_t uv_set) {
+  if (site.shape.kind == ShapeKind::mesh) {
+    return chart_at(meshes.triangle(site.face),
+                    meshes.corner_uvs(meshes.meshes[site.shape.index], site.face, uv_set),
+                    site.point);
+  }
+  return with_analytic(site.shape,
+                       [&](const auto& kind) { return chart_at(kind, site.point, site.face); });
+}
+
+inline void perturb_normal(const Scene& scene, const Site& site, const Chart& first_chart,
+                           Surface& surface) {
   const Material& material = scene.materials[surface.material];
-  if (material.bump_map == none && material.normal_map == none) return;
   const Affine world_from_local = inverse(site.local_from_world);
-  const Chart in_world{chart.uv, world_from_local.vector(chart.along_u),
-                       world_from_local.vector(chart.along_v)};
-  const double scale = mean_scale(world_from_local) * (is_mesh ? site.shape.size.x : 1);
+  const auto chart_in_world = [&](const TextureMap& map) {
+    const Chart chart =
+        map.uv_set == 0 ? first_chart : chart_of(scene.geometry.meshes, site, map.uv_set);
+    return Chart{chart.uv, world_from_local.vector(chart.along_u),
+                 world_from_local.vector(chart.along_v)};
+  };
   const double outward = surface.is_front ? 1 : -1;
   Vec3 normal = outward * surface.normal;
-  if (material.normal_map != none)
-    normal = mapped_normal(scene.maps[material.normal_map], in_world, normal);
-  if (material.bump_map != none)
-    normal = bumped(scene.maps[material.bump_map], in_world, normal, scale);
+  if (material.normal_map != none) {
+    const TextureMap& map = scene.maps[material.normal_map];
+    normal = mapped_normal(map, chart_in_world(map), normal);
+  }
+  if (material.bump_map != none) {
+    const TextureMap& map = scene.maps[material.bump_map];
+    const double baked_scale = site.shape.kind == ShapeKind::mesh ? site.shape.size.x : 1;
+    normal = bumped(map, chart_in_world(map), normal, baked_scale * mean_scale(world_from_local));
+  }
   surface.normal = outward * normal;
+}
+
+/// Most hits have no map, and keeping this out of line keeps their code short.
+[[gnu::noinline]] inline void lay_maps(const Scene& scene, const Site& site, Surface& surface) {
+  const MeshArrays& meshes = scene.geometry.meshes;
+  const Material& material = scene.materials[surface.material];
+  const Chart chart = chart_of(meshes, site, 0);
+  surface.uv = chart.uv;
+  for (uint32_t set = 1; set < material.uv_sets; ++set)
+    surface.more_uvs[set - 1] = narrow(chart_of(meshes, site, set).uv);
+  if (material.vertex_colors != VertexColors::nothing && site.shape.kind == ShapeKind::mesh) {
+    const Mesh& mesh = meshes.meshes[site.shape.index];
+    if (mesh.first_color != none)
+      surface.tint =
+          meshes.color_at(mesh, site.face, meshes.triangle(site.face).weights(site.point));
+  }
+  if (material.bump_map != none || material.normal_map != none)
+    perturb_normal(scene, site, chart, surface);
 }
 
 inline void set_part_materials(const Scene& scene, const Part& part, Surface& surface) {

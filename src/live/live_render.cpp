@@ -63,6 +63,7 @@ void LiveRender::show(Request request) {
 Picture LiveRender::prepare(Request request) {
   const scene::Description& description = request.version.description;
   render::Options& options = request.options;
+  options.transparent = false;  // A window has nothing behind it to show.
   if (!request.view) request.view = rebuilder_.renderer_for(description, options)->setup().view;
   options.roaming_view = fitted(*request.view, request.size);
   auto renderer = rebuilder_.renderer_for(description, options);
@@ -95,6 +96,7 @@ void LiveRender::draft(Picture& picture) {
   options.samples = options.shadow_samples = 1;
   options.noise = options.seconds = std::nullopt;
   options.no_denoise = options.no_photons = true;
+  options.outlines = false;
   const auto renderer = rebuilder_.renderer_for(picture.request->version.description, options);
 
   const Stopwatch stopwatch;

@@ -54,7 +54,8 @@ void separate_materials(Description& scene) {
   if (!scene.is_lab_scene || scene.objects.size() > most_objects_to_separate) return;
   std::set<Id<Material>> named;
   for (const Object& object : scene.objects) {
-    if (scn::defines_material(object)) named.insert({object.finish.front, object.finish.back});
+    if (object.is_imported || scn::defines_material(object))
+      named.insert({object.finish.front, object.finish.back});
   }
   std::set<Id<Material>> taken;
   for (uint32_t i = 0; i < scene.objects.size(); ++i) {

@@ -58,4 +58,11 @@ inline float linear_from_srgb(float x) {
   return x <= 0.04045F ? x / 12.92F : std::pow((x + 0.055F) / 1.055F, 2.4F);
 }
 
+inline Rgb linear_from_srgb(Rgb color) {
+  return {linear_from_srgb(color.r), linear_from_srgb(color.g), linear_from_srgb(color.b)};
+}
+inline Rgb srgb_from_linear(Rgb color) {
+  return {srgb_from_linear(color.r), srgb_from_linear(color.g), srgb_from_linear(color.b)};
+}
+
 }  // namespace lancer

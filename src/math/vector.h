@@ -110,6 +110,7 @@ struct Vec3f {
 
 constexpr Vec2 widen(Vec2f v) { return {v.x, v.y}; }
 constexpr Vec3 widen(Vec3f v) { return {v.x, v.y, v.z}; }
+constexpr Vec2f narrow(Vec2 v) { return {static_cast<float>(v.x), static_cast<float>(v.y)}; }
 constexpr Vec3f narrow(Vec3 v) {
   return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
 }

@@ -41,6 +41,9 @@ class Accelerator {
   /// `thorough` builds more slowly, to trace a few percent faster.
   Accelerator(const compile::Geometry& geometry, bool thorough);
 
+  /// For an opaque, endless part that has been added to the geometry since.
+  void add_endless(uint32_t part) { opaque_.unlisted.push_back(part); }
+
   const compile::Geometry& geometry() const { return geometry_; }
   const LayerIndex& opaque() const { return opaque_; }
   const LayerIndex& clear() const { return clear_; }

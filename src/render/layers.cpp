@@ -10,7 +10,7 @@ Rgb value_at(LayerKind kind, const kernel::Scene& scene, const kernel::Surface& 
              double distance) {
   switch (kind) {
     case LayerKind::albedo:
-      return look_of(scene, scene.materials[surface.material], surface.uv).diffuse;
+      return look_of(scene, scene.materials[surface.material], surface).diffuse;
     case LayerKind::normal:
       return to_rgb(surface.normal);
     case LayerKind::depth:

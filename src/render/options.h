@@ -28,6 +28,9 @@ struct Options {
   std::optional<Tone> tone;
   double exposure = 0;  ///< In stops.
 
+  bool no_studio = false;  ///< A model is framed, but gets no floor and no light.
+  bool transparent = false, outlines = false;
+
   // Path mode only.
   std::optional<double> seconds;
   std::optional<double> noise;  ///< In levels of 255.

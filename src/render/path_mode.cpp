@@ -15,14 +15,10 @@
 namespace lancer::render {
 namespace {
 
-/// Noise is judged at multiples of this many samples, whatever the threads or the clock.
-constexpr uint32_t judging_step = 16;
-
 /// The samples in a pass, which all gather from one set of photons. A tiny image takes more, so
 /// that its batches are full.
 uint32_t pass_length(ImageSize size) {
-  return std::clamp<uint32_t>(std::bit_floor(static_cast<uint32_t>(4096 / size.area())), 4,
-                              judging_step);
+  return std::clamp<uint32_t>(std::bit_floor(static_cast<uint32_t>(4096 / size.area())), 4, 16);
 }
 
 /// One thread's share of a render.
@@ -56,6 +52,7 @@ class PathRender {
   PathRender(const Setup& setup, const Accelerator& accelerator, const Progress& progress)
       : setup_(setup),
         schedule_(setup.schedule),
+        judging_step_(std::max(schedule_.judging_step, pass_length(setup.size()))),
         tiles_(setup.size()),
         film_(setup.size()),
         caustics_(setup, accelerator),
@@ -82,17 +79,17 @@ class PathRender {
 
   /// Renders only the tiles that have a say in when the pixel's own stops. That spreads by one tile
   /// each time noise is judged, but only along a chain of tiles that each turn noisy again just in
-  /// time. The default schedule is too short for a chain longer than `reach`.
+  /// time. One that is longer than `reach` is too unlikely to be worth the whole image.
   uint32_t samples_at(Pixel pixel) {
     constexpr uint32_t reach = 8;
     const int own = tiles_.containing(pixel);
     while (has_work() && std::ranges::binary_search(unfinished_, own)) {
-      const uint32_t judgements_left = (schedule_.most_samples - done_ - 1) / judging_step;
+      const uint32_t judgements_left = (schedule_.most_samples - done_ - 1) / judging_step_;
       std::erase_if(unfinished_, [&](int tile) {
         return tiles_.steps_between(tile, own) > static_cast<int>(std::min(reach, judgements_left));
       });
       do add_pass(false);
-      while (has_work() && done_ % judging_step != 0);
+      while (has_work() && done_ % judging_step_ != 0);
     }
     return film_.samples_at(pixel);
   }
@@ -110,7 +107,7 @@ class PathRender {
                              : std::min(done_ - done_ % length + length, schedule_.most_samples);
     add_samples(done_, end);
     done_ = end;
-    if (schedule_.noise > 0 && done_ % judging_step == 0) drop_clean_tiles(done_);
+    if (schedule_.noise > 0 && done_ % judging_step_ == 0) drop_clean_tiles(done_);
   }
 
   double share_of_time() const { return stopwatch_.seconds() / seconds_; }
@@ -171,6 +168,7 @@ class PathRender {
   Stopwatch stopwatch_;
   const Setup& setup_;
   const Schedule& schedule_;
+  uint32_t judging_step_;
   Tiles tiles_;
   Film film_;
   Caustics caustics_;

@@ -13,11 +13,6 @@ namespace {
 /// Past this many clear surfaces, nothing that is behind them could be made out.
 constexpr int most_layers = 64;
 
-bool is_opaque(const kernel::Scene& scene, const kernel::Surface& surface) {
-  const kernel::Material& material = scene.materials[surface.material];
-  return is_black(material.transparent) && alpha_at(scene, material, surface.uv) > 0.99F;
-}
-
 }  // namespace
 
 void Probe::look_along(std::span<const Ray> rays, double reach, const Visit& visit) {
@@ -35,8 +30,10 @@ void Probe::look_along(std::span<const Ray> rays, double reach, const Visit& vis
       Sighted sighted{
           before + batch.reach[i], hits[i],
           describe(scene_, batch[i], batch.reach[i], hits[i], kernel::Detail::textured)};
-      sighted.is_opaque = is_opaque(scene_, sighted.surface);
-      visit(source, sighted);
+      const kernel::Material& material = scene_.materials[sighted.surface.material];
+      sighted.alpha = alpha_at(scene_, material, sighted.surface);
+      sighted.is_opaque = is_black(material.transparent) && sighted.alpha > 0.99F;
+      if (sighted.alpha > 0) visit(source, sighted);
       if (sighted.is_opaque) continue;
       const Ray onward{sighted.surface.departure(-1), batch.direction[i]};
       sources_and_distances[batch.add(onward, std::max(0.0, reach - sighted.distance))] = {

@@ -14,20 +14,24 @@ struct Sighted {
   double distance = 0;
   kernel::Hit hit;
   kernel::Surface surface;
-  bool is_opaque = true;  ///< It is not glass, nor a hole in a cut-out.
+  float alpha = 1;
+  bool is_opaque = true;  ///< It is all there, and is not glass.
 };
 
 /// Traces single rays, for one thread. The renderer must outlive it.
 class Probe {
  public:
+  Probe(const Accelerator& accelerator, const kernel::Scene& scene)
+      : scene_(scene), tracer_(accelerator, scene) {}
   explicit Probe(const Renderer& renderer)
-      : scene_(renderer.setup().scene()), tracer_(renderer.accelerator(), scene_) {}
+      : Probe(renderer.accelerator(), renderer.setup().scene()) {}
 
   std::optional<Sighted> first_hit(const Ray& ray, double reach = infinity);
   std::optional<Sighted> first_opaque_hit(const Ray& ray, double reach = infinity);
 
   using Visit = std::function<void(size_t ray, const Sighted& sighted)>;
-  /// Visits the surfaces on each ray in order, up to its first opaque one. At most a batch of rays.
+  /// Visits the surfaces on each ray in order, up to its first opaque one, and leaves out those
+  /// that are wholly cut away. At most a batch of rays.
   void look_along(std::span<const Ray> rays, double reach, const Visit& visit);
 
  private:

@@ -22,7 +22,7 @@ Compiled Rebuilder::still_good(const scene::Description& description,
   const scene::View view = options.roaming_view.value_or(last.compiled.own_view);
   if (!last.geometry().can_be_seen_from(scene::viewpoint_bounds(view, {}))) return {};
   if (mode_for(description, options) != last.mode || !description.has_same_looks(last_description_))
-    return {last.compiled.geometry};
+    return last.compiled.without_appearance();
   return last.compiled;
 }
 

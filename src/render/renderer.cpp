@@ -3,6 +3,8 @@
 #include "render/accelerator.h"
 #include "render/classic_mode.h"
 #include "render/layers.h"
+#include "render/matte.h"
+#include "render/outlines.h"
 #include "render/path_mode.h"
 
 namespace lancer::render {
@@ -21,16 +23,21 @@ Renderer::Renderer(const scene::Description& description, const Options& options
     : Renderer(std::make_unique<Setup>(description, options)) {}
 
 Renderer::Renderer(std::unique_ptr<const Setup> setup, const Renderer* similar)
-    : setup_(std::move(setup)),
-      accelerator_(similar != nullptr && &similar->setup().geometry() == &setup_->geometry()
-                       ? similar->accelerator_
-                       : std::make_shared<Accelerator>(setup_->geometry(),
-                                                       traces_far_more_than_it_builds(*setup_))) {}
+    : setup_(std::move(setup)), accelerator_(setup_->compiled.accelerator) {
+  if (similar != nullptr && &similar->setup().geometry() == &setup_->geometry())
+    accelerator_ = similar->accelerator_;
+  if (!accelerator_)
+    accelerator_ =
+        std::make_shared<Accelerator>(setup_->geometry(), traces_far_more_than_it_builds(*setup_));
+}
 
 Rendering Renderer::render(const Progress& progress, const Glimpse& glimpse) const {
   const bool is_path = setup_->mode == scene::Mode::path;
   Rendering result = is_path ? render_path(*setup_, *accelerator_, progress, glimpse)
                              : render_classic(*setup_, *accelerator_, progress);
+  if (!result.is_complete) return result;
+  if (setup_->transparent) remove_background(*this, result.image);
+  if (setup_->outlines) draw_outlines(*this, result.image);
   for (const LayerKind kind : setup_->layers) {
     const bool is_guide = kind == LayerKind::albedo || kind == LayerKind::normal;
     if (!is_path || !is_guide) result.layers.push_back(first_hit_layer(kind, *this));

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "compile/filters.h"
+#include "render/staging.h"
 
 namespace lancer::render {
 namespace {
@@ -65,6 +66,9 @@ Schedule schedule_for(const Description& description, const Options& options) {
   } else {
     schedule.noise = schedule.denoise ? 6 : 2;
     schedule.most_samples = schedule.denoise ? 128 : 1024;
+    // A model in the open has no rare, bright paths that a few samples could miss.
+    if (schedule.denoise && description.studio_up)
+      schedule = {.most_samples = 64, .noise = 10, .judging_step = 4, .photons = schedule.photons};
   }
   return schedule;
 }
@@ -73,16 +77,13 @@ Compiled completed(Compiled parts, const Description& description, const Options
                    Mode mode) {
   if (parts.appearance) return parts;
   const scene::Stage stage = scene::find_stage(description);
-  if (!parts.geometry) {
-    const Bounds viewpoint = options.roaming_view
-                                 ? scene::viewpoint_bounds(options.roaming_view, {})
-                                 : scene::viewpoint_bounds(stage.view, options.view);
-    parts.geometry = std::make_shared<compile::Geometry>(
-        compile::compile_geometry(description, {viewpoint, options.section}));
-  }
-  parts.own_view = scene::choose_view(stage.view, options.view, parts.geometry->bounds);
-  parts.appearance = std::make_shared<compile::Appearance>(
-      description, *parts.geometry, scene::choose_lights(stage, parts.own_view), mode);
+  if (!parts.geometry) parts = stage_geometry(description, stage, options);
+  const scene::Lighting lighting = scene::choose_lighting(
+      description, stage, parts.own_view, {mode, options.view.up, options.no_studio});
+  parts.appearance =
+      std::make_shared<compile::Appearance>(description, *parts.geometry, lighting, mode);
+  if (description.studio_up)
+    parts.metered_gain = scene::metered_gain(stage, parts.geometry->bounds);
   return parts;
 }
 
@@ -94,12 +95,12 @@ scene::View final_view(const scene::View& own_view, const Options& options) {
   return view;
 }
 
-ViewTransform view_transform_for(const Description& description, const Options& options,
-                                 Mode mode) {
+ViewTransform view_transform_for(const Description& description, const Options& options, Mode mode,
+                                 float metered_gain) {
   const bool is_data = options.shading > kernel::Shading::textures;
-  return {
-      options.tone.value_or(description.uses_srgb(mode) && !is_data ? Tone::srgb : Tone::linear),
-      static_cast<float>(std::exp2(options.exposure))};
+  const Tone curve = description.defaults.tone.value_or(Tone::srgb);
+  return {options.tone.value_or(description.uses_srgb(mode) && !is_data ? curve : Tone::linear),
+          static_cast<float>(std::exp2(options.exposure)) * (is_data ? 1 : metered_gain)};
 }
 
 }  // namespace
@@ -117,8 +118,10 @@ Setup::Setup(const Description& description, const Options& options, Compiled ke
           classic_settings(description, view.camera, options, compiled.appearance->brightest())),
       path(path_settings(description, options)),
       schedule(schedule_for(description, options)),
-      view_transform(view_transform_for(description, options, mode)),
+      view_transform(view_transform_for(description, options, mode, compiled.metered_gain)),
       layers(options.layers),
+      transparent(options.transparent),
+      outlines(options.outlines),
       scene_(compiled.appearance->scene()) {
   scene_.camera = compile::compile_camera(view);
 }

@@ -11,17 +11,26 @@ namespace lancer::render {
 struct Schedule {
   uint32_t most_samples = 0;
   double noise = 0;  ///< A tile stops once it is this clean. 0: never.
+  uint32_t judging_step =
+      16;  ///< Noise is judged at its multiples, whatever the threads or the clock.
   std::optional<double> seconds;
   bool denoise = true;
   bool photons = true;
 };
 
-/// What is slow to make, and so is shared among the setups that it suits. Each part depends on
-/// those before it.
+class Accelerator;
+
+/// What is slow to make, and so is shared among the setups that it suits.
 struct Compiled {
   std::shared_ptr<const compile::Geometry> geometry;
+  // These two come with the geometry. Only a model has its hierarchies so early, to be measured.
+  std::shared_ptr<const Accelerator> accelerator;
+  scene::View own_view;
+
   std::shared_ptr<const compile::Appearance> appearance;
-  scene::View own_view;  ///< Comes with the appearance.
+  float metered_gain = 1;  ///< Comes with the appearance.
+
+  Compiled without_appearance() const { return {geometry, accelerator, own_view}; }
 };
 
 /// Classic for a step of the lab, whatever was asked for.
@@ -45,6 +54,7 @@ class Setup {
   const Schedule schedule;
   const ViewTransform view_transform;
   const std::set<LayerKind> layers;
+  const bool transparent, outlines;
 
  private:
   kernel::Scene scene_;

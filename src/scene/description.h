@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "image/view_transform.h"
 #include "scene/object.h"
 
 namespace lancer::scene {
@@ -15,6 +16,7 @@ struct RenderDefaults {
   std::optional<Mode> mode;
   std::optional<int> samples, depth;
   std::optional<FilterKind> filter;
+  std::optional<Tone> tone;
 };
 
 /// A scene as its author thinks of it: plain values joined by ids, free to edit.
@@ -37,6 +39,13 @@ struct Description {
   bool emits(Finish finish) const {
     const auto glows = [&](Id<Material> id) { return id && !is_black(materials[id].emission); };
     return glows(finish.front) || glows(finish.back);
+  }
+
+  void become_model(Vec3 up) {
+    is_lab_scene = false;
+    studio_up = up;
+    defaults = {.mode = Mode::path, .tone = Tone::neutral};
+    materials[default_material] = plastic(linear_from_srgb(unpainted_color));
   }
 
   /// The lab's classic mode has no gamma. Everywhere else, 8-bit colours are sRGB.
@@ -68,6 +77,10 @@ struct Description {
   LightModel light_model;
   RenderDefaults defaults;
   bool is_lab_scene = true;
+  /// Set for a model, which the studio stands on a floor.
+  std::optional<Vec3> studio_up;
+  /// Asked for from outside the file. It replaces the studio's lights, or the file's environment.
+  std::shared_ptr<const Bitmap> chosen_sky;
   /// How exactly the file gives shapes, as a share of their size. In a boolean, faces that are
   /// closer than this were meant to be flush.
   double precision = 1e-8;

@@ -20,8 +20,11 @@ struct Light {
   double cutoff = radians(45);  ///< A spot's half-angle.
   double soft_edge = 0;         ///< The angle inside the cutoff over which a spot fades.
   double spot_exponent = 0;
-  Vec3 attenuation{1, 0, 0};  ///< Constant, linear, quadratic.
-  Id<Texture> image;          ///< An environment without one is uniform.
+  Vec3 attenuation{1, 0, 0};            ///< Constant, linear, quadratic.
+  std::shared_ptr<const Bitmap> image;  ///< An environment without one is uniform.
+  /// Of an environment that is only a disc around its +Z, as a far softbox is.
+  std::optional<double> disc_radius;
+  bool is_even = false;  ///< An environment that has nothing bright enough to aim at.
   Basis frame{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 
   constexpr bool has_position() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -12,18 +13,23 @@
 namespace lancer::scene {
 
 struct Texture {
-  std::filesystem::path file;
+  std::filesystem::path file;  ///< Empty if the image is in no file of its own.
   /// Shared with compiled scenes, which may outlive the description.
   std::shared_ptr<const Bitmap> bitmap;
 };
 
 enum class TextureMode : uint8_t { modulate, replace, blend };
 
+enum class Wrap : uint8_t { repeat, clamp, mirror };
+
 /// How a texture is laid on a surface.
 struct TextureMap {
   Id<Texture> texture;
-  Vec2 tile{1, 1};  ///< The size of one repeat, in (u, v).
-  Vec2 origin;      ///< The (u, v) at which one starts.
+  Vec2 tile{1, 1};   ///< The size of one repeat, in (u, v).
+  Vec2 origin;       ///< The (u, v) at which one starts.
+  double angle = 0;  ///< Of the image about its origin, anticlockwise.
+  Wrap wrap_u = Wrap::repeat, wrap_v = Wrap::repeat;
+  uint8_t uv_set = 0;
   TextureMode mode = TextureMode::modulate;
   bool linear_filter = false;
   /// As a bump map: the height of white, in the object's units. Absent: 1% of a tile.
@@ -42,6 +48,8 @@ struct Conductor {
 /// kernel/materials/material.h says what each means.
 enum class Model : uint8_t { lab, surface, coated, conductor };
 
+enum class VertexColors : uint8_t { nothing, diffuse, diffuse_and_alpha };
+
 struct Material {
   Rgb diffuse;
   std::optional<Rgb> ambient;  ///< Absent: the diffuse colour, with its texture.
@@ -55,16 +63,35 @@ struct Material {
   float metallic = 0, roughness = 0;
   float alpha = 1;
   Id<TextureMap> color_map, bump_map, normal_map, alpha_map, emission_map;
-  Id<TextureMap> surface_map;  ///< Green scales the roughness, and blue the metallic.
+  Id<TextureMap> surface_map;      ///< Green scales the roughness, and blue the metallic.
+  Id<TextureMap> transparent_map;  ///< Red scales the transparent colour.
   Id<Conductor> conductor;
   Model model = Model::lab;
-  bool is_thin = false;  ///< Its glass is a pane, which does not bend light.
+  VertexColors vertex_colors = VertexColors::nothing;
+  bool tints_glass = false;  ///< The diffuse colour also colours what passes through, as in glTF.
+  bool is_thin = false;      ///< Its glass is a pane, which does not bend light.
   /// Its rough glass loses the light that would bounce twice among facets, as pbrt's does.
   bool loses_rebounds = false;
 
-  bool lets_light_through() const { return !is_black(transparent) || alpha < 1 || alpha_map; }
+  bool lets_light_through() const {
+    return !is_black(transparent) || alpha < 1 || alpha_map ||
+           vertex_colors == VertexColors::diffuse_and_alpha;
+  }
   friend bool operator==(const Material&, const Material&) = default;
 };
+
+inline constexpr std::array all_maps{&Material::color_map,      &Material::bump_map,
+                                     &Material::normal_map,     &Material::alpha_map,
+                                     &Material::emission_map,   &Material::surface_map,
+                                     &Material::transparent_map};
+
+/// Slightly glossy, so that black shows its shape. Models are made of it unless they say otherwise.
+constexpr Material plastic(Rgb color) {
+  return {.diffuse = color, .refraction_index = 1.5F, .roughness = 0.4F, .model = Model::surface};
+}
+
+/// A warm yellow, which OpenSCAD's users know their parts in. It is in sRGB.
+inline constexpr Rgb unpainted_color{0.96F, 0.72F, 0.22F};
 
 /// The materials on the two sides of a surface. A missing back is like the front.
 struct Finish {

@@ -26,7 +26,16 @@ DisjointSets smooth_fans(const Mesh& mesh, const MeshTopology& topology, double 
 
 bool is_usable(Vec3f normal) { return is_finite(widen(normal)) && normal != Vec3f{}; }
 
-/// Builds the vertices again, one for each fan and (u, v).
+/// Calls `visit(from, to)` for each array of vertex data other than normals, where `raw` has it.
+template <class Visit>
+void for_each_attribute(const Mesh& raw, Mesh& mesh, Visit visit) {
+  if (!raw.uvs.empty()) visit(raw.uvs, mesh.uvs);
+  if (!raw.colors.empty()) visit(raw.colors, mesh.colors);
+  for (size_t set = 0; set < raw.more_uvs.size(); ++set)
+    visit(raw.more_uvs[set], mesh.more_uvs[set]);
+}
+
+/// Builds the vertices again, one for each fan, (u, v) and colour.
 Mesh with_normals(const Mesh& raw, DisjointSets fans) {
   const auto corner_count = static_cast<uint32_t>(3 * raw.triangles.size());
   std::vector<Vec3> fan_area(corner_count);
@@ -34,6 +43,7 @@ Mesh with_normals(const Mesh& raw, DisjointSets fans) {
 
   Mesh mesh{.closure = raw.closure};
   mesh.triangles.resize(raw.triangles.size());
+  mesh.more_uvs.resize(raw.more_uvs.size());
   constexpr uint32_t none = ~0U;
   std::vector<uint32_t> latest_of_fan(corner_count, none);
   for (uint32_t c = 0; c < corner_count; ++c) {
@@ -42,12 +52,16 @@ Mesh with_normals(const Mesh& raw, DisjointSets fans) {
     const bool given = !raw.normals.empty() && is_usable(raw.normals[source]);
     const Vec3f normal = given ? raw.normals[source] : narrow(normalize_or(fan_area[fan], {}));
     uint32_t& vertex = latest_of_fan[fan];
-    if (vertex == none || mesh.normals[vertex] != normal ||
-        (!raw.uvs.empty() && mesh.uvs[vertex] != raw.uvs[source])) {
+    bool is_new = vertex == none || mesh.normals[vertex] != normal;
+    for_each_attribute(raw, mesh, [&](const auto& from, auto& to) {
+      is_new = is_new || to[vertex] != from[source];
+    });
+    if (is_new) {
       vertex = static_cast<uint32_t>(mesh.positions.size());
       mesh.positions.push_back(raw.positions[source]);
       mesh.normals.push_back(normal);
-      if (!raw.uvs.empty()) mesh.uvs.push_back(raw.uvs[source]);
+      for_each_attribute(raw, mesh,
+                         [&](const auto& from, auto& to) { to.push_back(from[source]); });
     }
     mesh.triangles[c / 3][c % 3] = vertex;
   }

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "math/vector.h"
+#include "math/color.h"
 
 namespace lancer::scene {
 
@@ -28,6 +28,8 @@ struct Mesh {
   /// If its smooth faces stand for an exact curve, the farthest that they lie from it. In a
   /// boolean they are then flush with that curve.
   double sag = 0;
+  std::vector<std::vector<Vec2f>> more_uvs;  ///< Up to three more sets, each like `uvs`.
+  std::vector<Rgba> colors;                  ///< One a position, or none. Linear.
 };
 
 /// Makes a mesh as read fit to render: joins coincident vertices, drops collapsed triangles and

@@ -77,6 +77,7 @@ struct Object {
   std::string name;
   std::vector<KeyFrame> keys;
   SourceOffset source = 0;
+  bool is_imported = false;  ///< From a model that the element at `source` only names.
 };
 
 }  // namespace lancer::scene

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "math/bounds.h"
+#include "scene/studio.h"
 #include "scene/traverse.h"
 
 // From the cameras and lights that a scene holds, or lacks, to those that it is rendered with.
@@ -14,6 +15,9 @@ struct ViewOverrides {
   std::optional<ImageSize> size;
   std::optional<Vec3> eye, target, up;
   std::optional<double> field_of_view;
+  /// Frames the whole from this side, whatever camera there is: x is right, y the back and z up.
+  std::optional<Vec3> side;
+  bool orthographic = false;
 };
 
 /// A scene's cameras and lights, in world space.
@@ -35,9 +39,33 @@ Vec3 target_of(const View& view, const Bounds& subject);
 /// The scene's view, or else one that shows all of `subject`, with the overrides applied.
 /// Throws `Error` if the eye ends up on the target.
 View choose_view(const std::optional<View>& own, const ViewOverrides& overrides,
-                 const Bounds& subject);
+                 const Subject& subject);
 
-/// The scene's lights, or the studio's if it has neither a light nor an emitter.
-std::vector<Light> choose_lights(const Stage& stage, const View& view);
+/// What the camera sees in place of the scene's background and environment.
+enum class Backdrop : uint8_t {
+  none,
+  plain,
+  floor,  ///< The colour of the floor, so that it has no horizon.
+};
+
+struct Lighting {
+  std::vector<Light> lights;  ///< In world space.
+  Backdrop backdrop = Backdrop::none;
+  Vec3 up{0, 0, 1};
+};
+
+struct LightingOptions {
+  Mode mode = Mode::classic;
+  std::optional<Vec3> up;
+  bool no_studio = false;
+};
+
+/// The scene's lights, or the studio's if it has none. Emitters count, except in a model.
+Lighting choose_lighting(const Description& scene, const Stage& stage, const View& view,
+                         const LightingOptions& options);
+
+/// Models give their lights in candela and lux, which can be thousands of times too bright for a
+/// picture. This is the gain that brings them down if so, and otherwise 1.
+float metered_gain(const Stage& stage, const Bounds& subject);
 
 }  // namespace lancer::scene

@@ -1,26 +1,47 @@
 #include "scene/studio.h"
 
 namespace lancer::scene {
+namespace {
 
-View frame_whole(Camera camera, const Bounds& subject, Vec3 up) {
-  constexpr double filled_share = 0.9;
-  // With +Z up, the front of a model faces -Y; with +Y up it faces +Z.
-  const Affine floor_plan =
-      look_at(normalize(up), {}, up == Vec3{0, 1, 0} ? Vec3{0, 0, -1} : Vec3{0, 1, 0});
-  const Affine turn = look_at(floor_plan.vector({0.55, -0.75, 0.45}), {}, up);
-
-  const double slope_y = filled_share * std::tan(camera.field_of_view / 2);
-  const double slope_x = slope_y * camera.size.width / camera.size.height;
-  double distance = 0;
-  for (unsigned corner = 0; corner < 8; ++corner) {
-    const Vec3 p = turn.transposed(subject.corner(corner) - subject.center());
-    distance = std::max(distance, p.z + std::max(std::abs(p.x) / slope_x, std::abs(p.y) / slope_y));
-  }
-  camera.target_distance = distance;
-  return {camera, translation(subject.center() + distance * turn.z) * turn};
+/// 1 within `half_width` of `center`, and 0 from `edge` further out.
+double patch(double x, double center, double half_width, double edge) {
+  const double t = std::clamp((half_width + edge - std::abs(x - center)) / edge, 0.0, 1.0);
+  return t * t * (3 - 2 * t);
 }
 
-std::vector<Light> studio_lights(const View& view) {
+/// In degrees; the azimuth is 0 behind the viewer and 90 to their right. All the contrast is low
+/// down, where it lights the floor least: the floor then has little noise, and is soon done.
+double room_brightness(double azimuth, double elevation) {
+  constexpr double ceiling = 0.56;
+  if (elevation < 0) return 0.7;
+  const double low = patch(elevation, 0, 16, 26);
+  const auto panel = [&](double center, double half_width) {
+    return patch(azimuth, center, half_width, 5) * patch(elevation, 16, 10, 4);
+  };
+  const double walls = 0.2 + 0.16 * patch(azimuth, 0, 40, 60);
+  return std::lerp(ceiling, walls, low) + 0.9 * panel(70, 14) + 0.9 * panel(-135, 8) +
+         0.6 * panel(150, 6) + 0.5 * panel(-12, 9);
+}
+
+const std::shared_ptr<const Bitmap>& room_image() {
+  static const std::shared_ptr<const Bitmap> image = [] {
+    constexpr int width = 256, height = 128;
+    auto bitmap = std::make_shared<Bitmap>(Bitmap{.size = {width, height}, .high_range = true});
+    for (int y = 0; y < height; ++y) {
+      for (int x = 0; x < width; ++x) {
+        const auto level = static_cast<float>(
+            room_brightness(180 - 360 * (x + 0.5) / width, 90 - 180 * (y + 0.5) / height));
+        bitmap->floats.insert(bitmap->floats.end(), {0.975F * level, level, 1.04F * level, 1});
+      }
+    }
+    return bitmap;
+  }();
+  return image;
+}
+
+}  // namespace
+
+std::vector<Light> plain_lights(const View& view) {
   const auto from = [&](Vec3 in_camera_space, Rgb color) {
     return Light{.kind = LightKind::directional,
                  .color = color,
@@ -30,6 +51,26 @@ std::vector<Light> studio_lights(const View& view) {
           from({0.8, 0.05, 0.6}, {0.22F, 0.24F, 0.27F}),
           from({0.3, 0.8, -0.5}, grey(0.15F)),
           {.kind = LightKind::ambient, .color = grey(0.2F)}};
+}
+
+std::vector<Light> soft_lights(const View& view, Vec3 up, Mode mode) {
+  constexpr double softbox_radius = radians(17);
+  constexpr Rgb key_color{0.82F, 0.8F, 0.765F};
+  const Affine& camera = view.world_from_camera;
+  // Seen from below, the room is upside down.
+  const Vec3 top = dot(camera.z, up) < -0.5 ? -up : up;
+  const Vec3 right = normalize_or(camera.x - dot(camera.x, top) * top, floor_plan(top).x);
+  const Basis room{cross(right, top), right, top};  // Its +X is towards the viewer.
+  const Vec3 to_key = normalize(room.to_world({0.42, -0.56, 0.72}));
+  const Light sky{
+      .kind = LightKind::environment, .image = room_image(), .is_even = true, .frame = room};
+  if (mode == Mode::classic)
+    return {sky, {.kind = LightKind::directional, .color = key_color, .direction = -to_key}};
+  return {sky,
+          {.kind = LightKind::environment,
+           .color = (1 / square(std::sin(softbox_radius))) * key_color,
+           .disc_radius = softbox_radius,
+           .frame = basis_around(to_key)}};
 }
 
 }  // namespace lancer::scene

@@ -2,16 +2,18 @@
 
 #include <vector>
 
-#include "math/bounds.h"
-#include "scene/camera.h"
-#include "scene/light.h"
+#include "scene/description.h"
+#include "scene/framing.h"
 
 namespace lancer::scene {
 
-/// A three-quarter view from above that holds all of `subject`, with a small margin.
-View frame_whole(Camera camera, const Bounds& subject, Vec3 up);
+inline constexpr Material floor_material{.diffuse = {0.8F, 0.8F, 0.81F}};
 
-/// Key, fill, rim and ambient lights, arranged around the view.
-std::vector<Light> studio_lights(const View& view);
+/// For a scene that has no light: key, fill, rim and ambient lights, arranged around the view.
+std::vector<Light> plain_lights(const View& view);
+
+/// For a model: a large softbox over the viewer's left shoulder, in a room with a white ceiling and
+/// a few dark and bright panels for metal and glass to show. They light the floor evenly.
+std::vector<Light> soft_lights(const View& view, Vec3 up, Mode mode);
 
 }  // namespace lancer::scene

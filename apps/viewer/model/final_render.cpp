@@ -15,14 +15,15 @@ FinalRender::FinalRender(Workspace& workspace)
       }) {}
 
 void FinalRender::start(From from, const std::filesystem::path& output) {
-  require_writable_image(output, workspace_.description().files);
   render::Options options = workspace_.options();
+  const Alpha alpha = options.transparent ? Alpha::kept : Alpha::unused;
+  require_writable_image(output, workspace_.description().files, alpha);
   if (from == From::current_view)
     options.roaming_view = workspace_.picture().renderer->setup().view;
   is_running_ = true;
   Q_EMIT progressed(0);
-  renderer_.post([this, description = workspace_.description(), options,
-                  output](const std::stop_token& cancelled) {
+  renderer_.post([this, description = workspace_.description(), options, output,
+                  alpha](const std::stop_token& cancelled) {
     const auto tell = [&](auto news) {
       relay(this, [=] {
         if (!cancelled.stop_requested()) news();
@@ -38,7 +39,7 @@ void FinalRender::start(From from, const std::filesystem::path& output) {
       return !cancelled.stop_requested();
     });
     if (cancelled.stop_requested()) return;
-    write_image(output, rendering.image, renderer.setup().view_transform);
+    write_image(output, rendering.image, renderer.setup().view_transform, {}, alpha);
     tell([this, output] { end("Wrote " + to_qt(printable(output.string()))); });
   });
 }

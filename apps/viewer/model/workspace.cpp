@@ -97,7 +97,8 @@ void Workspace::set_exposure(double stops) {
 
 ViewTransform Workspace::view_transform(const live::Picture& picture) const {
   return {picture.renderer->setup().view_transform.tone,
-          static_cast<float>(std::exp2(options_.exposure))};
+          picture.renderer->setup().view_transform.gain *
+              static_cast<float>(std::exp2(options_.exposure - picture.request->options.exposure))};
 }
 
 std::optional<scene::View> Workspace::own_view() const {

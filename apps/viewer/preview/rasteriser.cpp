@@ -26,6 +26,7 @@ Image background_of(const render::Setup& setup) {
   const live::Projection projection(setup.view);
   Image image(setup.size());
   std::ranges::fill(image.pixels(), Rgba{scene.background, 1});
+  if (scene.hides_environments) return image;
   for (const kernel::Environment& sky : scene.environments) {
     for (int y = 0; y < image.height(); ++y) {
       for (int x = 0; x < image.width(); ++x)

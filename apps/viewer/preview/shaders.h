@@ -139,7 +139,7 @@ void main() {
   vec3 own = (1.0 - transparent) * base * light[1] + specular * light[2];
   float clear = clarity(d);
   vec3 through = mix(vec3(1.0), transparent, there);
-  share_of_what_is_behind = vec4(through, 1.0);
+  share_of_what_is_behind = vec4(through, 0.0);
   if (job == one_light) {
     color = vec4(clear * own, 0.0);
     return;

@@ -1,133 +1,123 @@
 #include "formats/mesh/read_mesh.h"
 
-#include <array>
+#include <map>
 #include <span>
 
-#include <assimp/Importer.hpp>
-#include <assimp/config.h>
-#include <assimp/postprocess.h>
-#include <assimp/scene.h>
 #include <fmt/format.h>
 
-#include "base/error.h"
 #include "base/files.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "math/affine.h"
+#include "formats/mesh/materials.h"
 
 namespace lancer {
 namespace {
 
+namespace fs = std::filesystem;
+
 struct MeshFormat {
   std::string_view extension;
+  Vec3 up;
   /// Otherwise what Assimp gives is one normal a facet, or its own smoothing.
-  bool has_vertex_normals;
+  bool has_vertex_normals = false;
   /// Assimp turns these from +Z up to +Y up, in the root node.
-  bool is_turned;
+  bool is_turned = false;
+  Coloring coloring = Coloring::none;
 };
 
-constexpr std::array<MeshFormat, 5> mesh_formats{{{".obj", true, false},
-                                                  {".ply", true, false},
-                                                  {".stl", false, false},
-                                                  {".3ds", false, true},
-                                                  {".ase", false, true}}};
+constexpr Vec3 y_up{0, 1, 0}, z_up{0, 0, 1};
+constexpr std::array<MeshFormat, 6> mesh_formats{{{".obj", y_up, true, false, Coloring::linear},
+                                                  {".ply", y_up, true},
+                                                  {".stl", z_up},
+                                                  {".3mf", z_up, false, false, Coloring::srgb},
+                                                  {".3ds", z_up, false, true, Coloring::srgb},
+                                                  {".ase", z_up, false, true, Coloring::srgb}}};
 
-const MeshFormat* format_of(const std::filesystem::path& path) {
+const MeshFormat* find_format(const fs::path& path) {
   const auto* format = std::ranges::find(mesh_formats, lower_case(path.extension().string()),
                                          &MeshFormat::extension);
   return format == mesh_formats.end() ? nullptr : format;
 }
 
-Vec3 to_vec3(const aiVector3D& v) { return {v.x, v.y, v.z}; }
-
-Affine to_affine(const aiMatrix4x4& m) {
-  return {{m.a1, m.b1, m.c1}, {m.a2, m.b2, m.c2}, {m.a3, m.b3, m.c3}, {m.a4, m.b4, m.c4}};
-}
-
-void append(const aiMesh& part, const Affine& file_from_part, bool with_normals,
-            scene::Mesh& mesh) {
-  const auto first = static_cast<uint32_t>(mesh.positions.size());
-  for (const aiVector3D& vertex : std::span(part.mVertices, part.mNumVertices)) {
-    const Vec3 position = file_from_part.point(to_vec3(vertex));
-    if (!is_finite(position) || max_magnitude(position) > limits::magnitude) {
-      throw Error("a vertex is infinite, huge or not a number");
-    }
-    mesh.positions.push_back(position);
-  }
-  if (with_normals && part.HasNormals()) {
-    const Affine part_from_file = inverse(file_from_part);
-    mesh.normals.resize(first);
-    for (const aiVector3D& normal : std::span(part.mNormals, part.mNumVertices)) {
-      mesh.normals.push_back(narrow(normalize_or(part_from_file.transposed(to_vec3(normal)), {})));
-    }
-  }
-  if (part.HasTextureCoords(0)) {
-    mesh.uvs.resize(first);
-    for (const aiVector3D& uv : std::span(part.mTextureCoords[0], part.mNumVertices)) {
-      mesh.uvs.push_back({uv.x, 1 - uv.y});
-    }
-  }
-  const bool mirrored = determinant(file_from_part) < 0;
-  for (const aiFace& face : std::span(part.mFaces, part.mNumFaces)) {
-    if (face.mNumIndices != 3) continue;
-    mesh.triangles.push_back({first + face.mIndices[0], first + face.mIndices[mirrored ? 2 : 1],
-                              first + face.mIndices[mirrored ? 1 : 2]});
+/// Calls `read(format, file)`, and puts the file's name to whatever goes wrong.
+template <class Read>
+auto with_file(const fs::path& path, Read read) {
+  require_file(path);
+  try {
+    const MeshFormat* format = find_format(path);
+    if (format == nullptr) throw Error("its name must end in .obj, .ply, .stl, .3mf, .3ds or .ase");
+    return read(*format, AssimpFile(path));
+  } catch (const Error& cause) {
+    throw Error(fmt::format("cannot read the mesh {}: {}", path.string(), cause.what()));
   }
 }
 
-const aiScene& import(Assimp::Importer& importer, const std::filesystem::path& path) {
-  importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-  // Validation finds indices out of range, which some of Assimp's readers pass on.
-  const aiScene* file = importer.ReadFile(path.string(), aiProcess_ValidateDataStructure);
-  // Triangulating is slow even with nothing to do, so it runs only if there is a polygon.
-  if (file != nullptr &&
-      std::ranges::any_of(std::span(file->mMeshes, file->mNumMeshes), [](const aiMesh* part) {
-        return (part->mPrimitiveTypes & aiPrimitiveType_POLYGON) != 0;
-      })) {
-    file = importer.ApplyPostProcessing(aiProcess_Triangulate);
-  }
-  if (file == nullptr) throw Error(importer.GetErrorString());
-  return *file;
-}
-
-scene::Mesh gather_faces(const std::filesystem::path& path) {
-  const MeshFormat* format = format_of(path);
-  if (format == nullptr) throw Error("its name must end in .obj, .ply, .stl, .3ds or .ase");
-  Assimp::Importer importer;
-  const aiScene& file = import(importer, path);
-
-  scene::Mesh mesh;
+/// By material, or all under the first.
+std::map<unsigned, scene::Mesh> gather_faces(const MeshFormat& format, const aiScene& file,
+                                             bool by_material) {
   constexpr Affine z_up_from_y_up{{1, 0, 0}, {0, 0, 1}, {0, -1, 0}, {}};
+  std::map<unsigned, scene::Mesh> meshes;
   std::vector<std::pair<const aiNode*, Affine>> pending{
-      {file.mRootNode, format->is_turned ? z_up_from_y_up : Affine{}}};
+      {file.mRootNode, format.is_turned ? z_up_from_y_up : Affine{}}};
   while (!pending.empty()) {
     const aiNode& node = *pending.back().first;
     const Affine file_from_node = pending.back().second * to_affine(node.mTransformation);
     pending.pop_back();
     for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) {
-      append(*file.mMeshes[index], file_from_node, format->has_vertex_normals, mesh);
+      const aiMesh& part = *file.mMeshes[index];
+      append_part(part, file_from_node, format.has_vertex_normals,
+                  meshes[by_material ? part.mMaterialIndex : 0]);
     }
     for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) {
       pending.emplace_back(child, file_from_node);
     }
   }
-  if (mesh.triangles.empty()) throw Error("it holds no face; it may be cut short");
-  if (!mesh.normals.empty()) mesh.normals.resize(mesh.positions.size());
-  if (!mesh.uvs.empty()) mesh.uvs.resize(mesh.positions.size());
-  return mesh;
+  std::erase_if(meshes, [](const auto& entry) { return entry.second.triangles.empty(); });
+  if (meshes.empty()) throw Error("it holds no face; it may be cut short");
+  for (auto& [material, mesh] : meshes) {
+    for (Rgba& color : mesh.colors) color = {linear_from_srgb(color.rgb), 1};
+  }
+  return meshes;
+}
+
+/// OBJ files are often passed on without it, and are still worth seeing.
+void warn_of_missing_library(const fs::path& path, const std::string& name,
+                             Diagnostics& diagnostics) {
+  const Source source{path, read_file(path, limits::scene_file_bytes)};
+  const size_t at = source.text.find("mtllib");
+  diagnostics.warn_once("mtllib " + name, source,
+                        at == std::string::npos ? 0 : static_cast<SourceOffset>(at),
+                        fmt::format("cannot find '{}', so the model is left unpainted", name));
 }
 
 }  // namespace
 
-bool is_mesh_file(const std::filesystem::path& path) { return format_of(path) != nullptr; }
+bool is_mesh_file(const fs::path& path) { return find_format(path) != nullptr; }
 
-scene::Mesh read_raw_mesh(const std::filesystem::path& path) {
-  require_file(path);
-  try {
-    return gather_faces(path);
-  } catch (const Error& cause) {
-    throw Error(fmt::format("cannot read the mesh {}: {}", path.string(), cause.what()));
-  }
+scene::Mesh read_raw_mesh(const fs::path& path) {
+  return with_file(path, [](const MeshFormat& format, const AssimpFile& file) {
+    return std::move(gather_faces(format, *file, false).begin()->second);
+  });
+}
+
+LoadedScene read_mesh_model(const fs::path& path, Diagnostics& diagnostics, double crease_angle) {
+  return with_file(path, [&](const MeshFormat& format, const AssimpFile& file) {
+    LoadedScene model{{path}};
+    scene::Description& scene = model.description;
+    scene.become_model(format.up);
+    scene.files = file.side_files();
+    scene.files.insert(scene.files.begin(), path);
+    const bool lacks_library = file.side_files().empty() && !file.missing_files().empty();
+    if (lacks_library) warn_of_missing_library(path, file.missing_files().front(), diagnostics);
+    MeshMaterials materials(path, *file, lacks_library ? Coloring::none : format.coloring, scene);
+    for (auto& [index, mesh] : gather_faces(format, *file, !lacks_library)) {
+      const Id<scene::Material> material = materials.read(index, !mesh.colors.empty());
+      scene.add({.content = scene.meshes.add(prepare_mesh(std::move(mesh), crease_angle)),
+                 .finish = {material},
+                 .name = material ? file->mMaterials[index]->GetName().C_Str() : ""});
+    }
+    return model;
+  });
 }
 
 }  // namespace lancer

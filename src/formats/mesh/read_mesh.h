@@ -1,12 +1,10 @@
 #pragma once
 
-#include <filesystem>
-
-#include "scene/mesh.h"
+#include "formats/load.h"
 
 namespace lancer {
 
-/// Whether the extension is that of OBJ, PLY, STL, 3DS or ASE.
+/// Whether the extension is that of OBJ, PLY, STL, 3MF, 3DS or ASE.
 bool is_mesh_file(const std::filesystem::path& path);
 
 /// All the faces of a mesh file, in the file's own coordinates, with v = 0 at an image's top.
@@ -17,5 +15,9 @@ scene::Mesh read_raw_mesh(const std::filesystem::path& path);
 inline scene::Mesh read_mesh(const std::filesystem::path& path, double crease_angle) {
   return prepare_mesh(read_raw_mesh(path), crease_angle);
 }
+
+/// The same as a model, with an object for each of its materials.
+LoadedScene read_mesh_model(const std::filesystem::path& path, Diagnostics& diagnostics,
+                            double crease_angle);
 
 }  // namespace lancer

@@ -40,10 +40,9 @@ double printed_slices(const Node& node, const Extrusion& extrusion, const Region
   const double radius = largest(region, [](Vec2 p) { return length(p); });
   const double scale = extrusion.scale.x == extrusion.scale.y ? extrusion.scale.x : 1;
   const double path = std::hypot(spiral_length(radius, radians(twist), scale), height);
-  const double wanted = count > 0
-                            ? twist / 360 * count
-                            : std::min(twist / std::max(0.01, node.number("$fa", 12)),
-                                       path / facet_length);
+  const double wanted =
+      count > 0 ? twist / 360 * count
+                : std::min(twist / std::max(0.01, node.number("$fa", 12)), path / facet_length);
   return std::ceil(std::max(wanted, twist / 120));
 }
 
@@ -81,7 +80,8 @@ Region on_one_side(const Node& node, const Region& profile, Warnings& warnings) 
     warnings.add(node.source, "this profile crosses the axis, so only its wider side is turned");
   const Bounds all = grow(bounds, bounds.diagonal());
   const double far = bounds.center().x < 0 ? all.low.x : all.high.x;
-  return intersect(profile, {{{{0, all.low.y}, {far, all.low.y}, {far, all.high.y}, {0, all.high.y}}}});
+  return intersect(profile,
+                   {{{{0, all.low.y}, {far, all.low.y}, {far, all.high.y}, {0, all.high.y}}}});
 }
 
 }  // namespace
@@ -164,7 +164,8 @@ scene::Mesh rotate_extrude(const Node& node, Region profile, Facets facets, Warn
   const bool goes_back = (angle > 0) == (bounds_of(profile).center().x > 0);
   const auto place = [&](Vec2 p, int step) {
     const int from_start = goes_back ? steps - step : step;
-    const Vec2 out = on_circle(start + angle * (is_whole ? from_start % steps : from_start) / steps);
+    const Vec2 out =
+        on_circle(start + angle * (is_whole ? from_start % steps : from_start) / steps);
     // Rounding must not leave a pinhole along the axis.
     return at_height((std::abs(p.x) < 1e-5 * radius ? 0 : p.x) * out, p.y);
   };

@@ -8,7 +8,7 @@
 
 namespace lancer::openscad {
 
-/// One plastic for each colour. The scene's default material becomes that of uncoloured parts.
+/// One plastic for each colour. Uncoloured parts keep the model's default material.
 class Palette {
  public:
   explicit Palette(scene::Description& scene);

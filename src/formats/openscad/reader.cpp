@@ -43,8 +43,7 @@ LoadedScene read_design(const fs::path& path, Diagnostics& diagnostics,
                         const LoadOptions& options) {
   LoadedScene loaded;
   auto& [source, scene] = loaded;
-  scene.is_lab_scene = false;
-  scene.defaults.mode = scene::Mode::path;
+  scene.become_model({0, 0, 1});
   scene.precision = export_precision;
   scene.files = {path};
 
@@ -53,8 +52,9 @@ LoadedScene read_design(const fs::path& path, Diagnostics& diagnostics,
     CsgExport exported = export_csg(path, options, diagnostics);
     source = {path.string() + " (as .csg)", std::move(exported.text)};
     std::error_code ignored;
-    std::ranges::copy_if(exported.files, std::back_inserter(scene.files),
-                         [&](const fs::path& file) { return !fs::equivalent(file, path, ignored); });
+    std::ranges::copy_if(
+        exported.files, std::back_inserter(scene.files),
+        [&](const fs::path& file) { return !fs::equivalent(file, path, ignored); });
   } else {
     source = {path, read_file(path, limits::scene_file_bytes)};
     if (!options.definitions.empty())
@@ -68,8 +68,8 @@ LoadedScene read_design(const fs::path& path, Diagnostics& diagnostics,
   }
   diagnostics.stop_on_errors(source);
   if (is_empty(scene)) {
-    throw Error(fmt::format("{} is empty: it makes no shape, or only shapes marked % or *",
-                            path.string()));
+    throw Error(
+        fmt::format("{} is empty: it makes no shape, or only shapes marked % or *", path.string()));
   }
   scene::validate(scene, source, diagnostics);
   return loaded;

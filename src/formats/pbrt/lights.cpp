@@ -43,17 +43,18 @@ Bitmap to_latitude_longitude(const Bitmap& square_map) {
   return result;
 }
 
-Id<scene::Texture> read_sky(Parameters& parameters, Textures& textures,
-                            scene::Description& description) {
-  if (const auto name = parameters.text("mapname"))
-    return textures.load(parameters.tokens(), *name);
+std::shared_ptr<const Bitmap> read_sky(Parameters& parameters, Textures& textures,
+                                       const scene::Description& description) {
+  const auto load = [&](const Token& name) {
+    const Id<scene::Texture> id = textures.load(parameters.tokens(), name);
+    return description.textures[id].bitmap;
+  };
+  if (const auto name = parameters.text("mapname")) return load(*name);
   const auto name = parameters.text("filename");
   if (!name) return {};
-  const Id<scene::Texture> id = textures.load(parameters.tokens(), *name);
-  const scene::Texture texture = description.textures[id];
-  if (texture.bitmap->size.width != texture.bitmap->size.height) return id;
-  return description.textures.add(
-      {texture.file, std::make_shared<Bitmap>(to_latitude_longitude(*texture.bitmap))});
+  std::shared_ptr<const Bitmap> image = load(*name);
+  if (image->size.width != image->size.height) return image;
+  return std::make_shared<Bitmap>(to_latitude_longitude(*image));
 }
 
 }  // namespace

@@ -2,14 +2,16 @@
 
 #include "base/files.h"
 #include "formats/mesh/read_mesh.h"
+#include "formats/model.h"
+#include "scene/graft.h"
 
 namespace lancer::scn {
 
 template <class T, class Load>
-Id<T> Assets::load_once(Element& element, double variant, Cache<T>& cache, Load load) {
+T Assets::load_once(Element& element, const ModelUse& use, Cache<T>& cache, Load load) {
   const auto name = element.required_text("file");
   if (!name) return {};
-  const auto [entry, is_new] = cache.try_emplace({std::string(*name), variant});
+  const auto [entry, is_new] = cache.try_emplace({std::string(*name), use});
   if (!is_new) return entry->second;
   try {
     const std::filesystem::path path = find_referenced_file(*name, scene_path_);
@@ -22,14 +24,29 @@ Id<T> Assets::load_once(Element& element, double variant, Cache<T>& cache, Load 
 }
 
 Id<scene::Texture> Assets::texture(Element& element) {
-  return load_once(element, 0, textures_, [&](const std::filesystem::path& path) {
+  return load_once(element, {}, textures_, [&](const std::filesystem::path& path) {
     return description_.textures.add({path, std::make_shared<Bitmap>(read_bitmap(path))});
   });
 }
 
-Id<scene::Mesh> Assets::mesh(Element& element, double crease_angle) {
-  return load_once(element, crease_angle, meshes_, [&](const std::filesystem::path& path) {
-    return description_.meshes.add(read_mesh(path, crease_angle));
+std::shared_ptr<const Bitmap> Assets::bitmap(Element& element) {
+  const Id<scene::Texture> id = texture(element);
+  return id ? description_.textures[id].bitmap : nullptr;
+}
+
+scene::Content Assets::model(Element& element, const ModelUse& use) {
+  return load_once(element, use, models_, [&](const std::filesystem::path& path) -> scene::Content {
+    if (!is_model_file(path))
+      throw Error(
+          "a Mesh is a .scad, .csg, .gltf, .glb, .obj, .ply, .stl, .3mf, .3ds or .ase file");
+    if (is_mesh_file(path) && (use.is_operand || !use.keeps_materials))
+      return description_.meshes.add(read_mesh(path, use.crease_angle));
+    scene::Description model =
+        read_model(path, diagnostics_, options_, use.crease_angle).description;
+    if (is_mesh_file(path) && model.meshes.size() == 1 && model.materials.size() == 1)
+      return description_.meshes.add(std::move(model.meshes[{0}]));
+    return scene::Group{.children = {graft(std::move(model), description_,
+                                           {element.offset(), use.keeps_materials})}};
   });
 }
 

@@ -10,6 +10,7 @@ namespace lancer::scn {
 struct ObjectDraft {
   Assets& assets;
   scene::Description& description;
+  bool is_operand = false;
   scene::Object object;
   /// Applied inside the object's own `Frame`.
   Affine frame_from_content;

@@ -31,6 +31,11 @@ struct Choice {
   T value;
 };
 
+template <class T, size_t count>
+std::string_view word_for(const std::array<Choice<T>, count>& choices, T value) {
+  return std::ranges::find(choices, value, &Choice<T>::value)->word;
+}
+
 /// An XML element being read. Names match in any letter case. A value that cannot be read is
 /// reported and treated as absent. The element remembers the names that it was asked for, so that
 /// it can warn of all others and suggest the nearest.
@@ -87,6 +92,11 @@ class Element {
       read(element);
     });
     return found;
+  }
+
+  bool has_child(std::string_view name) const {
+    return !node_.find_child([&](pugi::xml_node node) { return has_name(node.name(), name); })
+                .empty();
   }
 
   void error(std::string message) const;

@@ -56,12 +56,6 @@ void ElementWriter::set_text(std::string_view name, const std::string& text) con
   found.set_value(text);
 }
 
-void ElementWriter::set(Vec3 vector) const {
-  set("x", vector.x);
-  set("y", vector.y);
-  set("z", vector.z);
-}
-
 void ElementWriter::set(Rgb color) const {
   set("red", color.r);
   set("green", color.g);

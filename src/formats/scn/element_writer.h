@@ -36,7 +36,12 @@ class ElementWriter {
   void set(std::string_view name, const Value& value) const {
     set_text(name, fmt::format("{}", value));
   }
-  void set(Vec3 vector) const;
+  template <class Vector>
+  void set(const Vector& vector) const {
+    set("x", vector.x);
+    set("y", vector.y);
+    set("z", vector.z);
+  }
   void set(Rgb color) const;
 
  private:

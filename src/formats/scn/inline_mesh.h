@@ -10,7 +10,8 @@ namespace lancer::scn {
 /// Gathers the children of a `Maillage`, which may come in any order.
 class InlineMesh {
  public:
-  void add_vertex(Element& vertex) { mesh_.positions.push_back(vertex.vector()); }
+  void open(Element& maillage) { mesh_.sag = maillage.number("sag", not_negative).value_or(0); }
+  void add_vertex(Element& vertex);
   void add_triangle(Element& triangle);
 
   /// Reports the indices that name no vertex.

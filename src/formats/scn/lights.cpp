@@ -34,11 +34,12 @@ scene::Content read_light(Element& element, ObjectDraft& draft) {
   }
   if (kind == LightKind::environment) {
     light.color = element.number("intensity", not_negative).value_or(1) * light.color;
-    if (element.text("file")) light.image = draft.assets.texture(element);
+    if (element.text("file")) light.image = draft.assets.bitmap(element);
   }
   if (kind == LightKind::spot) {
     constexpr Range half_angles{0, pi + 1e-4, "from 0 to 180deg"};
     light.cutoff = std::min(pi, element.angle("cutoff", half_angles).value_or(light.cutoff));
+    light.soft_edge = std::min(light.cutoff, element.angle("softEdge", half_angles).value_or(0));
     light.spot_exponent = element.number("exponent", not_negative).value_or(0);
   }
   return draft.description.lights.add(light);

@@ -5,9 +5,6 @@ namespace {
 
 using scene::TextureMode;
 
-constexpr std::array<Choice<TextureMode>, 3> texture_modes{{{"MODULATE", TextureMode::modulate},
-                                                            {"REPLACE", TextureMode::replace},
-                                                            {"BLEND", TextureMode::blend}}};
 constexpr std::array<Choice<bool>, 2> texture_filters{{{"nearest", false}, {"linear", true}}};
 
 scene::TextureMap read_texture_map(Element& element, Assets& assets, bool holds_color) {
@@ -20,6 +17,11 @@ scene::TextureMap read_texture_map(Element& element, Assets& assets, bool holds_
   const double scale = tile_side("scale", 1);
   return {.texture = assets.texture(element),
           .tile = {tile_side("scaleU", scale), tile_side("scaleV", scale)},
+          .origin = {element.number("originU").value_or(0), element.number("originV").value_or(0)},
+          .angle = element.angle("angle").value_or(0),
+          .wrap_u = element.choice("wrapU", wraps).value_or(scene::Wrap::repeat),
+          .wrap_v = element.choice("wrapV", wraps).value_or(scene::Wrap::repeat),
+          .uv_set = static_cast<uint8_t>(element.integer("uvSet", 0, 3).value_or(0)),
           .mode = element.choice("mode", texture_modes).value_or(TextureMode::modulate),
           .linear_filter = element.choice("filter", texture_filters).value_or(false),
           .holds_color = holds_color};
@@ -31,6 +33,20 @@ float fraction(Element& element, std::string_view name, double otherwise) {
   return static_cast<float>(element.number(name, share).value_or(otherwise));
 }
 
+void read_surface(Element& surface, scene::Description& description, scene::Material& material) {
+  material.model =
+      surface.flag("coated").value_or(false) ? scene::Model::coated : scene::Model::surface;
+  material.metallic = fraction(surface, "metallic", 0);
+  material.roughness = fraction(surface, "roughness", 0.5);
+  material.loses_rebounds = !surface.flag("rebounds").value_or(true);
+  scene::Conductor metal{white, black};
+  surface.child("K", [&](Element& child) { metal.k = child.color(not_negative); });
+  if (surface.child("Eta", [&](Element& child) { metal.eta = child.color(not_negative); })) {
+    material.model = scene::Model::conductor;
+    material.conductor = description.conductors.add(metal);
+  }
+}
+
 Id<scene::Material> read_one_side(Element& element, Assets& assets,
                                   scene::Description& description) {
   scene::Material material;
@@ -40,7 +56,7 @@ Id<scene::Material> read_one_side(Element& element, Assets& assets,
   color("DiffuseColor", material.diffuse);
   color("AmbientColor", material.ambient);
   color("ReflectiveColor", material.mirror);
-  color("TransparentColor", material.transparent);
+
   color("AbsorptionColor", material.absorption);
   const auto texture = [&](Element& parent, Id<scene::TextureMap>& into, bool holds_color) {
     parent.child("Texture", [&](Element& child) {
@@ -51,10 +67,13 @@ Id<scene::Material> read_one_side(Element& element, Assets& assets,
     material.emission = child.color(not_negative);
     texture(child, material.emission_map, true);
   });
+  element.child("TransparentColor", [&](Element& child) {
+    material.transparent = child.color(not_negative);
+    material.tints_glass = child.flag("tinted").value_or(false);
+    texture(child, material.transparent_map, false);
+  });
   element.child("Surface", [&](Element& child) {
-    material.model = scene::Model::surface;
-    material.metallic = fraction(child, "metallic", 0);
-    material.roughness = fraction(child, "roughness", 0.5);
+    read_surface(child, description, material);
     texture(child, material.surface_map, false);
   });
   element.child("SpecularColor", [&](Element& child) {
@@ -63,6 +82,9 @@ Id<scene::Material> read_one_side(Element& element, Assets& assets,
   });
   material.refraction_index =
       static_cast<float>(element.number("refraction_index", positive).value_or(1));
+  material.alpha = fraction(element, "alpha", 1);
+  material.vertex_colors =
+      element.choice("vertexColors", vertex_color_uses).value_or(scene::VertexColors::nothing);
   material.is_thin = element.flag("thin").value_or(false);
   texture(element, material.color_map, true);
   const auto data_map = [&](std::string_view name, Id<scene::TextureMap>& into, auto read_more) {

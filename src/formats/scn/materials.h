@@ -4,6 +4,18 @@
 
 namespace lancer::scn {
 
+inline constexpr std::array<Choice<scene::TextureMode>, 3> texture_modes{
+    {{"MODULATE", scene::TextureMode::modulate},
+     {"REPLACE", scene::TextureMode::replace},
+     {"BLEND", scene::TextureMode::blend}}};
+inline constexpr std::array<Choice<scene::Wrap>, 3> wraps{{{"repeat", scene::Wrap::repeat},
+                                                           {"clamp", scene::Wrap::clamp},
+                                                           {"mirror", scene::Wrap::mirror}}};
+inline constexpr std::array<Choice<scene::VertexColors>, 3> vertex_color_uses{
+    {{"none", scene::VertexColors::nothing},
+     {"rgb", scene::VertexColors::diffuse},
+     {"rgba", scene::VertexColors::diffuse_and_alpha}}};
+
 /// Reads a `Material`, and the `BackMaterial` inside it if there is one, into `finish`.
 void read_material(Element& material, Assets& assets, scene::Description& description,
                    scene::Finish& finish);

@@ -8,7 +8,7 @@
 #include "base/files.h"
 #include "formats/scn/definitions.h"
 #include "formats/scn/placement.h"
-#include "formats/scn/write_properties.h"
+#include "formats/scn/scene_writer.h"
 
 namespace lancer::scn {
 namespace {
@@ -17,16 +17,18 @@ namespace fs = std::filesystem;
 using scene::Description;
 using scene::Object;
 
-constexpr std::array<std::string_view, 6> tags_with_files{
-    "Texture", "BumpMap", "NormalMap", "AlphaMap", "Mesh", "EnvironmentLight"};
+constexpr std::array<std::string_view, 7> tags_with_files{
+    "Studio", "Texture", "BumpMap", "NormalMap", "AlphaMap", "Mesh", "EnvironmentLight"};
 
 class Patcher {
  public:
-  Patcher(const LoadedScene& original, const Description& edited, const fs::path& target)
+  Patcher(const LoadedScene& original, const Description& edited, const fs::path& target,
+          ImageNamer name_image)
       : source_(original.source),
         before_(original.description),
         after_(edited),
-        folder_(fs::absolute(target).parent_path()),
+        target_(target),
+        name_image_(std::move(name_image)),
         buffer_(source_.text) {
     constexpr unsigned as_typed =
         (pugi::parse_full | pugi::parse_ws_pcdata | pugi::parse_fragment) & ~pugi::parse_eol;
@@ -37,16 +39,22 @@ class Patcher {
       return false;
     });
     for (const Object& object : before_.objects) {
-      if (!defines_material(object)) continue;
+      if (object.is_imported || !defines_material(object)) continue;
       material_names_.insert(lower_case(object.name));
       named_materials_.insert({object.finish.front, object.finish.back});
     }
   }
 
   std::string run() {
-    for (uint32_t i = 0; i < before_.objects.size(); ++i)
-      patch_object(before_.objects[{i}], after_.objects[{i}]);
+    std::set<SourceOffset> edited_models;
+    for (uint32_t i = 0; i < before_.objects.size(); ++i) {
+      const Object& was = before_.objects[{i}];
+      const Object& is = after_.objects[{i}];
+      if (!is.is_imported) patch_object(was, is);
+      if (is.is_imported && was_edited(was, is)) edited_models.insert(is.source);
+    }
     const ElementWriter scene = element_of(before_.objects[Description::root]);
+    if (!edited_models.empty()) unpack_models(scene, edited_models);
     if (after_.fog != before_.fog) write_fog(scene, after_.fog);
     if (after_.light_model != before_.light_model) write_light_model(scene, after_.light_model);
     if (after_.background != before_.background) write_background(scene, after_.background);
@@ -67,21 +75,41 @@ class Patcher {
     };
     if (element.attribute("file").empty() || std::ranges::none_of(tags_with_files, has_tag)) return;
     try {
-      element.set("file", from_target(find_referenced_file(trim(element.attribute("file").value()),
-                                                           source_.path)));
+      element.set("file", reference_to(find_referenced_file(trim(element.attribute("file").value()),
+                                                            source_.path),
+                                       target_));
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it is inside an unknown element.
     }
   }
 
-  std::string from_target(const fs::path& file) const {
-    return fs::proximate(fs::absolute(file).parent_path(), folder_)
-        .append(file.filename().string())
-        .lexically_normal()
-        .generic_string();
-  }
-
   ElementWriter element_of(const Object& object) const {
     return ElementWriter(elements_.at(object.source));
+  }
+
+  bool was_edited(const Object& was, const Object& is) const {
+    const auto* light = std::get_if<Id<scene::Light>>(&is.content);
+    return is.parent_from_object != was.parent_from_object || is.finish != was.finish ||
+           (is.finish.front &&
+            after_.materials[is.finish.front] != before_.materials[is.finish.front]) ||
+           (light != nullptr && after_.lights[*light] != before_.lights[*light]);
+  }
+
+  void unpack_models(ElementWriter scene, const std::set<SourceOffset>& models) const {
+    std::string prefix = "model ";
+    while (lower_case(source_.text).find(prefix) != std::string::npos) prefix += '+';
+    ObjectWriter writer(scene, after_, name_image_, prefix);
+    for (const Object& object : after_.objects) {
+      const auto* group = std::get_if<scene::Group>(&object.content);
+      if (object.is_imported || group == nullptr || group->children.empty()) continue;
+      const Object& model = after_.objects[group->children[0]];
+      if (!model.is_imported || !models.contains(model.source)) continue;
+      const ElementWriter element = element_of(object);
+      element.node().set_name("Node");
+      element.set("name", object.name);
+      for (const char* name : {"file", "creaseAngle"}) element.unset(name);
+      writer.write(element, group->children[0]);
+    }
+    scene.child("Render").set("precision", after_.precision);
   }
 
   void patch_object(const Object& was, const Object& is) {
@@ -134,15 +162,14 @@ class Patcher {
   }
 
   void write(ElementWriter element, Id<scene::Material> id, const scene::Material& before) const {
-    write_material(element, after_.materials[id], before, after_, [&](Id<scene::Texture> texture) {
-      return from_target(after_.textures[texture].file);
-    });
+    write_material(element, after_.materials[id], before, after_, name_image_);
   }
 
   const Source& source_;
   const Description& before_;
   const Description& after_;
-  fs::path folder_;
+  fs::path target_;
+  ImageNamer name_image_;
   std::string buffer_;
   pugi::xml_document document_;
   std::unordered_map<SourceOffset, pugi::xml_node> elements_;
@@ -153,8 +180,8 @@ class Patcher {
 }  // namespace
 
 std::string patched_text(const LoadedScene& original, const Description& edited,
-                         const fs::path& target) {
-  return Patcher(original, edited, target).run();
+                         const fs::path& target, const ImageNamer& name_image) {
+  return Patcher(original, edited, target, name_image).run();
 }
 
 }  // namespace lancer::scn

@@ -50,10 +50,10 @@ auto find_tag(const Entries& entries, std::string_view tag) -> decltype(&entries
 
 class SceneReader final : public XmlHandler {
  public:
-  SceneReader(const Source& source, Diagnostics& diagnostics)
+  SceneReader(const Source& source, Diagnostics& diagnostics, const LoadOptions& options)
       : source_(source),
         diagnostics_(diagnostics),
-        assets_(source.path, description_),
+        assets_(source.path, description_, diagnostics, options),
         definitions_(source, diagnostics, description_) {
     for (const auto readers :
          {shape_readers(), light_readers(), std::span<const ContentReader>(camera_reader)}) {
@@ -80,7 +80,10 @@ class SceneReader final : public XmlHandler {
     const auto name =
         kind.role == Role::definition ? element.required_text("name") : element.text("name");
     object.name = name.value_or("");
-    if (kind.role == Role::inline_mesh) object.content = Id<scene::Mesh>{};
+    if (kind.role == Role::inline_mesh) {
+      object.content = Id<scene::Mesh>{};
+      inline_mesh_.open(element);
+    }
 
     ObjectId id = Description::root;
     if (kind.role == Role::scene) {
@@ -91,7 +94,9 @@ class SceneReader final : public XmlHandler {
     } else {
       id = description_.add(std::move(object), open_.back().id);
     }
-    open_.push_back({id, kind.role});
+    open_.push_back({id, kind.role,
+                     kind.operation != Operation::collection ||
+                         (!open_.empty() && open_.back().is_in_boolean)});
     element.finish_attributes();
   }
 
@@ -123,6 +128,7 @@ class SceneReader final : public XmlHandler {
   struct Open {
     ObjectId id;
     Role role;
+    bool is_in_boolean = false;
     uint8_t properties_seen = 0;  ///< A bit for each of `property_tags`.
   };
 
@@ -149,7 +155,7 @@ class SceneReader final : public XmlHandler {
   bool read_object(Element& element) {
     const ContentReader* reader = find_tag(content_readers_, element.tag());
     if (reader == nullptr) return false;
-    ObjectDraft draft{assets_, description_};
+    ObjectDraft draft{assets_, description_, open_.back().is_in_boolean};
     draft.object.content = reader->read(element, draft);
     draft.object.name = element.text("name").value_or(draft.object.name);
     draft.object.source = element.offset();
@@ -237,7 +243,7 @@ class SceneReader final : public XmlHandler {
     const SettingReader* reader = find_tag(setting_readers(), element.tag());
     if (reader == nullptr) return false;
     if (!settings_seen_.insert(reader).second) element.warn_repeated();
-    reader->read(element, description_);
+    reader->read(element, description_, assets_);
     return true;
   }
 
@@ -255,8 +261,8 @@ class SceneReader final : public XmlHandler {
 
 }  // namespace
 
-Description read_scene(const Source& source, Diagnostics& diagnostics) {
-  return SceneReader(source, diagnostics).read();
+Description read_scene(const Source& source, Diagnostics& diagnostics, const LoadOptions& options) {
+  return SceneReader(source, diagnostics, options).read();
 }
 
 }  // namespace lancer::scn

@@ -5,10 +5,7 @@ namespace {
 
 using scene::FogKind;
 
-constexpr std::array<Choice<FogKind>, 3> fog_kinds{
-    {{"linear", FogKind::linear}, {"exp", FogKind::exp}, {"exp2", FogKind::exp2}}};
-
-void read_fog(Element& element, scene::Description& description) {
+void read_fog(Element& element, scene::Description& description, Assets& /*assets*/) {
   const std::optional<double> start = element.number("start");
   const std::optional<double> end = element.number("end");
   const std::optional<double> density = element.number("density", not_negative);
@@ -30,30 +27,41 @@ void read_fog(Element& element, scene::Description& description) {
   description.fog = fog;
 }
 
-void read_light_model(Element& element, scene::Description& description) {
+void read_light_model(Element& element, scene::Description& description, Assets& /*assets*/) {
   description.light_model = {.local_viewer = element.flag("localViewer").value_or(true),
                              .two_sided = element.flag("twoSided").value_or(true)};
 }
 
-void read_background(Element& element, scene::Description& description) {
+void read_background(Element& element, scene::Description& description, Assets& /*assets*/) {
   description.background = element.color(not_negative);
 }
 
-void read_render_defaults(Element& element, scene::Description& description) {
-  constexpr std::array<Choice<scene::Mode>, 2> modes{
-      {{"classic", scene::Mode::classic}, {"path", scene::Mode::path}}};
+void read_render_defaults(Element& element, scene::Description& description, Assets& /*assets*/) {
   description.defaults = {.mode = element.choice("mode", modes),
                           .samples = element.integer("samples", 1, limits::samples),
-                          .depth = element.integer("depth", 0, limits::depth)};
+                          .depth = element.integer("depth", 0, limits::depth),
+                          .filter = element.choice("filter", filters),
+                          .tone = element.choice("viewTransform", tones)};
+  description.is_lab_scene = !element.flag("srgb").value_or(false);
+  description.precision = std::max(
+      description.precision, element.number("precision", {0, 1e-3, "from 0 to 0.001"}).value_or(0));
+}
+
+void read_studio(Element& element, scene::Description& description, Assets& assets) {
+  description.studio_up = {0, 0, 1};
+  element.child("Up",
+                [&](Element& child) { description.studio_up = normalize(child.direction()); });
+  if (element.text("file")) description.chosen_sky = assets.bitmap(element);
 }
 
 }  // namespace
 
 std::span<const SettingReader> setting_readers() {
-  static constexpr std::array<SettingReader, 4> readers{{{"Fog", read_fog},
+  static constexpr std::array<SettingReader, 5> readers{{{"Fog", read_fog},
                                                          {"LightModel", read_light_model},
                                                          {"BackgroundColor", read_background},
-                                                         {"Render", read_render_defaults}}};
+                                                         {"Render", read_render_defaults},
+                                                         {"Studio", read_studio}}};
   return readers;
 }
 

@@ -56,8 +56,9 @@ scene::Content read_triangle(Element& element, ObjectDraft& draft) {
 scene::Content read_mesh_file(Element& element, ObjectDraft& draft) {
   constexpr Range crease_angles{0, pi + 1e-4, "from 0 to 180deg"};
   draft.object.name = element.text("file").value_or("");
-  return draft.assets.mesh(element,
-                           element.angle("creaseAngle", crease_angles).value_or(radians(30)));
+  return draft.assets.model(
+      element, {element.angle("creaseAngle", crease_angles).value_or(radians(30)),
+                !element.has_child("Material") && !element.has_child("Use"), draft.is_operand});
 }
 
 }  // namespace

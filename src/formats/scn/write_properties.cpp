@@ -1,5 +1,7 @@
 #include "formats/scn/write_properties.h"
 
+#include "formats/scn/materials.h"
+#include "formats/scn/settings.h"
 #include "math/placement.h"
 
 namespace lancer::scn {
@@ -10,11 +12,18 @@ using scene::Material;
 /// What taking a map apart leaves in place of a 0 or a 1.
 constexpr double dust = 1e-14;
 
-void write_map(ElementWriter element, const scene::TextureMap& map, const TextureNamer& name) {
-  constexpr std::array modes{"MODULATE", "REPLACE", "BLEND"};
-  element.set("file", name(map.texture));
+void write_map(ElementWriter element, const scene::TextureMap& map, const std::string& file) {
+  element.set("file", file);
   if (map.mode != scene::TextureMode::modulate)
-    element.set("mode", modes[static_cast<size_t>(map.mode)]);
+    element.set("mode", word_for(texture_modes, map.mode));
+  if (map.origin != Vec2{}) {
+    element.set("originU", map.origin.x);
+    element.set("originV", map.origin.y);
+  }
+  if (map.angle != 0) element.set("angle", map.angle);
+  if (map.wrap_u != scene::Wrap::repeat) element.set("wrapU", word_for(wraps, map.wrap_u));
+  if (map.wrap_v != scene::Wrap::repeat) element.set("wrapV", word_for(wraps, map.wrap_v));
+  if (map.uv_set != 0) element.set("uvSet", map.uv_set);
   if (map.tile != Vec2{1, 1}) {
     element.set("scaleU", map.tile.x);
     element.set("scaleV", map.tile.y);
@@ -25,7 +34,8 @@ void write_map(ElementWriter element, const scene::TextureMap& map, const Textur
   if (map.cutoff != 0) element.set("cutoff", map.cutoff);
 }
 
-void write_surface(ElementWriter element, const Material& material) {
+void write_surface(ElementWriter element, const Material& material,
+                   const scene::Description& description) {
   if (material.model == scene::Model::lab) {
     element.remove("Surface");
     return;
@@ -33,6 +43,11 @@ void write_surface(ElementWriter element, const Material& material) {
   const ElementWriter surface = element.child("Surface");
   surface.set("metallic", material.metallic);
   surface.set("roughness", material.roughness);
+  if (material.model == scene::Model::coated) surface.set("coated", true);
+  if (material.loses_rebounds) surface.set("rebounds", false);
+  if (material.model != scene::Model::conductor) return;
+  surface.child("Eta").set(description.conductors[material.conductor].eta);
+  surface.child("K").set(description.conductors[material.conductor].k);
 }
 
 }  // namespace
@@ -60,7 +75,7 @@ void write_frame(ElementWriter frame, const Affine& map) {
 }
 
 void write_material(ElementWriter element, const Material& material, const Material& before,
-                    const scene::Description& description, const TextureNamer& name_texture) {
+                    const scene::Description& description, const ImageNamer& name_image) {
   const auto differs = [&](auto... members) {
     return (... || (material.*members != before.*members));
   };
@@ -78,20 +93,27 @@ void write_material(ElementWriter element, const Material& material, const Mater
     element.child("SpecularColor").set("exponent", material.exponent);
   if (differs(&Material::refraction_index))
     element.set("refraction_index", material.refraction_index);
+  if (differs(&Material::alpha)) element.set("alpha", material.alpha);
+  if (differs(&Material::vertex_colors))
+    element.set("vertexColors", word_for(vertex_color_uses, material.vertex_colors));
+  if (differs(&Material::tints_glass))
+    element.child("TransparentColor").set("tinted", material.tints_glass);
   if (differs(&Material::is_thin)) element.set("thin", material.is_thin);
   if (differs(&Material::model, &Material::metallic, &Material::roughness))
-    write_surface(element, material);
+    write_surface(element, material, description);
 
   const auto map = [&](Id<scene::TextureMap> Material::* member, std::string_view within,
                        std::string_view name) {
     if (!(material.*member) || !differs(member)) return;
-    write_map((within.empty() ? element : element.child(within)).child(name),
-              description.texture_maps[material.*member], name_texture);
+    const scene::TextureMap& laid = description.texture_maps[material.*member];
+    write_map((within.empty() ? element : element.child(within)).child(name), laid,
+              name_image(*description.textures[laid.texture].bitmap));
   };
   map(&Material::color_map, "", "Texture");
   map(&Material::bump_map, "", "BumpMap");
   map(&Material::normal_map, "", "NormalMap");
   map(&Material::alpha_map, "", "AlphaMap");
+  map(&Material::transparent_map, "TransparentColor", "Texture");
   map(&Material::emission_map, "EmissiveColor", "Texture");
   if (material.model != scene::Model::lab) map(&Material::surface_map, "Surface", "Texture");
 }
@@ -115,6 +137,7 @@ void write_light(ElementWriter element, const scene::Light& light, const scene::
   }
   if (light.cutoff != before.cutoff)
     element.set("cutoff", fmt::format("{:.15g}deg", degrees(light.cutoff)));
+  if (light.soft_edge != before.soft_edge) element.set("softEdge", light.soft_edge);
   if (light.spot_exponent != before.spot_exponent) element.set("exponent", light.spot_exponent);
 }
 
@@ -123,10 +146,10 @@ void write_fog(ElementWriter scene, const scene::Fog& fog) {
     scene.remove("Fog");
     return;
   }
-  constexpr std::array kinds{"", "linear", "exp", "exp2"};
+
   const ElementWriter element = scene.child("Fog");
   for (const char* name : {"val1", "val2", "start", "end", "density"}) element.unset(name);
-  element.set("type", kinds[static_cast<size_t>(fog.kind)]);
+  element.set("type", word_for(fog_kinds, fog.kind));
   if (fog.kind == scene::FogKind::linear) {
     element.set("start", fog.start);
     element.set("end", fog.end);

@@ -10,13 +10,13 @@
 
 namespace lancer::scn {
 
-/// The `file` attribute that finds a texture from where the scene is being saved.
-using TextureNamer = std::function<std::string(Id<scene::Texture>)>;
+/// The `file` attribute that finds an image from where the scene is being saved.
+using ImageNamer = std::function<std::string(const Bitmap&)>;
 
 void write_frame(ElementWriter frame, const Affine& map);
 void write_material(ElementWriter element, const scene::Material& material,
                     const scene::Material& before, const scene::Description& description,
-                    const TextureNamer& name_texture);
+                    const ImageNamer& name_image);
 void write_light(ElementWriter element, const scene::Light& light, const scene::Light& before);
 
 /// These three are children of the `Scene`.

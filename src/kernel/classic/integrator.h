@@ -66,8 +66,10 @@ class ClassicIntegrator {
     if (branch.medium != none)
       branch.weight *= surviving(scene_.materials[branch.medium], infinity);
     Rgb color = branch.mirrored ? scene_.mirrored_background : scene_.background;
-    for (const Environment& sky : scene_.environments)
-      color += radiance(sky, work_.rays.direction[i]);
+    for (const Environment& sky : scene_.environments) {
+      if (branch.mirrored || !scene_.hides_environments)
+        color += radiance(sky, work_.rays.direction[i]);
+    }
     add(branch, Term::background, color);
   }
 
@@ -86,10 +88,10 @@ class ClassicIntegrator {
     }
     dim_along_ray(branch, surface, distance);
     const bool textures = settings_.shows(Shading::textures);
-    const Look look = textures ? look_of(scene_, material, surface.uv) : plain_look(material);
+    const Look look = textures ? look_of(scene_, material, surface) : plain_look(material);
     if (scene_.has_emission)
       add(branch, Term::emission,
-          textures ? emission_at(scene_, material, surface.uv) : material.emission);
+          textures ? emission_at(scene_, material, surface) : material.emission);
     if (look.alpha < 1 && settings_.shows(Shading::mirrors))
       pass_cut_out(branch, surface, ray.direction, look.alpha);
     if (branch.depth >= settings_.depth || is_black(branch.weight)) {

@@ -16,8 +16,8 @@ struct PhongMaterial {
 inline PhongMaterial phong_material(const Scene& scene, const Material& material,
                                     const Look& look) {
   if (material.model == Model::lab) {
-    return {look.diffuse,         material.specular, material.mirror,
-            material.transparent, material.exponent, look.alpha};
+    return {look.diffuse,     material.specular, material.mirror,
+            look.transparent, material.exponent, look.alpha};
   }
   const bool is_conductor = material.model == Model::conductor;
   const Rgb base =
@@ -28,11 +28,13 @@ inline PhongMaterial phong_material(const Scene& scene, const Material& material
   const float sharpness = square(1 - look.roughness);
   const float exponent =
       std::clamp(0.5F / square(square(std::max(look.roughness, 0.1F))) - 0.5F, 1.0F, 1000.0F);
-  const Rgb transparent = (1 - metal) * material.transparent;
-  return {.diffuse = (1 - metal * sharpness) * base,
+  const Rgb transparent = (1 - metal) * look.transparent;
+  const Rgb tint = material.tints_glass ? base : white;
+  const Rgb matte = material.tints_glass ? (white - transparent) * base : base;
+  return {.diffuse = (1 - metal * sharpness) * matte,
           .specular = std::min(0.25F * exponent, 1 / std::max(max_component(f0), 1e-3F)) * f0,
           .mirror = (sharpness * std::max(0.0F, 1 - max_component(transparent))) * f0,
-          .transparent = transparent,
+          .transparent = tint * transparent,
           .exponent = exponent,
           .alpha = look.alpha};
 }

@@ -54,16 +54,15 @@ class Visibility {
   }
 
   [[gnu::noinline]] void trace() {
-    trace_shadows(scene_, tracer_, work_.shadows, work_.walk,
-                  [&](const Surface& surface, Vec3 /*direction*/) {
-                    if (!settings_.shows(Shading::mirrors)) return black;
-                    const Material& material = scene_.materials[surface.material];
-                    const Look look = settings_.shows(Shading::textures)
-                                          ? look_of(scene_, material, surface.uv)
-                                          : plain_look(material);
-                    return mix(white, phong_material(scene_, material, look).transparent,
-                               look.alpha);
-                  });
+    trace_shadows(
+        scene_, tracer_, work_.shadows, work_.walk,
+        [&](const Surface& surface, Vec3 /*direction*/) {
+          if (!settings_.shows(Shading::mirrors)) return black;
+          const Material& material = scene_.materials[surface.material];
+          const Look look = settings_.shows(Shading::textures) ? look_of(scene_, material, surface)
+                                                               : plain_look(material);
+          return mix(white, phong_material(scene_, material, look).transparent, look.alpha);
+        });
   }
 
   void report(int point, int i) {

@@ -17,6 +17,11 @@ struct Environment {
   Basis frame;
   /// Running sums that end in 1: over the rows, and along each row. Each starts with a 0.
   std::span<const float> row_sums, column_sums;
+  /// If not 0 there is no image, only an even disc around +Z: 1 - the cosine of its radius.
+  double disc = 0;
+
+  /// One that is nearly even is left to scattered rays.
+  constexpr bool is_sampled() const { return disc > 0 || !row_sums.empty(); }
 };
 
 struct LightSample {
@@ -42,7 +47,12 @@ inline Rgb look_up_sky(const TextureMap& image, Vec2 uv) {
   return max(black, look_up(image, {uv.x, std::clamp(uv.y, half_row, 1 - half_row)}).rgb);
 }
 
+inline bool is_in_disc(const Environment& sky, Vec3 direction) {
+  return dot(direction, sky.frame.z) > 1 - sky.disc;
+}
+
 inline Rgb radiance(const Environment& sky, Vec3 direction) {
+  if (sky.disc > 0) return is_in_disc(sky, direction) ? sky.color : black;
   return sky.color * look_up_sky(sky.image, latitude_longitude(sky.frame.to_local(direction)));
 }
 
@@ -63,6 +73,8 @@ inline double texel_pdf(const Environment& sky, int column, int row, double sine
 }
 
 inline double pdf(const Environment& sky, Vec3 direction) {
+  if (sky.disc > 0) return is_in_disc(sky, direction) ? 1 / (2 * pi * sky.disc) : 0;
+  if (!sky.is_sampled()) return 0;
   const Vec3 d = sky.frame.to_local(direction);
   const Vec2 uv = latitude_longitude(d);
   const auto index = [](double x, int count) {
@@ -73,6 +85,9 @@ inline double pdf(const Environment& sky, Vec3 direction) {
 }
 
 inline LightSample sample(const Environment& sky, Vec2 u) {
+  if (sky.disc > 0)
+    return {sky.frame.to_world(uniform_cone(u, sky.disc)), infinity, sky.color,
+            1 / (2 * pi * sky.disc)};
   const auto invert = [](std::span<const float> sums, double x) {
     const auto i =
         static_cast<int>(std::upper_bound(sums.begin() + 1, sums.end() - 1, x) - sums.begin()) - 1;

@@ -75,9 +75,18 @@ struct RoughGlassLobe {
   Microfacets facets;
   double eta = 1;  ///< As for `refract`.
   Rgb reflected, refracted;
+  /// For a frosted pane, the share that it reflects. What passes is the reflection's mirror image,
+  /// as in glTF. Negative for a solid.
+  double pane_reflectance = -1;
 
   Scattering evaluate(Vec3 out, Vec3 in) const {
     const bool reflects = in.z > 0;
+    if (pane_reflectance >= 0) {
+      const double share = reflects ? pane_reflectance : 1 - pane_reflectance;
+      const auto [value, pdf] = GlossLobe{facets, reflects ? reflected : refracted}.evaluate(
+          out, {in.x, in.y, std::abs(in.z)});
+      return {share * value, share * pdf};
+    }
     Vec3 half = normalize_or(reflects ? out + in : eta * out + in, {});
     if (half.z < 0) half = -half;
     const double out_half = dot(out, half);
@@ -94,6 +103,8 @@ struct RoughGlassLobe {
 
   /// `choice` decides between reflecting and refracting.
   Vec3 sample(Vec3 out, Vec2 u, double choice) const {
+    if (pane_reflectance >= 0)
+      return Vec3{1, 1, choice < pane_reflectance ? 1.0 : -1.0} * GlossLobe{facets}.sample(out, u);
     const Vec3 half = facets.sample_visible(out, u);
     const auto [fresnel, bent] = refract(-out, half, eta);
     const bool reflects = choice < fresnel;

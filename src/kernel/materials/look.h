@@ -6,43 +6,59 @@ namespace lancer::kernel {
 
 /// What a material's textures make of it at one point.
 struct Look {
-  Rgb diffuse;
+  Rgb diffuse, transparent;
   float metallic = 0, roughness = 0;
   float alpha = 1;  ///< The share of the surface that is there at all.
 };
 
-inline float alpha_at(const Scene& scene, const Material& material, Vec2 uv) {
-  if (material.alpha_map == none) return material.alpha;
-  const TextureMap& map = scene.maps[material.alpha_map];
-  const Rgba found = look_up(map, uv);
-  const float alpha = map.has_alpha ? found.alpha : average(found.rgb);
-  if (map.cutoff > 0) return alpha >= map.cutoff ? material.alpha : 0;
+inline Rgba look_up(const TextureMap& map, const Surface& surface) {
+  return look_up(map, surface.uv_for(map));
+}
+
+inline Rgb textured(const Scene& scene, uint32_t map, const Surface& surface, Rgb color) {
+  return map == none ? color : textured(scene.maps[map], surface.uv_for(scene.maps[map]), color);
+}
+
+inline float alpha_at(const Scene& scene, const Material& material, const Surface& surface) {
+  float alpha = material.vertex_colors == VertexColors::diffuse_and_alpha ? surface.tint.alpha : 1;
+  if (material.alpha_map != none) {
+    const TextureMap& map = scene.maps[material.alpha_map];
+    const Rgba found = look_up(map, surface);
+    alpha *= map.has_alpha ? found.alpha : average(found.rgb);
+    if (map.cutoff > 0) return alpha >= map.cutoff ? material.alpha : 0;
+  }
   return material.alpha * std::clamp(alpha, 0.0F, 1.0F);
 }
 
 inline Look plain_look(const Material& material) {
-  return {material.diffuse, material.metallic, material.roughness, material.alpha};
+  return {material.diffuse, material.transparent, material.metallic, material.roughness,
+          material.alpha};
 }
 
-inline Look look_of(const Scene& scene, const Material& material, Vec2 uv) {
+[[gnu::noinline]] inline Look mapped_look(const Scene& scene, const Material& material,
+                                          const Surface& surface) {
   Look look = plain_look(material);
-  if (!material.has_maps) return look;
-  look.alpha = alpha_at(scene, material, uv);
-  if (material.color_map != none)
-    look.diffuse = textured(scene.maps[material.color_map], uv, look.diffuse);
+  look.alpha = alpha_at(scene, material, surface);
+  look.diffuse = surface.tint.rgb * textured(scene, material.color_map, surface, look.diffuse);
+  if (material.transparent_map != none) {
+    look.transparent *=
+        grey(std::clamp(look_up(scene.maps[material.transparent_map], surface).rgb.r, 0.0F, 1.0F));
+  }
   if (material.surface_map != none) {
-    const Rgb found = look_up(scene.maps[material.surface_map], uv).rgb;
+    const Rgb found = look_up(scene.maps[material.surface_map], surface).rgb;
     look.roughness = std::clamp(look.roughness * found.g, 0.0F, 1.0F);
     look.metallic = std::clamp(look.metallic * found.b, 0.0F, 1.0F);
   }
   return look;
 }
 
-inline Rgb emission_at(const Scene& scene, const Material& material, Vec2 uv) {
-  const Rgb color = material.emission_map == none
-                        ? material.emission
-                        : textured(scene.maps[material.emission_map], uv, material.emission);
-  return alpha_at(scene, material, uv) * color;
+inline Look look_of(const Scene& scene, const Material& material, const Surface& surface) {
+  return material.has_maps ? mapped_look(scene, material, surface) : plain_look(material);
+}
+
+inline Rgb emission_at(const Scene& scene, const Material& material, const Surface& surface) {
+  return alpha_at(scene, material, surface) *
+         textured(scene, material.emission_map, surface, material.emission);
 }
 
 /// The reflectance at normal incidence of what is not metal. An index that was never set is

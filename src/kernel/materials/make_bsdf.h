@@ -50,8 +50,14 @@ inline void add_glass(const Scene& scene, const Material& material, Rgb reflecte
   const Microfacets facets{square(roughness)};
   if (material.is_thin) {
     const double fresnel = thin_reflectance(bsdf.out.z, material.refraction_index);
-    bsdf.mirrored += fresnel * reflected;
-    bsdf.passed += (1 - fresnel) * refracted;
+    if (facets.is_smooth() || material.refraction_index == 1) {
+      bsdf.mirrored += fresnel * reflected;
+      bsdf.passed += (1 - fresnel) * refracted;
+    } else {
+      const double gain = 1 / scene.albedos.gloss(bsdf.out.z, roughness).total;
+      bsdf.glass = {facets, 1, gain * reflected, gain * refracted, fresnel};
+      bsdf.glass_share = std::max(max_component(reflected), max_component(refracted));
+    }
   } else if (eta == 1) {
     bsdf.passed += refracted;
   } else if (facets.is_smooth()) {
@@ -72,15 +78,14 @@ inline void add_glass(const Scene& scene, const Material& material, Rgb reflecte
 /// all three channels, the highlight first, so that each keeps its hue.
 inline void add_lab(const Scene& scene, const Material& material, const Look& look, double eta,
                     Bsdf& bsdf) {
-  const Rgb diffuse = max(black, white - material.transparent) * look.diffuse;
-  const Rgb others = diffuse + material.mirror + material.transparent;
+  const Rgb diffuse = max(black, white - look.transparent) * look.diffuse;
+  const Rgb others = diffuse + material.mirror + look.transparent;
   const double scale = look.alpha / std::max(1.0F, max_component(others));
   bsdf.matte.lambert = scale * diffuse;
   bsdf.matte_share = max_component(bsdf.matte.lambert);
   bsdf.mirrored = scale * material.mirror;
-  if (!is_black(material.transparent)) {
-    add_glass(scene, material, scale * material.transparent, scale * material.transparent, 0, eta,
-              bsdf);
+  if (!is_black(look.transparent)) {
+    add_glass(scene, material, scale * look.transparent, scale * look.transparent, 0, eta, bsdf);
   }
   if (is_black(material.specular) || max_component(others) > 1) return;
   const Rgb specular = (look.alpha * fitting_factor(others, material.specular)) * material.specular;
@@ -102,16 +107,17 @@ inline Rgb under_coat(Rgb base, float index) {
 /// glTF's metal and dielectric, of which the dielectric is part glass and part coated matte.
 inline void add_surface(const Scene& scene, const Material& material, const Look& look, double eta,
                         Bsdf& bsdf) {
-  const Rgb tint = at_most_white(material.transparent);
+  const Rgb tint = at_most_white(look.transparent);
   const float metal = look.alpha * look.metallic;
   const float dielectric = look.alpha - metal;
   const float opaque = dielectric * (1 - max_component(tint));
-  if (opaque < dielectric)
-    add_glass(scene, material, grey(dielectric - opaque), dielectric * tint, look.roughness, eta,
-              bsdf);
+  const Rgb base = at_most_white(look.diffuse);
+  if (opaque < dielectric) {
+    add_glass(scene, material, grey(dielectric - opaque),
+              dielectric * (material.tints_glass ? base * tint : tint), look.roughness, eta, bsdf);
+  }
   if (metal + opaque == 0) return;
 
-  const Rgb base = at_most_white(look.diffuse);
   const float coat = coat_reflectance(material);
   const Rgb f0 = (1 / (metal + opaque)) * (metal * base + grey(opaque * coat));
   add_gloss({.facets = {square(look.roughness)}, .color = grey(metal + opaque), .f0 = f0}, bsdf);
@@ -175,7 +181,7 @@ inline Scatterer scatterer_at(const Scene& scene, const Surface& surface, Vec3 i
   const double eta = scene.has_clear_parts ? relative_index(scene, surface) : 1;
   Vec3 out = frame.to_local(-incoming);
   out.z = std::max(out.z, 1e-9);
-  return {frame, make_bsdf(scene, material, look_of(scene, material, surface.uv), out, eta), eta};
+  return {frame, make_bsdf(scene, material, look_of(scene, material, surface), out, eta), eta};
 }
 
 }  // namespace lancer::kernel

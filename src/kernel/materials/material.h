@@ -12,6 +12,9 @@ enum class Model : uint8_t {
   conductor,  ///< A measured metal, tinted by the diffuse colour.
 };
 
+/// What a mesh's colours multiply.
+enum class VertexColors : uint8_t { nothing, diffuse, diffuse_and_alpha };
+
 struct Material {
   Rgb diffuse, ambient, specular, mirror, transparent, absorption, emission;
   float exponent = 1;
@@ -20,17 +23,21 @@ struct Material {
   float roughness = 0;  ///< The square root of GGX's alpha. For the lab's, that of its exponent.
   float alpha = 1;
   uint32_t color_map = none, bump_map = none, normal_map = none, alpha_map = none;
-  uint32_t surface_map = none, emission_map = none;
+  uint32_t surface_map = none, emission_map = none, transparent_map = none;
   uint32_t conductor = none;
   Model model = Model::lab;
+  VertexColors vertex_colors = VertexColors::nothing;
   bool ambient_is_diffuse = true;
+  bool tints_glass = false;
+  uint8_t uv_sets = 1;  ///< How many its maps need.
   bool is_thin = false;
   bool loses_rebounds = false;
   bool has_maps = false;
   bool is_lambertian = false;  ///< It only has a diffuse colour to scatter light with.
 
   constexpr bool is_clear() const {
-    return !is_black(transparent) || alpha < 1 || alpha_map != none;
+    return !is_black(transparent) || alpha < 1 || alpha_map != none ||
+           vertex_colors == VertexColors::diffuse_and_alpha;
   }
   friend bool operator==(const Material&, const Material&) = default;
 };

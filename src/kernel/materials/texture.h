@@ -7,7 +7,9 @@ namespace lancer::kernel {
 
 enum class TextureMode : uint8_t { modulate, replace, blend };
 
-/// An image and how it is laid on a surface. It repeats, and v = 0 is its top row.
+enum class Wrap : uint8_t { repeat, clamp, mirror };
+
+/// An image and how it is laid on a surface. v = 0 is its top row.
 struct TextureMap {
   /// Straight RGBA, in one of the two.
   const uint8_t* bytes = nullptr;
@@ -16,7 +18,10 @@ struct TextureMap {
   /// Turns a colour byte into its value.
   const float* byte_values = nullptr;
   Vec2 tile{1, 1};
-  Vec2 origin;  ///< The (u, v) at which a tile starts.
+  Vec2 origin;      ///< The (u, v) at which a tile starts.
+  Vec2 turn{1, 0};  ///< The cosine and sine of its angle.
+  Wrap wrap_u = Wrap::repeat, wrap_v = Wrap::repeat;
+  uint8_t uv_set = 0;
   TextureMode mode = TextureMode::modulate;
   bool linear_filter = false;
   bool floats_are_srgb = false;
@@ -44,13 +49,21 @@ inline Rgba texel(const TextureMap& map, int x, int y) {
 
 /// From 0 to 1 across the image.
 inline Vec2 tile_coordinates(const TextureMap& map, Vec2 uv) {
-  return {(uv.x - map.origin.x) / map.tile.x, (uv.y - map.origin.y) / map.tile.y};
+  const Vec2 p{(uv.x - map.origin.x) / map.tile.x, (uv.y - map.origin.y) / map.tile.y};
+  return {map.turn.x * p.x + map.turn.y * p.y, map.turn.x * p.y - map.turn.y * p.x};
+}
+
+/// From a tile coordinate to texels. Unless it repeats, it stops at the centres of the last ones.
+inline double wrapped(double coordinate, int size, Wrap wrap) {
+  if (wrap == Wrap::repeat) return wrap_unit(coordinate) * size;
+  if (wrap == Wrap::mirror) coordinate = 1 - std::abs(2 * wrap_unit(coordinate / 2) - 1);
+  return std::min(std::max(0.5, coordinate * size), size - 0.5);
 }
 
 inline Rgba look_up(const TextureMap& map, Vec2 uv) {
   const Vec2 in_tile = tile_coordinates(map, uv);
-  const double x = wrap_unit(in_tile.x) * map.width;
-  const double y = wrap_unit(in_tile.y) * map.height;
+  const double x = wrapped(in_tile.x, map.width, map.wrap_u);
+  const double y = wrapped(in_tile.y, map.height, map.wrap_v);
   if (!map.linear_filter) return texel(map, static_cast<int>(x), static_cast<int>(y));
   const Vec2 corner{std::floor(x - 0.5), std::floor(y - 0.5)};
   const auto row = [&](int j) {
@@ -95,10 +108,12 @@ inline Vec3 bumped(const TextureMap& map, const Chart& chart, Vec3 normal, doubl
 
 /// The normal that a tangent-space map gives: red is to the image's right and green is to its top.
 inline Vec3 mapped_normal(const TextureMap& map, const Chart& chart, Vec3 normal) {
-  const Vec3 to_right = map.tile.x * chart.along_u;
+  const Vec3 across = map.tile.x * chart.along_u;
+  const Vec3 down = map.tile.y * chart.along_v;
+  const Vec3 to_right = map.turn.x * across + map.turn.y * down;
   const Vec3 right = normalize_or(to_right - dot(to_right, normal) * normal, {});
   Vec3 up = cross(normal, right);
-  if (dot(up, map.tile.y * chart.along_v) > 0) up = -up;
+  if (dot(up, map.turn.x * down - map.turn.y * across) > 0) up = -up;
   const Rgb found = 2 * look_up(map, chart.uv).rgb - white;
   return normalize_or(
       map.strength * (found.r * right + found.g * up) + std::max(found.b, 1e-3F) * normal, normal);

@@ -89,11 +89,11 @@ class DirectLight {
   };
 
   size_t source_count() const {
-    return scene_.emitters.every_time.size() + scene_.environments.size() +
+    return scene_.emitters.every_time.size() + scene_.sampled_environments +
            (scene_.emitters.tree.empty() ? 0 : 1);
   }
   bool is_tree(size_t source) const {
-    return source == scene_.emitters.every_time.size() + scene_.environments.size();
+    return source == scene_.emitters.every_time.size() + scene_.sampled_environments;
   }
 
   Candidate from_source(size_t source, Vec3 from, Vec2 u) const {
@@ -151,7 +151,7 @@ class DirectLight {
       return black;
     const Surface surface = describe(scene_, rays[0], rays.reach[0], hit, Detail::textured);
     return surface.is_inner ? black
-                            : emission_at(scene_, scene_.materials[surface.material], surface.uv);
+                            : emission_at(scene_, scene_.materials[surface.material], surface);
   }
 
   [[gnu::noinline]] void trace() {

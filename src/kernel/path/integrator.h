@@ -103,6 +103,7 @@ class PathIntegrator {
     if (path.medium != none) path.weight *= surviving(scene_.materials[path.medium], infinity);
     Rgb color = path.bounces == 0 ? scene_.background : scene_.ambient;
     for (const Environment& sky : scene_.environments) {
+      if (path.bounces == 0 && scene_.hides_environments) break;
       color += direct_.scattered_weight(path, path.pdf > 0 ? pdf(sky, direction) : 0) *
                radiance(sky, direction);
     }
@@ -123,7 +124,7 @@ class PathIntegrator {
     if (!is_black(material.emission) && !surface.is_inner) {
       add(path, Term::emission,
           direct_.weight_of_hit(path, work_.hits[i], surface.position) *
-              emission_at(scene_, material, surface.uv));
+              emission_at(scene_, material, surface));
     }
     if (path.bounces == settings_.most_bounces && !material.is_clear()) {
       observer_.end(path.id, Ending::depth);
@@ -144,7 +145,7 @@ class PathIntegrator {
     matte.departure.set(i, surface.departure(1));
     matte.normal.set(i, surface.normal);
     matte.weight.set(
-        i, path.weight * lobes::at_most_white(look_of(scene_, material, surface.uv).diffuse));
+        i, path.weight * lobes::at_most_white(look_of(scene_, material, surface).diffuse));
     matte.clearance[i] = surface.clearance;
     matte.rays[matte.count++] = i;
   }
@@ -219,7 +220,7 @@ class PathIntegrator {
     PathResult& result = work_.results[path.sample];
     const Material& material = scene_.materials[surface.material];
     const Rgb color =
-        look_of(scene_, material, surface.uv).diffuse + material.transparent + material.mirror;
+        look_of(scene_, material, surface).diffuse + material.transparent + material.mirror;
     result.albedo = min(white, (1 / path.concentration) * path.weight * color);
     result.normal = narrow(surface.normal);
   }

@@ -4,14 +4,18 @@
 #include <span>
 
 #include "kernel/shapes/shape.h"
+#include "math/color.h"
 
 namespace lancer::kernel {
+
+inline constexpr uint32_t most_uv_sets = 4;
 
 /// Where one mesh lies in the arrays that all share.
 struct Mesh {
   uint32_t first_triangle = 0, triangle_count = 0;
-  uint32_t first_position = 0;
-  uint32_t first_normal = none, first_uv = none;
+  uint32_t first_position = 0, position_count = 0;
+  uint32_t first_normal = none, first_uv = none, first_color = none;
+  uint32_t uv_sets = 0;  ///< They follow one another.
   /// For an operand of a boolean: the tree over its triangles.
   uint32_t tree = none;
   /// The front is the side from which the corners go clockwise.
@@ -44,6 +48,7 @@ struct MeshArrays {
   std::span<const std::array<uint32_t, 3>> triangles;  ///< Indices into `positions`.
   std::span<const Vec3f> positions, normals;
   std::span<const Vec2f> uvs;
+  std::span<const Rgba> colors;
 
   Triangle triangle(uint32_t index) const {
     const auto [a, b, c] = triangles[index];
@@ -54,9 +59,21 @@ struct MeshArrays {
     return at_corners(normals, mesh.first_normal - mesh.first_position, index);
   }
 
-  std::array<Vec2, 3> corner_uvs(const Mesh& mesh, uint32_t index) const {
-    if (mesh.first_uv == none) return {{{0, 0}, {1, 0}, {0, 1}}};
-    return at_corners(uvs, mesh.first_uv - mesh.first_position, index);
+  /// A set that the mesh lacks is its last one.
+  std::array<Vec2, 3> corner_uvs(const Mesh& mesh, uint32_t index, uint32_t set = 0) const {
+    if (mesh.uv_sets == 0) return {{{0, 0}, {1, 0}, {0, 1}}};
+    const uint32_t first = mesh.first_uv + std::min(set, mesh.uv_sets - 1) * mesh.position_count;
+    return at_corners(uvs, first - mesh.first_position, index);
+  }
+
+  Rgba color_at(const Mesh& mesh, uint32_t index, Vec3 weights) const {
+    Rgba sum;
+    for (int corner = 0; corner < 3; ++corner) {
+      const Rgba color = colors[triangles[index][corner] - mesh.first_position + mesh.first_color];
+      sum.rgb += weights[corner] * color.rgb;
+      sum.alpha += static_cast<float>(weights[corner]) * color.alpha;
+    }
+    return sum;
   }
 
  private:

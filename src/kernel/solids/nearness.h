@@ -75,8 +75,8 @@ class Nearness {
     return measured_speed_;
   }
 
-  /// A ray may cross a sliver's rim, or graze it, without meeting a facet. So an exact curve reaches
-  /// as far towards its own leaf's faces as towards the facets.
+  /// A ray may cross a sliver's rim, or graze it, without meeting a facet. So an exact curve
+  /// reaches as far towards its own leaf's faces as towards the facets.
   double reach_of(const Event& curve, const Event& other) const {
     const Leaf& leaf = leaves_[curve.target];
     if (leaf.shape.kind == ShapeKind::mesh) return facet_sag(leaf, curve.face);

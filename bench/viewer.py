@@ -1,0 +1,52 @@
+"""The benchmarks of the viewer, whose window `window/main.cpp` works with mouse and keys."""
+
+import os
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+from bench import lancer, scenes
+from bench.measure import WORK, Finding, percent_alike
+
+ROOT = lancer.PROGRAM.parents[2]
+PROGRAM = "xvfb-run"
+
+
+def _measure(job: str, scene: Path) -> tuple[dict[str, str], Finding]:
+    """Its figures, and whether a picture that was timed is the one that `render` gives."""
+    output = WORK / f"viewer-{job}"
+    driver = lancer.PROGRAM.with_name("lancer_viewer_bench")
+    lines = subprocess.check_output([ROOT / "tools/with-display", driver, job, scene, output], text=True)
+    figures = dict(line.split(" ", 1) for line in lines.splitlines())
+    expected = WORK / f"viewer-{job}-rendered.png"
+    render = [str(lancer.PROGRAM), "render", f"{output}.scn", "-q", "-o", str(expected)]
+    subprocess.run([*render, *figures["arguments"].split()], check=True)
+    alike = percent_alike(output.with_suffix(".png"), expected)
+    return figures, Finding(f"viewer, {job}: pixels like render's", f"{alike:.2f}%", "99.5%", alike >= 99.5)
+
+
+def viewer(_rounds: int) -> Iterator[Finding]:
+    subject = "viewer: 1280x720 frames as a light moves"
+    if "LANCER_CORPUS" in os.environ:
+        figures, picture = _measure("light", Path(os.environ["LANCER_CORPUS"], "lab/troisSpheres.scn"))
+        rate = float(figures["frames_a_second"])
+        yield Finding(subject, f"{rate:.0f} a second", "30", rate >= 30)
+        yield picture
+    else:
+        yield Finding(subject, "LANCER_CORPUS is not set", "30", False)
+
+    plate = WORK / "viewer-plate.scn"
+    lancer.prepare(scenes.perforated_plate(10_000), plate.with_suffix(".png"))
+    figures, picture = _measure("camera", plate)
+    median, worst = (float(figures[f"{name}_milliseconds"]) for name in ("median", "worst"))
+    times = f"{median:.0f} ms, at worst {worst:.0f} ms"
+    yield Finding("viewer: path picture after a camera move", times, "50 ms", worst <= 50)
+    yield picture
+
+    figures, picture = _measure("edits", plate)
+    rebuilds = int(figures["rebuilds"])
+    yield Finding("viewer: rebuilds in 20 edits", str(rebuilds), "0", rebuilds == 0)
+    yield picture
+
+
+ENTRIES = {"viewer": viewer}

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "base/diagnostics.h"
+#include "formats/mesh/assimp.h"
+
+namespace lancer::gltf {
+
+using Json = nlohmann::json;
+
+/// A .gltf or .glb file. Assimp decodes its buffers, meshes and nodes. Materials, lights and
+/// cameras are taken from the JSON, because Assimp loses parts of each: the UV set of a texture
+/// transform, the second use of a light. To join the two, Assimp is given a copy in which each
+/// node, material and image is named by its index.
+class File {
+ public:
+  /// Warns of the extensions that are left out. Throws `Error` or `Json::exception`.
+  File(const std::filesystem::path& path, Diagnostics& diagnostics);
+
+  const AssimpFile& decoded() const { return *decoded_; }
+  const std::filesystem::path& path() const { return source_.path; }
+  const Json& json() const { return json_; }
+
+  /// The entry of a list such as "nodes" that something of Assimp's came from. Null if none.
+  const Json* entry(const char* list, const aiString& name) const;
+  /// Null if the image is not inside the file.
+  const aiTexture* embedded_image(size_t index) const;
+
+  /// Points at the first place where the JSON has `word` in quotes.
+  void warn(const std::string& word, std::string message) const;
+
+ private:
+  void check_extensions() const;
+
+  Diagnostics& diagnostics_;
+  Source source_;  ///< The JSON alone.
+  Json json_;
+  std::optional<AssimpFile> decoded_;
+};
+
+/// Null if it is absent.
+const Json* child(const Json& object, const char* name);
+const Json* extension(const Json& object, const char* name);
+
+/// The path that a URI stands for. Throws `Error` if it is not a file's.
+std::string path_in_uri(std::string_view uri);
+
+}  // namespace lancer::gltf

@@ -1,0 +1,130 @@
+#include "formats/mesh/assimp.h"
+
+#include <span>
+
+#include <assimp/DefaultIOSystem.h>
+#include <assimp/MemoryIOWrapper.h>
+#include <assimp/config.h>
+#include <assimp/postprocess.h>
+
+#include "base/error.h"
+#include "base/files.h"
+#include "base/limits.h"
+
+namespace lancer {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Finds side files as a scene's are found, opens only ordinary ones, and notes which.
+class NotingFiles : public Assimp::IOSystem {
+ public:
+  NotingFiles(fs::path main, std::optional<std::string> content, std::vector<fs::path>& found,
+              std::vector<std::string>& missing)
+      : main_(std::move(main)), content_(std::move(content)), found_(found), missing_(missing) {}
+
+  bool Exists(const char* name) const override { return disk_.Exists(name); }
+  char getOsSeparator() const override { return disk_.getOsSeparator(); }
+  void Close(Assimp::IOStream* file) override { disk_.Close(file); }
+
+  Assimp::IOStream* Open(const char* name, const char* mode) override {
+    if (name == main_ && content_)
+      return new Assimp::MemoryIOStream(reinterpret_cast<const uint8_t*>(content_->data()),
+                                        content_->size());
+    if (name == main_) return disk_.Open(name, mode);
+    try {
+      const fs::path path = find_referenced_file(name, main_);
+      require_file(path);
+      found_.push_back(path);
+      return disk_.Open(path.c_str(), mode);
+    } catch (const Error&) {
+      missing_.push_back(fs::path(name).filename().string());
+      return nullptr;
+    }
+  }
+
+ private:
+  Assimp::DefaultIOSystem disk_;
+  fs::path main_;
+  std::optional<std::string> content_;
+  std::vector<fs::path>& found_;
+  std::vector<std::string>& missing_;
+};
+
+Vec3 to_vec3(const aiVector3D& v) { return {v.x, v.y, v.z}; }
+
+void append_uvs(const aiMesh& part, size_t first, scene::Mesh& mesh) {
+  constexpr unsigned most_sets = 4;
+  for (unsigned set = 0; set < most_sets && part.HasTextureCoords(set); ++set) {
+    if (set > mesh.more_uvs.size()) mesh.more_uvs.emplace_back();
+    std::vector<Vec2f>& uvs = set == 0 ? mesh.uvs : mesh.more_uvs[set - 1];
+    uvs.resize(first);
+    for (const aiVector3D& uv : std::span(part.mTextureCoords[set], part.mNumVertices))
+      uvs.push_back({uv.x, 1 - uv.y});
+  }
+  if (!mesh.uvs.empty()) mesh.uvs.resize(mesh.positions.size());
+  for (std::vector<Vec2f>& uvs : mesh.more_uvs) uvs.resize(mesh.positions.size());
+}
+
+void append_colors(const aiMesh& part, size_t first, scene::Mesh& mesh) {
+  const auto share = [](float value) { return value > 0 ? std::min(value, 1.0F) : 0; };
+  if (part.HasVertexColors(0)) {
+    mesh.colors.resize(first, {white, 1});
+    for (const aiColor4D& color : std::span(part.mColors[0], part.mNumVertices))
+      mesh.colors.push_back({{share(color.r), share(color.g), share(color.b)}, share(color.a)});
+  }
+  if (!mesh.colors.empty()) mesh.colors.resize(mesh.positions.size(), {white, 1});
+}
+
+}  // namespace
+
+AssimpFile::AssimpFile(const fs::path& path, std::optional<std::string> content) {
+  const fs::path whole = fs::absolute(path);
+  importer_.SetIOHandler(new NotingFiles(whole, std::move(content), side_files_, missing_files_));
+  importer_.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+  // Validation finds indices out of range, which some of Assimp's readers pass on.
+  scene_ = importer_.ReadFile(whole.string(), aiProcess_ValidateDataStructure);
+  // Triangulating is slow even with nothing to do, so it runs only if there is a polygon.
+  if (scene_ != nullptr &&
+      std::ranges::any_of(std::span(scene_->mMeshes, scene_->mNumMeshes), [](const aiMesh* part) {
+        return (part->mPrimitiveTypes & aiPrimitiveType_POLYGON) != 0;
+      })) {
+    scene_ = importer_.ApplyPostProcessing(aiProcess_Triangulate);
+  }
+  if (scene_ == nullptr) throw Error(importer_.GetErrorString());
+}
+
+void append_part(const aiMesh& part, const Affine& frame, bool with_normals, scene::Mesh& mesh) {
+  const auto first = static_cast<uint32_t>(mesh.positions.size());
+  for (const aiVector3D& vertex : std::span(part.mVertices, part.mNumVertices)) {
+    const Vec3 position = frame.point(to_vec3(vertex));
+    if (!is_finite(position) || max_magnitude(position) > limits::magnitude) {
+      throw Error("a vertex is infinite, huge or not a number");
+    }
+    mesh.positions.push_back(position);
+  }
+  if (with_normals && part.HasNormals()) {
+    const Affine back = inverse(frame);
+    mesh.normals.resize(first);
+    for (const aiVector3D& normal : std::span(part.mNormals, part.mNumVertices))
+      mesh.normals.push_back(narrow(normalize_or(back.transposed(to_vec3(normal)), {})));
+  }
+  if (!mesh.normals.empty()) mesh.normals.resize(mesh.positions.size());
+  append_uvs(part, first, mesh);
+  append_colors(part, first, mesh);
+  const bool mirrored = determinant(frame) < 0;
+  for (const aiFace& face : std::span(part.mFaces, part.mNumFaces)) {
+    if (face.mNumIndices != 3) continue;
+    mesh.triangles.push_back({first + face.mIndices[0], first + face.mIndices[mirrored ? 2 : 1],
+                              first + face.mIndices[mirrored ? 1 : 2]});
+  }
+}
+
+Bitmap decode_embedded(const aiTexture& image) {
+  // Assimp gives the size of an image that is still encoded as a width with no height.
+  const size_t size = image.mHeight == 0 ? image.mWidth : 0;
+  return decode_bitmap({reinterpret_cast<const std::byte*>(image.pcData), size},
+                       std::string("embedded.") + image.achFormatHint);
+}
+
+}  // namespace lancer

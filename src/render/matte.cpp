@@ -1,0 +1,175 @@
+#include "render/matte.h"
+
+#include <tbb/enumerable_thread_specific.h>
+#include <tbb/parallel_for.h>
+
+#include "render/probe.h"
+
+namespace lancer::render {
+namespace {
+
+/// The share of a pixel in which the camera sees past the scene.
+struct Opening {
+  float to_floor = 0, to_sky = 0;
+
+  float total() const { return to_floor + to_sky; }
+  friend bool operator==(const Opening&, const Opening&) = default;
+};
+
+class Matte {
+ public:
+  Matte(const Renderer& renderer, const Image& image)
+      : setup_(renderer.setup()),
+        scene_(setup_.scene()),
+        image_(image),
+        probes_(std::cref(renderer)),
+        openings_(image.pixels().size()) {
+    if (const std::optional<HalfSpace>& ground = setup_.geometry().ground)
+      open_floor_ = setup_.compiled.appearance->open_floor_color(ground->normal);
+    measure_openings();
+  }
+
+  Rgba without_background(Pixel pixel) const {
+    const Rgb color = image_.at(pixel.x, pixel.y).rgb;
+    const Opening opening = openings_[index(pixel)];
+    const float lit = opening.to_floor > 0 ? floor_light(pixel) : 1;
+    const float shadow = opening.to_floor * shadow_alpha(pixel, lit);
+    const float alpha = std::clamp(1 - opening.total() + shadow, 0.0F, 1.0F);
+    if (opening.total() > 0.9999F) return {black, shadow};
+    const Rgb behind = opening.to_floor * lit * open_floor_ + opening.to_sky * sky_color(pixel);
+    return {(1 / alpha) * max(black, color - behind), alpha};
+  }
+
+ private:
+  size_t index(Pixel pixel) const { return int64_t{pixel.y} * image_.width() + pixel.x; }
+
+  template <class Visit>
+  void for_each_neighbour(Pixel pixel, int reach, Visit visit) const {
+    for (int y = std::max(0, pixel.y - reach); y <= std::min(pixel.y + reach, image_.height() - 1);
+         ++y) {
+      for (int x = std::max(0, pixel.x - reach); x <= std::min(pixel.x + reach, image_.width() - 1);
+           ++x)
+        visit(Pixel{x, y});
+    }
+  }
+
+  /// In path mode a few rays first find the edges, and only those get many.
+  void measure_openings() {
+    const bool is_path = setup_.mode == scene::Mode::path;
+    const auto for_each_pixel = [&](auto work) {
+      tbb::parallel_for(0, image_.height(), [&](int y) {
+        for (int x = 0; x < image_.width(); ++x) work(Pixel{x, y});
+      });
+    };
+    for_each_pixel([&](Pixel pixel) {
+      openings_[index(pixel)] = opening_at(
+          pixel, is_path ? 2 : std::min<int>(setup_.classic.samples, kernel::batch_size));
+    });
+    if (!is_path) return;
+    const std::vector<Opening> rough = openings_;
+    for_each_pixel([&](Pixel pixel) {
+      bool is_edge = false;
+      for_each_neighbour(pixel, 2,
+                         [&](Pixel near) { is_edge |= rough[index(near)] != rough[index(pixel)]; });
+      if (is_edge) openings_[index(pixel)] = opening_at(pixel, 64);
+    });
+  }
+
+  Ray sample_ray(Pixel pixel, int sample, int count) const {
+    if (setup_.mode == scene::Mode::classic)
+      return classic_camera_ray(scene_.camera, setup_.classic,
+                                {pixel.x, pixel.y, static_cast<uint32_t>(sample)});
+    const Vec2 u = lattice_point(sample, count, {0.5, 0.5});
+    const kernel::PixelFilter& filter = setup_.path.filter;
+    return camera_ray(scene_.camera,
+                      {pixel.x + 0.5 + filter.offset(u.x), pixel.y + 0.5 + filter.offset(u.y)},
+                      plastic_point(sample, {0.5, 0.5}));
+  }
+
+  /// Glass that bends light shows some other part of the background, and so covers this one.
+  float passing_share(const Sighted& sighted) const {
+    const kernel::Material& material = scene_.materials[sighted.surface.material];
+    const bool is_straight = material.refraction_index == 1 && material.model == kernel::Model::lab;
+    return 1 -
+           sighted.alpha * (is_straight ? 1 - std::min(1.0F, average(material.transparent)) : 1);
+  }
+
+  Opening opening_at(Pixel pixel, int count) {
+    std::vector<Ray> rays(count);
+    for (int i = 0; i < count; ++i) rays[i] = sample_ray(pixel, i, count);
+    std::vector<Opening> shares(count, {0, 1});
+    probes_.local().look_along(rays, infinity, [&](size_t i, const Sighted& sighted) {
+      Opening& share = shares[i];
+      share = sighted.hit.part == setup_.geometry().floor
+                  ? Opening{share.to_sky, 0}
+                  : Opening{0, sighted.is_opaque ? 0 : share.to_sky * passing_share(sighted)};
+    });
+    Opening sum;
+    for (const Opening share : shares)
+      sum = {sum.to_floor + share.to_floor, sum.to_sky + share.to_sky};
+    return {sum.to_floor / static_cast<float>(count), sum.to_sky / static_cast<float>(count)};
+  }
+
+  /// The share of its open light that the floor has. Where the model hides some of it, that is
+  /// judged from the pixels around, and is never more than the pixel has room for.
+  float floor_light(Pixel pixel) const {
+    const auto share_at = [&](Pixel at) {
+      return average(image_.at(at.x, at.y).rgb) / std::max(average(open_floor_), 1e-9F);
+    };
+    const Opening opening = openings_[index(pixel)];
+    if (opening.to_floor == 1) return std::min(1.0F, share_at(pixel));
+    if (opening.total() > 0.9999F) return 1;
+    float sum = 0;
+    float count = 0;
+    for_each_neighbour(pixel, 3, [&](Pixel near) {
+      if (openings_[index(near)].to_floor < 1) return;
+      sum += share_at(near);
+      ++count;
+    });
+    const Rgb color = image_.at(pixel.x, pixel.y).rgb;
+    const float room = std::min({color.r, color.g, color.b}) /
+                       std::max(opening.to_floor * average(open_floor_), 1e-9F);
+    return std::min({1.0F, room, count > 0 ? sum / count : 1});
+  }
+
+  /// Pictures are laid over pages in sRGB, where a shadow needs less alpha. The faintest is dropped
+  /// and the rest fades out at the border, which would otherwise show as a box.
+  float shadow_alpha(Pixel pixel, float lit) const {
+    constexpr float faintest = 0.015F;
+    const int to_border =
+        std::min({pixel.x, pixel.y, image_.width() - 1 - pixel.x, image_.height() - 1 - pixel.y});
+    const float t =
+        std::min(1.0F, 12 * static_cast<float>(to_border) /
+                           static_cast<float>(std::min(image_.width(), image_.height())));
+    return t * t * (3 - 2 * t) * std::max(0.0F, 1 - srgb_from_linear(lit) - faintest) /
+           (1 - faintest);
+  }
+
+  Rgb sky_color(Pixel pixel) const {
+    Rgb color = scene_.background;
+    if (scene_.hides_environments) return color;
+    const Vec3 direction = camera_ray(scene_.camera, {pixel.x + 0.5, pixel.y + 0.5}, {}).direction;
+    for (const kernel::Environment& sky : scene_.environments) color += radiance(sky, direction);
+    return color;
+  }
+
+  const Setup& setup_;
+  const kernel::Scene& scene_;
+  const Image& image_;
+  tbb::enumerable_thread_specific<Probe> probes_;
+  std::vector<Opening> openings_;
+  Rgb open_floor_;
+};
+
+}  // namespace
+
+void remove_background(const Renderer& renderer, Image& image) {
+  const Matte matte(renderer, image);
+  Image result(image.size());
+  tbb::parallel_for(0, image.height(), [&](int y) {
+    for (int x = 0; x < image.width(); ++x) result.at(x, y) = matte.without_background({x, y});
+  });
+  image = std::move(result);
+}
+
+}  // namespace lancer::render

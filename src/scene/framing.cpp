@@ -1,0 +1,88 @@
+#include "scene/framing.h"
+
+namespace lancer::scene {
+namespace {
+
+constexpr double filled_share = 0.86;
+
+struct Extent {
+  double middle, half;
+};
+
+/// Between the two planes with these outward normals that touch the subject.
+Extent between_planes(const Subject& subject, Vec3 one, Vec3 other) {
+  const double reach = length(one) * subject.reach(normalize(one));
+  const double other_reach = length(other) * subject.reach(normalize(other));
+  return {(reach - other_reach) / 2, (reach + other_reach) / 2};
+}
+
+/// An upright board is seen more from its face, and a flat part more from above.
+Vec3 telling_side(Vec3 size) {
+  const auto slimness = [](double thickness, double breadth) {
+    return breadth > 0 ? std::clamp(1.4 - 4 * thickness / breadth, 0.0, 1.0) : 0;
+  };
+  const double faces_front = slimness(size.y, std::min(size.x, size.z));
+  const double faces_right = slimness(size.x, std::min(size.y, size.z));
+  const double lies_flat = slimness(size.z, std::min(size.x, size.y));
+  const double azimuth = radians(35 - 22 * faces_front + 35 * faces_right - 10 * lies_flat);
+  const double elevation = radians(26 - 14 * std::max(faces_front, faces_right) + 14 * lies_flat);
+  return {std::sin(azimuth) * std::cos(elevation), -std::cos(azimuth) * std::cos(elevation),
+          std::sin(elevation)};
+}
+
+}  // namespace
+
+Subject subject_in(const Bounds& bounds) {
+  const Bounds box = bounds.is_empty() ? Bounds{splat(-1), splat(1)} : bounds;
+  return {box, [box](Vec3 way) { return dot(way, box.center()) + dot(abs(way), box.size()) / 2; }};
+}
+
+Basis floor_plan(Vec3 up) {
+  const Affine frame = look_at(up, {}, up == Vec3{0, 1, 0} ? Vec3{0, 0, -1} : Vec3{0, 1, 0});
+  return {frame.x, frame.y, frame.z};
+}
+
+View frame_whole(Camera camera, const Subject& subject, Vec3 up, std::optional<Vec3> side) {
+  const Basis plan = floor_plan(up);
+  const auto extent = [&](Vec3 axis) { return between_planes(subject, axis, -axis); };
+  const auto [x, y, z] = std::array{extent(plan.x), extent(plan.y), extent(plan.z)};
+  const Vec3 center = plan.to_world({x.middle, y.middle, z.middle});
+  const Vec3 from = side.value_or(telling_side({x.half, y.half, z.half}));
+  // From straight above the back is at the top, and from below the front is.
+  const bool is_vertical = from.x == 0 && from.y == 0;
+  Affine frame = look_at(plan.to_world(from), {}, is_vertical ? from.z * plan.y : up);
+
+  const double aspect = 1.0 * camera.size.width / camera.size.height;
+  const double radius = std::max(length({x.half, y.half, z.half}), 1e-9 * length(center) + 1e-12);
+  if (camera.orthographic_height) {
+    const Extent across = extent(frame.x);
+    const Extent upward = extent(frame.y);
+    const double height =
+        2 * std::max({upward.half, across.half / aspect, 1e-3 * radius}) / filled_share;
+    camera.orthographic_height = height;
+    // So far off that no ray starts under the floor.
+    frame.origin =
+        frame.vector({across.middle, upward.middle, dot(center, frame.z) + radius + 3 * height});
+  } else {
+    // Each pair of the frustum's sides, pressed against the subject, meets in a line.
+    const auto wedge = [&](Vec3 axis, double slope) {
+      return between_planes(subject, axis + slope * frame.z, slope * frame.z - axis);
+    };
+    const double slope = filled_share * std::tan(camera.field_of_view / 2);
+    const Extent across = wedge(frame.x, aspect * slope);
+    const Extent upward = wedge(frame.y, slope);
+    const double back = std::max(
+        {across.half / (aspect * slope), upward.half / slope, dot(center, frame.z) + 1.1 * radius});
+    // A pair that has room to spare closes in, which centres the subject between them.
+    const auto centred = [&](Vec3 axis, Extent loose, double loose_slope) {
+      const double depth = back - dot(center, frame.z);
+      return wedge(axis, loose_slope - (back * loose_slope - loose.half) / depth).middle;
+    };
+    frame.origin = frame.vector(
+        {centred(frame.x, across, aspect * slope), centred(frame.y, upward, slope), back});
+  }
+  camera.target_distance = dot(frame.origin - center, frame.z);
+  return {camera, frame};
+}
+
+}  // namespace lancer::scene

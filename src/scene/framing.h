@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+
+#include "math/bounds.h"
+#include "scene/camera.h"
+
+namespace lancer::scene {
+
+/// A longer lens than a scene's default, which distorts a part less.
+inline constexpr double studio_field_of_view = radians(28);
+
+/// What a view is to show.
+struct Subject {
+  Bounds bounds;  ///< Never empty. It may be loose.
+  /// The most of direction·p over its points, for a direction of length 1.
+  std::function<double(Vec3 direction)> reach;
+  Vec3 up{0, 0, 1};
+  bool is_model = false;
+};
+
+/// All of a box, or a small one at the origin if that is empty.
+Subject subject_in(const Bounds& bounds);
+
+/// To the right, to the back, and up. With +Z up, the front of a model faces -Y; with +Y, +Z.
+Basis floor_plan(Vec3 up);
+
+/// A view that holds all of the subject, with a small margin. Without a `side` of the floor plan to
+/// look from, it is a three-quarter view from above.
+View frame_whole(Camera camera, const Subject& subject, Vec3 up, std::optional<Vec3> side);
+
+}  // namespace lancer::scene

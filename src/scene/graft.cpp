@@ -1,0 +1,56 @@
+#include "scene/graft.h"
+
+namespace lancer::scene {
+namespace {
+
+/// Says where the items of a table have gone.
+template <class T>
+struct Shift {
+  uint32_t by = 0;
+  Id<T> operator()(Id<T> id) const { return id ? Id<T>{id.index + by} : id; }
+};
+
+template <class T, class Adjust>
+Shift<T> move_all(Table<T>& from, Table<T>& to, Adjust adjust) {
+  const Shift<T> shift{to.size()};
+  for (uint32_t i = 0; i < from.size(); ++i) adjust(to[to.add(std::move(from[{i}]))]);
+  return shift;
+}
+
+template <class T>
+Shift<T> move_all(Table<T>& from, Table<T>& to) {
+  return move_all(from, to, [](T& /*item*/) {});
+}
+
+}  // namespace
+
+ObjectId graft(Description model, Description& scene, const GraftOptions& options) {
+  const auto meshes = move_all(model.meshes, scene.meshes);
+  const auto lights = move_all(model.lights, scene.lights);
+  const auto textures = move_all(model.textures, scene.textures);
+  const auto conductors = move_all(model.conductors, scene.conductors);
+  const auto maps = move_all(model.texture_maps, scene.texture_maps,
+                             [&](TextureMap& map) { map.texture = textures(map.texture); });
+  const auto materials = move_all(model.materials, scene.materials, [&](Material& material) {
+    for (const auto map : all_maps) material.*map = maps(material.*map);
+    material.conductor = conductors(material.conductor);
+  });
+  const Shift<Object> objects{scene.objects.size()};
+  move_all(model.objects, scene.objects, [&](Object& object) {
+    if (auto* group = std::get_if<Group>(&object.content))
+      std::ranges::transform(group->children, group->children.begin(), objects);
+    if (auto* mesh = std::get_if<Id<Mesh>>(&object.content)) *mesh = meshes(*mesh);
+    if (auto* light = std::get_if<Id<Light>>(&object.content)) *light = lights(*light);
+    if (std::holds_alternative<Id<Camera>>(object.content)) object.content = Group{};
+    object.finish = options.keeps_materials
+                        ? Finish{materials(object.finish.front), materials(object.finish.back)}
+                        : Finish{};
+    object.source = options.source;
+    object.is_imported = true;
+  });
+  scene.precision = std::max(scene.precision, model.precision);
+  scene.files.insert(scene.files.end(), model.files.begin(), model.files.end());
+  return objects(Description::root);
+}
+
+}  // namespace lancer::scene
