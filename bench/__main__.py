@@ -16,7 +16,9 @@ def main() -> int:
     parser.add_argument("--rounds", type=int, default=5, help="runs of each command")
     arguments = parser.parse_args()
     names = arguments.names or list(ENTRIES)
-    peers = {"cornell": equal_error.BLENDER, "viewer": viewer.PROGRAM} | dict.fromkeys(openscad.ENTRIES, openscad.PROGRAM)
+    peers = {"cornell": equal_error.BLENDER, "viewer": viewer.PROGRAM} | dict.fromkeys(
+        openscad.ENTRIES, openscad.PROGRAM
+    )
     for peer in {peers.get(name, povray.PROGRAM) for name in names}:
         if shutil.which(peer) is None:
             sys.exit(f"The benchmarks need {peer} on the PATH; on Debian: apt install {peer}")

@@ -105,6 +105,8 @@ def cornell(_rounds: int) -> Iterator[Finding]:
     yield Finding("cornell: worst difference of block means", f"{worst:.2%}", "2%", worst <= 0.02)
 
 
-ENTRIES = {
-    entry.__name__: entry for entry in (sphereflake, spheres, plate, menger, bubbles, cornell)
-} | viewer.ENTRIES | openscad.ENTRIES
+ENTRIES = (
+    {entry.__name__: entry for entry in (sphereflake, spheres, plate, menger, bubbles, cornell)}
+    | viewer.ENTRIES
+    | openscad.ENTRIES
+)

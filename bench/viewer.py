@@ -16,19 +16,25 @@ def _measure(job: str, scene: Path) -> tuple[dict[str, str], Finding]:
     """Its figures, and whether a picture that was timed is the one that `render` gives."""
     output = WORK / f"viewer-{job}"
     driver = lancer.PROGRAM.with_name("lancer_viewer_bench")
-    lines = subprocess.check_output([ROOT / "tools/with-display", driver, job, scene, output], text=True)
+    lines = subprocess.check_output(
+        [ROOT / "tools/with-display", driver, job, scene, output], text=True
+    )
     figures = dict(line.split(" ", 1) for line in lines.splitlines())
     expected = WORK / f"viewer-{job}-rendered.png"
     render = [str(lancer.PROGRAM), "render", f"{output}.scn", "-q", "-o", str(expected)]
     subprocess.run([*render, *figures["arguments"].split()], check=True)
     alike = percent_alike(output.with_suffix(".png"), expected)
-    return figures, Finding(f"viewer, {job}: pixels like render's", f"{alike:.2f}%", "99.5%", alike >= 99.5)
+    return figures, Finding(
+        f"viewer, {job}: pixels like render's", f"{alike:.2f}%", "99.5%", alike >= 99.5
+    )
 
 
 def viewer(_rounds: int) -> Iterator[Finding]:
     subject = "viewer: 1280x720 frames as a light moves"
     if "LANCER_CORPUS" in os.environ:
-        figures, picture = _measure("light", Path(os.environ["LANCER_CORPUS"], "lab/troisSpheres.scn"))
+        figures, picture = _measure(
+            "light", Path(os.environ["LANCER_CORPUS"], "lab/troisSpheres.scn")
+        )
         rate = float(figures["frames_a_second"])
         yield Finding(subject, f"{rate:.0f} a second", "30", rate >= 30)
         yield picture

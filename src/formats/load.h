@@ -12,7 +12,6 @@ namespace lancer {
 struct LoadedScene {
   Source source;
   scene::Description description;
-  
 };
 
 /// Whatever has no other format's extension is read as one.

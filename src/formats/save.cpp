@@ -58,7 +58,7 @@ std::string save_scene(const LoadedScene& original, const scene::Description& ed
   SideImages images(edited, target);
   const scn::ImageNamer name_image = [&](const Bitmap& bitmap) { return images.name_of(bitmap); };
   std::string text = is_scn ? scn::patched_text(original, edited, target, name_image)
-                                     : scn::scene_text(edited, name_image);
+                            : scn::scene_text(edited, name_image);
   write_whole_file(target, {reinterpret_cast<const unsigned char*>(text.data()), text.size()});
   return text;
 }

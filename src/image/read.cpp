@@ -40,6 +40,8 @@ Bitmap decode(const std::filesystem::path& path, OIIO::Filesystem::IOProxy* memo
   };
   OIIO::ImageSpec hints;
   hints["oiio:UnassociatedAlpha"] = 1;
+  if (memory != nullptr)
+    hints.attribute("oiio:ioproxy", OIIO::TypeDesc::PTR, static_cast<const void*>(&memory));
   const auto input = OIIO::ImageInput::open(path.string(), &hints, memory);
   if (!input) throw failure(OIIO::geterror());
 

@@ -13,26 +13,35 @@ namespace fs = std::filesystem;
 /// (y, x), and its colours go from red at x = 0 to blue, with alpha 0.5.
 fs::path square_model(Text material, Text more = "", Text attributes = "",
                       Text nodes = R"({"mesh": 0})", Text roots = "0") {
-  constexpr std::array<float, 44> numbers{0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0,  //
-                                          0, 0, 1, 0, 0, 1, 1, 1,              //
-                                          0, 0, 0, 1, 1, 0, 1, 1,              //
+  constexpr std::array<float, 44> numbers{0, 0, 0, 1,   0, 0, 0, 1,   0, 1, 1, 0,  //
+                                          0, 0, 1, 0,   0, 1, 1, 1,                //
+                                          0, 0, 0, 1,   1, 0, 1, 1,                //
                                           1, 0, 0, 0.5, 0, 0, 1, 0.5, 1, 0, 0, 0.5, 0, 0, 1, 0.5};
-  write_text("gltf/the square.bin", {reinterpret_cast<const char*>(numbers.data()), sizeof numbers});
-  write_bytes_image("gltf/four texels.png", 2, 2, 4, {255, 0, 0, 255, 0, 255, 0, 200, 0, 0, 255, 100, 128, 128, 128, 0});
+  write_text("gltf/the square.bin",
+             {reinterpret_cast<const char*>(numbers.data()), sizeof numbers});
+  write_bytes_image("gltf/four texels.png", 2, 2, 4,
+                    {255, 0, 0, 255, 0, 255, 0, 200, 0, 0, 255, 100, 128, 128, 128, 0});
   const auto accessor = [](int offset, const char* type) {
-    return fmt::format(R"({{"bufferView": 0, "byteOffset": {}, "componentType": 5126, "count": 4, "type": "{}"}})", offset, type);
+    return fmt::format(
+        R"({{"bufferView": 0, "byteOffset": {}, "componentType": 5126, "count": 4, "type": "{}"}})",
+        offset, type);
   };
   return write_text("gltf/square.gltf",
-      R"({"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [)" + roots + R"(]}],
+                    R"({"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [)" + roots +
+                        R"(]}],
  "nodes": [)" + nodes + R"(],
- "meshes": [{"primitives": [{"mode": 5, "material": 0, "attributes": {"POSITION": 0, "TEXCOORD_0": 1, "TEXCOORD_1": 2)" + attributes + R"(}}]}],
+ "meshes": [{"primitives": [{"mode": 5, "material": 0, "attributes": {"POSITION": 0, "TEXCOORD_0": 1, "TEXCOORD_1": 2)" +
+                        attributes + R"(}}]}],
  "buffers": [{"uri": "the%20square.bin", "byteLength": 176}],
  "bufferViews": [{"buffer": 0, "byteLength": 176}],
- "accessors": [)" + accessor(0, "VEC3") + "," + accessor(48, "VEC2") + "," + accessor(80, "VEC2") + "," + accessor(112, "VEC4") + R"(],
+ "accessors": [)" + accessor(0, "VEC3") +
+                        "," + accessor(48, "VEC2") + "," + accessor(80, "VEC2") + "," +
+                        accessor(112, "VEC4") + R"(],
  "images": [{"uri": "four%20texels.png"}],
  "samplers": [{"magFilter": 9728}, {"magFilter": 9728, "wrapS": 33071, "wrapT": 33648}],
  "textures": [{"source": 0, "sampler": 0}, {"source": 0, "sampler": 1}],
- "materials": [{)" + material + "}]" + more + "}");
+ "materials": [{)" + material +
+                        "}]" + more + "}");
 }
 
 constexpr const char* dull = R"("pbrMetallicRoughness": {"baseColorFactor": [0, 0, 0, 1]})";
@@ -42,15 +51,21 @@ Rgb at_point(const fs::path& model, double x, double y, const Options& options =
   return seen_in(load_file(model), {x, y, 5}, {x, y, 0}, options);
 }
 
-std::string glowing(Text texture) { return R"("emissiveFactor": [1, 1, 1], "emissiveTexture": {)" + texture + "}"; }
+std::string glowing(Text texture) {
+  return R"("emissiveFactor": [1, 1, 1], "emissiveTexture": {)" + texture + "}";
+}
 
 /// What the textures make of the material there. Its alpha is 0 in a hole.
 kernel::Look look_at_point(const fs::path& model, double x, double y) {
   const render::Renderer renderer(load_file(model), {.no_studio = true});
   const kernel::Scene& scene = renderer.setup().scene();
-  const kernel::Surface surface =
-      render::Probe(renderer).first_hit({{x, y, 5}, {0, 0, -1}}).value_or(render::Sighted{}).surface;
-  return surface.material == kernel::none ? kernel::Look{.alpha = 0} : look_of(scene, scene.materials[surface.material], surface);
+  const kernel::Surface surface = render::Probe(renderer)
+                                      .first_hit({{x, y, 5}, {0, 0, -1}})
+                                      .value_or(render::Sighted{})
+                                      .surface;
+  return surface.material == kernel::none
+             ? kernel::Look{.alpha = 0}
+             : look_of(scene, scene.materials[surface.material], surface);
 }
 
 TEST(Gltf, AnSrgbTexelOnAUnitEmitterComesOutAsItWentIn) {
@@ -62,7 +77,8 @@ TEST(Gltf, AnSrgbTexelOnAUnitEmitterComesOutAsItWentIn) {
 
 TEST(Gltf, EachTextureHasItsOwnTransformAndUvSetAndOnlyColourIsSrgb) {
   const fs::path model = square_model(
-      glowing(R"("index": 0, "extensions": {"KHR_texture_transform": {"offset": [0.5, 0], "texCoord": 1}})") +
+      glowing(
+          R"("index": 0, "extensions": {"KHR_texture_transform": {"offset": [0.5, 0], "texCoord": 1}})") +
       R"(, "pbrMetallicRoughness": {"baseColorTexture": {"index": 0, "texCoord": 1},
            "metallicRoughnessTexture": {"index": 0, "extensions": {"KHR_texture_transform": {"offset": [0.5, 0], "scale": [0.5, 3]}}}})");
   EXPECT_TRUE(is_near(at_point(model, 0.25, 0.25), green));
@@ -84,7 +100,9 @@ TEST(Gltf, ATextureTurnsAsTheExtensionSays) {
 
 TEST(Gltf, SamplersClampAndMirror) {
   const auto shifted = [](int sampler) {
-    return square_model(glowing(fmt::format(R"("index": {}, "extensions": {{"KHR_texture_transform": {{"offset": [1, 1]}}}})", sampler)));
+    return square_model(glowing(fmt::format(
+        R"("index": {}, "extensions": {{"KHR_texture_transform": {{"offset": [1, 1]}}}})",
+        sampler)));
   };
   EXPECT_TRUE(is_near(at_point(shifted(0), 0.25, 0.75), blue));
   EXPECT_TRUE(is_near(at_point(shifted(1), 0.25, 0.75), green));
@@ -92,7 +110,12 @@ TEST(Gltf, SamplersClampAndMirror) {
 
 TEST(Gltf, AlphaModes) {
   const auto alpha = [](Text mode, double x, double y) {
-    return look_at_point(square_model(mode + R"("pbrMetallicRoughness": {"baseColorTexture": {"index": 0}, "baseColorFactor": [1, 1, 1, 0.8]})"), x, y).alpha;
+    return look_at_point(
+               square_model(
+                   mode +
+                   R"("pbrMetallicRoughness": {"baseColorTexture": {"index": 0}, "baseColorFactor": [1, 1, 1, 0.8]})"),
+               x, y)
+        .alpha;
   };
   EXPECT_EQ(alpha("", 0.75, 0.75), 1);
   EXPECT_NEAR(alpha(R"("alphaMode": "BLEND", )", 0.25, 0.75), 0.8 * 100 / 255, 1e-6);
@@ -105,15 +128,22 @@ TEST(Gltf, VertexColoursMultiplyTheBaseColour) {
   const kernel::Look look = look_at_point(square_model(base, "", R"(, "COLOR_0": 3)"), 0.25, 0.6);
   EXPECT_TRUE(is_near(look.diffuse, {0.375F, 0, 0.25F}));
   EXPECT_EQ(look.alpha, 1);
-  EXPECT_NEAR(look_at_point(square_model(base + R"(, "alphaMode": "BLEND")", "", R"(, "COLOR_0": 3)"), 0.25, 0.6).alpha, 0.5, 1e-6);
+  EXPECT_NEAR(
+      look_at_point(square_model(base + R"(, "alphaMode": "BLEND")", "", R"(, "COLOR_0": 3)"), 0.25,
+                    0.6)
+          .alpha,
+      0.5, 1e-6);
 }
 
 TEST(Gltf, ASingleSidedFaceIsUnseenFromBehindEvenWhenMirrored) {
-  const std::string lit = R"("emissiveFactor": [1, 0.5, 0], "extensions": {"KHR_materials_emissive_strength": {"emissiveStrength": 4}})";
+  const std::string lit =
+      R"("emissiveFactor": [1, 0.5, 0], "extensions": {"KHR_materials_emissive_strength": {"emissiveStrength": 4}})";
   const std::string mirrored = R"({"mesh": 0, "scale": [1, 1, -1]})";
   EXPECT_TRUE(is_near(at_point(square_model(lit), 0.3, 0.5), {4, 2, 0}));
   EXPECT_EQ(at_point(square_model(lit, "", "", mirrored), 0.3, 0.5), black);
-  EXPECT_TRUE(is_near(at_point(square_model(lit + R"(, "doubleSided": true)", "", "", mirrored), 0.3, 0.5), {4, 2, 0}));
+  EXPECT_TRUE(
+      is_near(at_point(square_model(lit + R"(, "doubleSided": true)", "", "", mirrored), 0.3, 0.5),
+              {4, 2, 0}));
 }
 
 TEST(Gltf, NodesNestAndShareTheirMesh) {
@@ -122,29 +152,46 @@ TEST(Gltf, NodesNestAndShareTheirMesh) {
                        {"mesh": 0, "translation": [0, 0, 1], "rotation": [0, 0, 1, 0], "scale": [2, 2, 2]})"));
   EXPECT_EQ(scene.meshes.size(), 1);
   EXPECT_EQ(scene.objects[{1}].name, "pair");
-  EXPECT_NEAR(seen_in(scene, {10.5, 0.4, 5}, {10.5, 0.4, 0}, {.shading = Shading::depth}).r, 5, 1e-5);
-  EXPECT_NEAR(seen_in(scene, {8.2, -1.7, 5}, {8.2, -1.7, 0}, {.shading = Shading::depth}).r, 4, 1e-5);
+  EXPECT_NEAR(seen_in(scene, {10.5, 0.4, 5}, {10.5, 0.4, 0}, {.shading = Shading::depth}).r, 5,
+              1e-5);
+  EXPECT_NEAR(seen_in(scene, {8.2, -1.7, 5}, {8.2, -1.7, 0}, {.shading = Shading::depth}).r, 4,
+              1e-5);
 }
 
 TEST(Gltf, PunctualLightsAreInCandelaAndLuxAndMayBeShared) {
   const auto irradiance = [](Text light, Text second_position) {
     const std::string use = R"("extensions": {"KHR_lights_punctual": {"light": 0}})";
     scene::Description scene = load_file(square_model(
-        dull, R"(, "extensionsUsed": ["KHR_lights_punctual"], "extensions": {"KHR_lights_punctual": {"lights": [{)" + light + "}]}}", "",
-        R"({"mesh": 0}, {"translation": [0.5, 0.4, 2], )" + use + R"(}, {"translation": )" + second_position + ", " + use + "}", "0, 1, 2"));
+        dull,
+        R"(, "extensionsUsed": ["KHR_lights_punctual"], "extensions": {"KHR_lights_punctual": {"lights": [{)" +
+            light + "}]}}",
+        "",
+        R"({"mesh": 0}, {"translation": [0.5, 0.4, 2], )" + use + R"(}, {"translation": )" +
+            second_position + ", " + use + "}",
+        "0, 1, 2"));
     scene.materials[{1}] = {.diffuse = white};
     return pi * seen_in(scene, {0.5, 0.4, 1}, {0.5, 0.4, 0}, unbiased(4)).g;
   };
-  EXPECT_NEAR(irradiance(R"("type": "point", "intensity": 8)", "[0.5, 0.4, 4]"), 8 / 4.0 + 8 / 16.0, 1e-4);
-  EXPECT_NEAR(irradiance(R"("type": "directional", "intensity": 3, "color": [1, 0.5, 1])", "[0, 0, 0]"), 3, 1e-4);
-  EXPECT_NEAR(irradiance(R"("type": "spot", "intensity": 8, "spot": {"outerConeAngle": 0.3})", "[3, 0.4, 4]"), 2, 1e-4);
+  EXPECT_NEAR(irradiance(R"("type": "point", "intensity": 8)", "[0.5, 0.4, 4]"), 8 / 4.0 + 8 / 16.0,
+              1e-4);
+  EXPECT_NEAR(
+      irradiance(R"("type": "directional", "intensity": 3, "color": [1, 0.5, 1])", "[0, 0, 0]"), 3,
+      1e-4);
+  EXPECT_NEAR(irradiance(R"("type": "spot", "intensity": 8, "spot": {"outerConeAngle": 0.3})",
+                         "[3, 0.4, 4]"),
+              2, 1e-4);
 }
 
 TEST(Gltf, ItsCameraHasAVerticalFieldOfViewAndItsOwnAspect) {
   for (const char* aspect : {"", R"(, "aspectRatio": 2)"}) {
     const render::Setup setup(
-        load_file(square_model(dull, fmt::format(R"(, "cameras": [{{"type": "perspective", "perspective": {{"yfov": 0.5, "znear": 0.1{}}}}}])", aspect),
-                               "", R"({"mesh": 0}, {"camera": 0, "translation": [1, 2, 3]})", "0, 1")), {});
+        load_file(square_model(
+            dull,
+            fmt::format(
+                R"(, "cameras": [{{"type": "perspective", "perspective": {{"yfov": 0.5, "znear": 0.1{}}}}}])",
+                aspect),
+            "", R"({"mesh": 0}, {"camera": 0, "translation": [1, 2, 3]})", "0, 1")),
+        {});
     EXPECT_EQ(setup.view.camera.field_of_view, 0.5);
     EXPECT_EQ(setup.size(), (ImageSize{1280, *aspect == '\0' ? 960 : 640}));
     EXPECT_EQ(setup.view.world_from_camera, translation({1, 2, 3}));
@@ -154,33 +201,42 @@ TEST(Gltf, ItsCameraHasAVerticalFieldOfViewAndItsOwnAspect) {
 TEST(Gltf, AThinPaneIsTintedByItsBaseColourAndKeepsItsLightWhenRough) {
   const auto in_white_sky = [](Text base, double index) {
     scene::Description scene = load_file(square_model(fmt::format(
-        R"("pbrMetallicRoughness": {{"metallicFactor": 0, {}}}, "extensions": {{"KHR_materials_transmission": {{"transmissionFactor": 1}}, "KHR_materials_ior": {{"ior": {}}}}})", base, index)));
+        R"("pbrMetallicRoughness": {{"metallicFactor": 0, {}}}, "extensions": {{"KHR_materials_transmission": {{"transmissionFactor": 1}}, "KHR_materials_ior": {{"ior": {}}}}})",
+        base, index)));
     scene.add({scene.lights.add({.kind = scene::LightKind::environment})});
     return seen_in(scene, {0.5, 0.4, 5}, {0.5, 0.4, 0}, unbiased(4096));
   };
   const float mirrored = 2 * 0.04F / 1.04F;
-  EXPECT_TRUE(is_near(in_white_sky(R"("roughnessFactor": 0, "baseColorFactor": [1, 0.5, 0, 1])", 1.5), {1, 0.5F + mirrored / 2, mirrored}, 0.002));
+  EXPECT_TRUE(
+      is_near(in_white_sky(R"("roughnessFactor": 0, "baseColorFactor": [1, 0.5, 0, 1])", 1.5),
+              {1, 0.5F + mirrored / 2, mirrored}, 0.002));
   EXPECT_TRUE(is_near(in_white_sky(R"("roughnessFactor": 0.6)", 1.5), white, 0.01));
 }
 
 TEST(Gltf, WhatIsLeftOutOrWrongIsNamed) {
-  EXPECT_TRUE(mentions(complaints_about(square_model(dull, R"(, "extensionsUsed": ["KHR_materials_sheen"])")),
-                       "warning: the extension KHR_materials_sheen is not supported"));
-  EXPECT_TRUE(mentions(complaints_about(square_model(dull, R"(, "extensionsUsed": ["EXT_meshopt_compression"], "extensionsRequired": ["EXT_meshopt_compression"])")),
-                       "needs the extension EXT_meshopt_compression"));
+  EXPECT_TRUE(mentions(
+      complaints_about(square_model(dull, R"(, "extensionsUsed": ["KHR_materials_sheen"])")),
+      "warning: the extension KHR_materials_sheen is not supported"));
+  EXPECT_TRUE(mentions(
+      complaints_about(square_model(
+          dull,
+          R"(, "extensionsUsed": ["EXT_meshopt_compression"], "extensionsRequired": ["EXT_meshopt_compression"])")),
+      "needs the extension EXT_meshopt_compression"));
   const fs::path model = square_model(glowing(R"("index": 0)"));
   fs::remove(scratch("gltf/four texels.png"));
   EXPECT_TRUE(mentions(complaints_about(model), "cannot find 'four texels.png'"));
   fs::remove(scratch("gltf/the square.bin"));
   EXPECT_TRUE(mentions(complaints_about(model), "the square.bin"));
-  EXPECT_TRUE(mentions(complaints_about(write_text("gltf/cut.gltf", R"({"asset": {)")), "not valid glTF"));
+  EXPECT_TRUE(
+      mentions(complaints_about(write_text("gltf/cut.gltf", R"({"asset": {)")), "not valid glTF"));
   EXPECT_TRUE(mentions(complaints_about(write_text("gltf/cut.glb", "glTF\2")), "cut short"));
 }
 
 TEST(Gltf, AMeshElementBringsItsMaterialsUnlessItHasItsOwn) {
   square_model(R"("emissiveFactor": [0, 0, 1], )" + std::string(dull));
   const auto color = [](Text inside) {
-    return seen(tag("Mesh", "file='gltf/square.gltf'", at({2, 0, 0}) + inside) + ambient(black), {2.5, 0.4, 5}, {2.5, 0.4, 0});
+    return seen(tag("Mesh", "file='gltf/square.gltf'", at({2, 0, 0}) + inside) + ambient(black),
+                {2.5, 0.4, 5}, {2.5, 0.4, 0});
   };
   EXPECT_EQ(color(""), blue);
   EXPECT_EQ(color(glow(red)), red);

@@ -7,7 +7,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void expect_same_once_saved(const fs::path& path, const std::function<void(scene::Description&)>& edit = {}) {
+void expect_same_once_saved(const fs::path& path,
+                            const std::function<void(scene::Description&)>& edit = {}) {
   SCOPED_TRACE(path);
   Diagnostics diagnostics;
   const LoadedScene original = load_with_source(path, diagnostics);
@@ -18,7 +19,8 @@ void expect_same_once_saved(const fs::path& path, const std::function<void(scene
   EXPECT_EQ(complaints_about(target), "");
   const scene::Description copy = load_file(target);
   for (const scene::Mode mode : {scene::Mode::classic, scene::Mode::path}) {
-    const Options options{.mode = mode, .view = {.size = ImageSize{48, 36}}, .samples = 4, .no_denoise = true};
+    const Options options{
+        .mode = mode, .view = {.size = ImageSize{48, 36}}, .samples = 4, .no_denoise = true};
     const Image expected = picture_of(edited, options);
     EXPECT_GT(average(mean_of(expected)), 0);
     // Frames are rounded in the last digit, which can send a stray path another way.
@@ -26,8 +28,10 @@ void expect_same_once_saved(const fs::path& path, const std::function<void(scene
   }
   const render::Setup before(edited, {});
   const render::Setup after(copy, {});
-  EXPECT_EQ(std::tuple(after.mode, after.size(), after.view_transform.tone, after.schedule.most_samples),
-            std::tuple(before.mode, before.size(), before.view_transform.tone, before.schedule.most_samples));
+  EXPECT_EQ(
+      std::tuple(after.mode, after.size(), after.view_transform.tone, after.schedule.most_samples),
+      std::tuple(before.mode, before.size(), before.view_transform.tone,
+                 before.schedule.most_samples));
 }
 
 fs::path sheared_design() {
@@ -58,7 +62,8 @@ Shape "sphere" "float radius" 0.7
 
 TEST(Saving, AMeshElementIsOnlyUnpackedIfItsModelWasEdited) {
   sheared_design();
-  const fs::path path = write_text("holder.scn", tag("Scene", "", tag("Mesh", "file='design.csg'", at({1, 0, 0}))));
+  const fs::path path =
+      write_text("holder.scn", tag("Scene", "", tag("Mesh", "file='design.csg'", at({1, 0, 0}))));
   expect_same_once_saved(path, [](scene::Description& scene) { scene.background = blue; });
   EXPECT_TRUE(mentions(read_text(scratch("saved/copy.scn")), R"(<Mesh file="../design.csg">)"));
   expect_same_once_saved(path, [](scene::Description& scene) {
@@ -69,8 +74,10 @@ TEST(Saving, AMeshElementIsOnlyUnpackedIfItsModelWasEdited) {
 TEST(Saving, GltfModelsKeepTheirTexturesAndMaterials) {
   const auto folder = corpus("gltf");
   if (!folder) GTEST_SKIP() << "LANCER_CORPUS is not set";
-  for (const char* name : {"MultiUVTest/glTF-Binary/MultiUVTest.glb", "TextureTransformTest/glTF/TextureTransformTest.gltf",
-                           "AttenuationTest/glTF-Binary/AttenuationTest.glb", "NegativeScaleTest/glTF/NegativeScaleTest.gltf",
+  for (const char* name : {"MultiUVTest/glTF-Binary/MultiUVTest.glb",
+                           "TextureTransformTest/glTF/TextureTransformTest.gltf",
+                           "AttenuationTest/glTF-Binary/AttenuationTest.glb",
+                           "NegativeScaleTest/glTF/NegativeScaleTest.gltf",
                            "IridescentDishWithOlives/glTF/IridescentDishWithOlives.gltf"}) {
     expect_same_once_saved(*folder / name);
   }

@@ -31,7 +31,8 @@ Options bare_depth(int width, int height) {
 }
 
 TEST(Studio, FramesWhatIsReallyThereTightlyAndInTheMiddle) {
-  for (Text body : {loose_ball(), box({30, 1, 2}, {100, 0, 7}), cube_mesh(at({0, 0, 9}, turn({1, 2, 3}, 40)))}) {
+  for (Text body : {loose_ball(), box({30, 1, 2}, {100, 0, 7}),
+                    cube_mesh(at({0, 0, 9}, turn({1, 2, 3}, 40)))}) {
     for (const bool orthographic : {false, true}) {
       Options options = bare_depth(200, 150);
       options.view.orthographic = orthographic;
@@ -43,8 +44,11 @@ TEST(Studio, FramesWhatIsReallyThereTightlyAndInTheMiddle) {
 }
 
 TEST(Studio, ASolidAndItsMeshGetTheSameView) {
-  const auto eye = [](Text body) { return render::Setup(model_of(body), {}).view.world_from_camera.origin; };
-  EXPECT_TRUE(is_near(eye(intersect(box(splat(1), {}) + sphere(9, {1, 2, 3}))), eye(cube_mesh()), 1e-3));
+  const auto eye = [](Text body) {
+    return render::Setup(model_of(body), {}).view.world_from_camera.origin;
+  };
+  EXPECT_TRUE(
+      is_near(eye(intersect(box(splat(1), {}) + sphere(9, {1, 2, 3}))), eye(cube_mesh()), 1e-3));
 }
 
 TEST(Studio, NamedViewsLookAlongTheAxesOfEitherUp) {
@@ -52,12 +56,14 @@ TEST(Studio, NamedViewsLookAlongTheAxesOfEitherUp) {
     Options options;
     options.view.side = side;
     options.view.up = up;
-    return render::Setup(model_of(sphere(1, {}) + camera({9, 9, 9}, {})), options).view.world_from_camera;
+    return render::Setup(model_of(sphere(1, {}) + camera({9, 9, 9}, {})), options)
+        .view.world_from_camera;
   };
   EXPECT_TRUE(is_near(axes({0, -1, 0}, {0, 0, 1}).z, {0, -1, 0}));
   EXPECT_TRUE(is_near(axes({0, -1, 0}, {0, 1, 0}).z, {0, 0, 1}));
   EXPECT_TRUE(is_near(axes({1, 0, 0}, {0, 1, 0}).z, {1, 0, 0}));
-  for (const double height : {1.0, -1.0}) EXPECT_TRUE(is_near(axes({0, 0, height}, {0, 0, 1}).x, {1, 0, 0}));
+  for (const double height : {1.0, -1.0})
+    EXPECT_TRUE(is_near(axes({0, 0, height}, {0, 0, 1}).x, {1, 0, 0}));
 }
 
 TEST(Studio, TheFloorIsUnderTheLowestPointAndAbsentFromBelow) {
@@ -109,7 +115,8 @@ TEST(Studio, OnlyALightTurnsItOffAndNoStudioKeepsTheView) {
 
 TEST(Studio, LightsInRealUnitsDoNotBurnThePictureOut) {
   const auto shown = [](float level) {
-    const render::Renderer renderer(model_of(sphere(1, {}) + sun({0, 1, -1}, grey(level))), unbiased(4, 9));
+    const render::Renderer renderer(model_of(sphere(1, {}) + sun({0, 1, -1}, grey(level))),
+                                    unbiased(4, 9));
     return displayed(renderer.setup().view_transform, renderer.render().image.at(4, 4).rgb).g;
   };
   EXPECT_LT(shown(30'000), 0.99);
@@ -117,8 +124,10 @@ TEST(Studio, LightsInRealUnitsDoNotBurnThePictureOut) {
 }
 
 TEST(Studio, AChosenEnvironmentIsUprightForTheModel) {
-  const auto sky = write_bytes_image("sky.png", 1, 4, 3, {255, 0, 0, 255, 0, 0, 0, 0, 255, 0, 0, 255});
-  const scene::Description model = load_file(write_text("cube.obj", cube_obj()), {.environment = sky});
+  const auto sky =
+      write_bytes_image("sky.png", 1, 4, 3, {255, 0, 0, 255, 0, 0, 0, 0, 255, 0, 0, 255});
+  const scene::Description model =
+      load_file(write_text("cube.obj", cube_obj()), {.environment = sky});
   EXPECT_TRUE(is_near(seen_in(model, {5, 0, 0}, {6, 9, 0}, unbiased(1)), red));
   EXPECT_TRUE(is_near(seen_in(model, {5, 0, 0}, {6, -9, 0}, unbiased(1)), blue));
 }
@@ -152,21 +161,25 @@ TEST(Transparency, OnlyTheFloorsPixelsChangeAndTheShadowIsBlack) {
 }
 
 TEST(Transparency, AVeilKeepsItsOwnColourAndAlphaInAPng) {
-  const std::string veil = "<BackgroundColor green='1'/>" + camera({0, 0, 5}, {}) +
-                           tag("Plane", "", tag("Material", "alpha='0.25'", rgb("EmissiveColor", red)));
+  const std::string veil =
+      "<BackgroundColor green='1'/>" + camera({0, 0, 5}, {}) +
+      tag("Plane", "", tag("Material", "alpha='0.25'", rgb("EmissiveColor", red)));
   Options options = sized(2, 2);
   write_image(scratch("opaque.png"), picture(veil, options));
   EXPECT_FALSE(read_bitmap(scratch("opaque.png")).has_alpha);
   options.transparent = true;
   write_image(scratch("veil.png"), picture(veil, options), {}, {}, Alpha::kept);
   const Bitmap written = read_bitmap(scratch("veil.png"));
-  EXPECT_EQ(std::vector(written.bytes.begin(), written.bytes.begin() + 4), (std::vector<uint8_t>{255, 0, 0, 64}));
+  EXPECT_EQ(std::vector(written.bytes.begin(), written.bytes.begin() + 4),
+            (std::vector<uint8_t>{255, 0, 0, 64}));
 }
 
 TEST(Outlines, InkSilhouettesCreasesAndStepsButNotCurves) {
-  const std::string scene = "<BackgroundColor red='1' green='1' blue='1'/>" + ambient() +
-                            camera({0, 0, 9}, {}, "orthographicHeight='4' xResolution='200' yResolution='100'") +
-                            node(matte(white) + sphere(1, {-2.5, 0, 0}) + box({3, 3, 1}, {2, 0, 0}) + box(splat(1), {2, 0, 0.5}));
+  const std::string scene =
+      "<BackgroundColor red='1' green='1' blue='1'/>" + ambient() +
+      camera({0, 0, 9}, {}, "orthographicHeight='4' xResolution='200' yResolution='100'") +
+      node(matte(white) + sphere(1, {-2.5, 0, 0}) + box({3, 3, 1}, {2, 0, 0}) +
+           box(splat(1), {2, 0, 0.5}));
   const Image image = picture(scene, {.outlines = true});
   const auto is_inked = [&](double x) {
     const auto column = static_cast<int>(100 + 25 * x);
@@ -178,14 +191,18 @@ TEST(Outlines, InkSilhouettesCreasesAndStepsButNotCurves) {
 
 TEST(Restyling, ChangesEverythingOrOneColourAndNamesTheColoursThatThereAre) {
   using scene::Preset;
-  const auto path = write_text("two.csg", "color([1, 0, 0, 1]) { cube(size = [1, 1, 1], center = false); }\nsphere(r = 1);\n");
-  const scene::Description scene = load_file(path, {.restylings = {{red, Preset::metal}, {{}, Preset::glass, blue}}});
+  const auto path = write_text(
+      "two.csg",
+      "color([1, 0, 0, 1]) { cube(size = [1, 1, 1], center = false); }\nsphere(r = 1);\n");
+  const scene::Description scene =
+      load_file(path, {.restylings = {{red, Preset::metal}, {{}, Preset::glass, blue}}});
   EXPECT_EQ(scene.materials[{1}].metallic, 1);
   EXPECT_TRUE(is_near(scene.materials[{1}].diffuse, red));
   const scene::Material& rest = scene.materials[scene::Description::default_material];
   EXPECT_EQ(rest.transparent, white);
   EXPECT_GT(rest.diffuse.b, 2 * rest.diffuse.r);
-  EXPECT_TRUE(mentions(complaints_about(path, {.restylings = {{green, Preset::matte}}}), "no part has the colour #00ff00; there are #f5b838, #ff0000"));
+  EXPECT_TRUE(mentions(complaints_about(path, {.restylings = {{green, Preset::matte}}}),
+                       "no part has the colour #00ff00; there are #f5b838, #ff0000"));
 }
 
 }  // namespace
