@@ -104,7 +104,9 @@ def picture(_rounds: int) -> Iterator[Finding]:
     designs = corpus_designs() or sorted(openscad_designs.OWN_EXAMPLES.glob("*.scad"))
     times = sorted((_seconds_to_picture(d, ["--size", "1280x960"], 1), d.stem) for d in designs)
     median = statistics.median(seconds for seconds, _ in times)
-    yield Finding(f"median picture of {len(times)} designs", f"{median:.1f} s", "10 s", median <= 10)
+    yield Finding(
+        f"median picture of {len(times)} designs", f"{median:.1f} s", "10 s", median <= 10
+    )
     yield Finding(f"slowest: {times[-1][1]}", f"{times[-1][0]:.1f} s", "none", True)
 
 

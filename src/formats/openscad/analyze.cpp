@@ -88,7 +88,8 @@ void set_dimension(Node& node, Warnings& warnings) {
     node.children.clear();
   }
   if (node.kind == Kind::minkowski && node.children.size() == 1) node.kind = Kind::group;
-  node.dimension = is_leaf(node.kind) || !node.children.empty() ? signature.result : Dimension::none;
+  node.dimension =
+      is_leaf(node.kind) || !node.children.empty() ? signature.result : Dimension::none;
 }
 
 double arc_radius_of(const Node& node) {

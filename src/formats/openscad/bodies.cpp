@@ -7,6 +7,7 @@
 #include "formats/openscad/precision.h"
 #include "formats/openscad/primitives.h"
 #include "formats/openscad/projection.h"
+#include "formats/openscad/revolve.h"
 #include "scene/mesh_topology.h"
 
 namespace lancer::openscad {
@@ -48,7 +49,8 @@ Bodies::Bodies(Facets facets, const Exporter& exporter, Warnings& warnings)
     : facets_(facets),
       exporter_(exporter),
       warnings_(warnings),
-      outlines_(facets, exporter, warnings, [this](const Node& node) { return project(node, *this); }) {
+      outlines_(facets, exporter, warnings,
+                [this](const Node& node) { return project(node, *this); }) {
   if (facets.fine > Facets::coarsest)
     coarser_ = std::make_unique<Bodies>(facets.coarser(), exporter, warnings);
 }
@@ -65,7 +67,8 @@ Affine Bodies::frame(const Node& node) {
   if (node.kind == Kind::multmatrix) return matrix_of(node);
   if (node.kind != Kind::resize) return {};
   return resizings_.get(node, [&] {
-    if (node.dimension == Dimension::flat) return resizing(node, bounds_of(outlines_.operand(node)));
+    if (node.dimension == Dimension::flat)
+      return resizing(node, bounds_of(outlines_.operand(node)));
     Bounds bounds;
     for (const Vec3 corner : corners_of_children(node)) bounds = merge(bounds, corner);
     return resizing(node, bounds);

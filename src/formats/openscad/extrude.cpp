@@ -40,15 +40,14 @@ double printed_slices(const Node& node, const Extrusion& extrusion, const Region
   const double radius = largest(region, [](Vec2 p) { return length(p); });
   const double scale = extrusion.scale.x == extrusion.scale.y ? extrusion.scale.x : 1;
   const double path = std::hypot(spiral_length(radius, radians(twist), scale), height);
-  const double wanted = count > 0
-                            ? twist / 360 * count
-                            : std::min(twist / std::max(0.01, node.number("$fa", 12)),
-                                       path / facet_length);
+  const double wanted =
+      count > 0 ? twist / 360 * count
+                : std::min(twist / std::max(0.01, node.number("$fa", 12)), path / facet_length);
   return std::ceil(std::max(wanted, twist / 120));
 }
 
-/// Splits each edge into `pieces(length of the edge, length of its ring)` equal ones.
-Region subdivided(Region region, const std::function<double(double, double)>& pieces) {
+/// Splits each edge into `pieces(edge, length of its ring)` equal ones.
+Region subdivided(Region region, const std::function<double(Vec2, double)>& pieces) {
   for (Patch& patch : region) {
     for (Ring& ring : patch) {
       const auto edge = [&](size_t i) { return ring[(i + 1) % ring.size()] - ring[i]; };
@@ -56,7 +55,7 @@ Region subdivided(Region region, const std::function<double(double, double)>& pi
       for (size_t i = 0; i < ring.size(); ++i) perimeter += length(edge(i));
       Ring finer;
       for (size_t i = 0; i < ring.size(); ++i) {
-        const auto count = std::max(1L, std::lround(pieces(length(edge(i)), perimeter)));
+        const auto count = std::max(1L, std::lround(pieces(edge(i), perimeter)));
         for (int k = 0; k < count; ++k) finer.push_back(ring[i] + (1.0 * k / count) * edge(i));
       }
       ring = std::move(finer);
@@ -65,23 +64,46 @@ Region subdivided(Region region, const std::function<double(double, double)>& pi
   return region;
 }
 
+/// Outlines, and how many times they are repeated up the extrusion.
+struct Lattice {
+  Region outlines;
+  double slices;
+};
+
 /// Each step of a twist warps the quad over an edge, by the edge's length times the step's angle.
 /// Edges about as long as a corner's step keep that as small as the sag of a circle.
-Region for_smooth_twist(const Region& region, Facets facets) {
+Lattice smooth_twist(const Region& region, const Extrusion& extrusion, Facets facets) {
+  // A thread of many turns is seen from too far to show as many facets in each.
+  constexpr double finest_turns = 4;
+  const double turns = std::abs(extrusion.twist) / 360;
   const double longest = pi * bounds_of(region).diagonal() / facets.fine;
-  return subdivided(region, [&](double edge, double) { return std::ceil(edge / longest); });
+  return {subdivided(region, [&](Vec2 edge, double) { return std::ceil(length(edge) / longest); }),
+          std::ceil(std::max(facets.fine * std::clamp(turns, 0.25, finest_turns),
+                             std::min(facets.fine, 2 * Facets::coarsest) * turns))};
 }
 
-/// OpenSCAD refuses a profile on both sides of the axis, but a rounder one may just cross it.
-Region on_one_side(const Node& node, const Region& profile, Warnings& warnings) {
-  const Bounds bounds = bounds_of(profile);
-  const double overhang = std::min(-bounds.low.x, bounds.high.x);
-  if (overhang <= 0) return profile;
-  if (overhang > 0.1 * bounds.size().x)
-    warnings.add(node.source, "this profile crosses the axis, so only its wider side is turned");
-  const Bounds all = grow(bounds, bounds.diagonal());
-  const double far = bounds.center().x < 0 ? all.low.x : all.high.x;
-  return intersect(profile, {{{{0, all.low.y}, {far, all.low.y}, {far, all.high.y}, {0, all.high.y}}}});
+/// An uneven scale turns each slanting edge on its way up, and so warps its wall. The wall is cut
+/// until neighbouring normals are as close as those of a circle; mostly it needs no cut at all.
+Lattice smooth_taper(const Region& region, const Extrusion& extrusion, Facets facets) {
+  const double step = 2 * pi / facets.fine;
+  double largest_turn = 0;
+  Region outlines = subdivided(region, [&](Vec2 edge, double) {
+    const Vec2 top{extrusion.scale.x * edge.x, extrusion.scale.y * edge.y};
+    largest_turn = std::max(largest_turn, std::abs(std::atan2(cross(edge, top), dot(edge, top))));
+    const double warp = std::abs(cross(edge, top)) / length(edge);
+    return std::ceil(std::atan2(warp, extrusion.rise.z) / step);
+  });
+  return {std::move(outlines), std::max(1.0, std::ceil(largest_turn / step))};
+}
+
+Lattice lattice_of(const Node& node, const Region& region, Facets facets) {
+  const Extrusion extrusion = Extrusion::of(node);
+  if (facets.smooths(node))
+    return (extrusion.twist != 0 ? smooth_twist : smooth_taper)(region, extrusion, facets);
+  const double segments = node.number("segments", 0) > 0 ? node.number("segments", 0) : 0;
+  require_few_facets(node, segments);
+  return {subdivided(region, [&](Vec2 edge, double all) { return segments * length(edge) / all; }),
+          printed_slices(node, extrusion, region)};
 }
 
 }  // namespace
@@ -127,48 +149,9 @@ scene::Mesh extrude(const Region& region, const Extrusion& extrusion, int slices
 scene::Mesh linear_extrude(const Node& node, const Region& region, Facets facets) {
   const Extrusion extrusion = Extrusion::of(node);
   if (extrusion.is_empty() || region.empty()) return {};
-  double slices = printed_slices(node, extrusion, region);
-  Region outlines = region;
-  if (facets.smooths(node)) {
-    // A thread of many turns is seen from too far to show as many facets in each.
-    constexpr double finest_turns = 4;
-    const double turns = std::abs(extrusion.twist) / 360;
-    slices = std::ceil(std::max(facets.fine * std::clamp(turns, 0.25, finest_turns),
-                                std::min(facets.fine, 2 * Facets::coarsest) * turns));
-    outlines = for_smooth_twist(region, facets);
-  } else if (const double segments = node.number("segments", 0); segments > 0) {
-    require_few_facets(node, segments);
-    outlines = subdivided(region, [&](double edge, double all) { return segments * edge / all; });
-  }
+  const auto [outlines, slices] = lattice_of(node, region, facets);
   require_few_facets(node, 2 * slices * static_cast<double>(corners_of(outlines).size()));
   return extrude(outlines, extrusion, static_cast<int>(slices));
-}
-
-scene::Mesh rotate_extrude(const Node& node, Region profile, Facets facets, Warnings& warnings) {
-  profile = on_one_side(node, profile, warnings);
-  const double asked = node.number("angle", 360);
-  const double angle = std::abs(asked) < 360 ? asked : 360;
-  if (profile.empty() || angle == 0) return {};
-  const bool is_whole = angle == 360;
-  const double radius = largest(profile, [](Vec2 p) { return std::abs(p.x); });
-
-  // The versions that print `start` round the count up. Earlier ones start a whole turn at -x.
-  const double share = facets.sides(node, radius) * std::abs(angle) / 360;
-  const bool rounds_up = node.has("start") || facets.smooths(node);
-  const int steps = std::max(1, static_cast<int>(rounds_up ? std::ceil(share) : share));
-  const double start = node.number("start", is_whole ? 180 : 0);
-  if (!std::isfinite(start)) return {};
-  require_few_facets(node, 2.0 * steps * static_cast<double>(corners_of(profile).size()));
-
-  // Turning the other way round, where needed, makes the faces look out.
-  const bool goes_back = (angle > 0) == (bounds_of(profile).center().x > 0);
-  const auto place = [&](Vec2 p, int step) {
-    const int from_start = goes_back ? steps - step : step;
-    const Vec2 out = on_circle(start + angle * (is_whole ? from_start % steps : from_start) / steps);
-    // Rounding must not leave a pinhole along the axis.
-    return at_height((std::abs(p.x) < 1e-5 * radius ? 0 : p.x) * out, p.y);
-  };
-  return sweep_mesh(profile, {.steps = steps, .place = place, .has_caps = !is_whole});
 }
 
 }  // namespace lancer::openscad

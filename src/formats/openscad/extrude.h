@@ -2,10 +2,7 @@
 
 #include "formats/openscad/facets.h"
 #include "formats/openscad/region.h"
-#include "formats/openscad/report.h"
 #include "scene/mesh.h"
-
-// From flat shapes to closed meshes. Vertices are repeated freely; `prepare_mesh` joins them.
 
 namespace lancer::openscad {
 
@@ -28,6 +25,5 @@ struct Extrusion {
 scene::Mesh extrude(const Region& region, const Extrusion& extrusion, int slices = 1);
 
 scene::Mesh linear_extrude(const Node& node, const Region& region, Facets facets);
-scene::Mesh rotate_extrude(const Node& node, Region profile, Facets facets, Warnings& warnings);
 
 }  // namespace lancer::openscad

@@ -67,9 +67,8 @@ Vec3 Node::vector(std::string_view argument, Vec3 otherwise) const {
 
 Affine matrix_of(const Node& node) {
   const std::span<const Value> rows = node[node.has("m") ? "m" : ""].items();
-  if (rows.size() < 3 || std::ranges::any_of(rows, [](const Value& row) {
-        return row.items().size() != 4;
-      })) {
+  if (rows.size() < 3 ||
+      std::ranges::any_of(rows, [](const Value& row) { return row.items().size() != 4; })) {
     throw Fault(node.source, "multmatrix needs three or four rows of four numbers");
   }
   const auto column = [&](size_t index) {

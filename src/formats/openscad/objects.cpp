@@ -24,7 +24,8 @@ struct Task {
 };
 
 bool is_flattening(const Affine& frame) {
-  return std::abs(determinant(frame)) <= 1e-12 * length(frame.x) * length(frame.y) * length(frame.z);
+  return std::abs(determinant(frame)) <=
+         1e-12 * length(frame.x) * length(frame.y) * length(frame.z);
 }
 
 Operation operation_of(Kind kind) {
@@ -41,7 +42,8 @@ class ObjectMaker {
     constexpr double plate_thickness = 0.01;
     Task first{&root, scene::Description::root};
     if (root.dimension == Dimension::flat)
-      first.height = plate_thickness * max_component(bounds_of(bodies_.outlines().region(root)).size());
+      first.height =
+          plate_thickness * max_component(bounds_of(bodies_.outlines().region(root)).size());
     if (root.dimension == Dimension::solid || first.height > 0) pending_.push_back(first);
     while (!pending_.empty()) {
       const Task task = pending_.back();

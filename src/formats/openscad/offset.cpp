@@ -18,7 +18,8 @@ double steps_per_radian(const Join& join) {
 /// Draws the band on one side of rings, as patches that overlap.
 class Band {
  public:
-  Band(double distance, const Join& join) : distance_(distance), join_(join), steps_per_radian_(steps_per_radian(join)) {}
+  Band(double distance, const Join& join)
+      : distance_(distance), join_(join), steps_per_radian_(steps_per_radian(join)) {}
 
   /// A patch goes on along its ring while the ring turns away from the band, for up to a quarter
   /// turn, so that it cannot cross itself.
@@ -61,7 +62,8 @@ class Band {
       far_.push_back(corner + before + std::tan(angle / 4) * left_of(before));
       far_.push_back(corner + after - std::tan(angle / 4) * left_of(after));
     } else {
-      const double turn = std::abs(std::abs(angle) - pi / 2) < least_angle ? pi / 2 : std::abs(angle);
+      const double turn =
+          std::abs(std::abs(angle) - pi / 2) < least_angle ? pi / 2 : std::abs(angle);
       const auto steps = std::max(1L, std::lround(turn * steps_per_radian_));
       for (int i = 0; i < steps; ++i)
         far_.push_back(corner + turned(before, std::copysign(i / steps_per_radian_, angle)));

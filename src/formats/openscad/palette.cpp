@@ -26,7 +26,8 @@ Palette::Palette(scene::Description& scene) : scene_(scene) {
 
 Id<scene::Material> Palette::material_of(const Node& node) {
   const std::span<const Value> given = node[node.has("c") ? "c" : ""].items();
-  if (given.size() < 3) throw Fault(node.source, "color needs a list of red, green, blue and alpha");
+  if (given.size() < 3)
+    throw Fault(node.source, "color needs a list of red, green, blue and alpha");
   // OpenSCAD prints -1 for what was not given, or was not understood.
   Color color = default_color;
   const bool has_hue = given[0].number() >= 0 || given[1].number() >= 0 || given[2].number() >= 0;

@@ -57,8 +57,9 @@ class Parser {
     Node& top = tree_.nodes.emplace_back();
     open_.push_back({.node = &top});
     while (!scanner_.at_end()) {
-      if (open_.size() > 1 && scanner_.accept('}')) {
-        close_block();
+      if (open_.size() > 1 && open_.back().has_braces && scanner_.accept('}')) {
+        open_.pop_back();
+        close_unbraced();
       } else if (!scanner_.accept(';')) {
         read_statement();
       }
@@ -133,12 +134,6 @@ class Parser {
       node.arguments.push_back({label, scanner_.value()});
     }
     node.head = text_.substr(node.source, scanner_.offset() - node.source);
-  }
-
-  void close_block() {
-    close_unbraced();
-    if (open_.size() > 1) open_.pop_back();
-    close_unbraced();
   }
 
   void close_unbraced() {

@@ -31,8 +31,10 @@ Affine view_of_face(Vec3 normal) {
   const Vec3 right = unit_axis((axis + 1) % 3);
   const Vec3 up = std::copysign(1.0, normal[axis]) * unit_axis((axis + 2) % 3);
   const Affine rows{right + shear * up, up, normal, {}};
-  return {rows.transposed(unit_axis(0)), rows.transposed(unit_axis(1)),
-          rows.transposed(unit_axis(2)), {}};
+  return {rows.transposed(unit_axis(0)),
+          rows.transposed(unit_axis(1)),
+          rows.transposed(unit_axis(2)),
+          {}};
 }
 
 void add_face(scene::Mesh& mesh, const std::vector<uint32_t>& face) {

@@ -46,7 +46,8 @@ scene::Mesh sphere_mesh(const Node& node, double radius, Facets facets) {
     const Vec2 latitude = on_circle(180 * (step + (is_pointed ? 0 : 0.5)) / bands);
     return at_height(latitude.y * p, -radius * latitude.x);
   };
-  return sweep_mesh({{circle(radius, sides)}}, {is_pointed ? bands : bands - 1, place, !is_pointed});
+  return sweep_mesh({{circle(radius, sides)}},
+                    {is_pointed ? bands : bands - 1, place, !is_pointed});
 }
 
 Region polygon_region(const Node& node, Warnings& warnings) {
@@ -102,8 +103,8 @@ std::optional<ExactShape> as_torus(const Node& node) {
       std::abs(dot(across, along)) >= 1e-6 * length(across) * length(along)) {
     return std::nullopt;
   }
-  return ExactShape{torus, translation({0, 0, frame.origin.y}) *
-                               scaling({1, 1, length(along) / length(across)})};
+  return ExactShape{
+      torus, translation({0, 0, frame.origin.y}) * scaling({1, 1, length(along) / length(across)})};
 }
 
 scene::Mesh primitive_mesh(const Node& node, Facets facets) {

@@ -43,7 +43,8 @@ void relay(const Message& message, const Source& design, Diagnostics& diagnostic
   const fs::path file = (design.path.parent_path() / message.file).lexically_normal();
   std::error_code ignored;
   const bool has_place = fs::is_regular_file(file, ignored);
-  const Source source = has_place ? Source{file, read_file(file, limits::scene_file_bytes)} : design;
+  const Source source =
+      has_place ? Source{file, read_file(file, limits::scene_file_bytes)} : design;
   const SourceOffset at = has_place ? start_of_line(source.text, message.line) : 0;
   const std::string text = "OpenSCAD: " + message.text;
   message.severity == Severity::error ? diagnostics.error(source, at, text)

@@ -53,8 +53,9 @@ LoadedScene read_design(const fs::path& path, Diagnostics& diagnostics,
     CsgExport exported = export_csg(path, options, diagnostics);
     source = {path.string() + " (as .csg)", std::move(exported.text)};
     std::error_code ignored;
-    std::ranges::copy_if(exported.files, std::back_inserter(scene.files),
-                         [&](const fs::path& file) { return !fs::equivalent(file, path, ignored); });
+    std::ranges::copy_if(
+        exported.files, std::back_inserter(scene.files),
+        [&](const fs::path& file) { return !fs::equivalent(file, path, ignored); });
   } else {
     source = {path, read_file(path, limits::scene_file_bytes)};
     if (!options.definitions.empty())
@@ -68,8 +69,8 @@ LoadedScene read_design(const fs::path& path, Diagnostics& diagnostics,
   }
   diagnostics.stop_on_errors(source);
   if (is_empty(scene)) {
-    throw Error(fmt::format("{} is empty: it makes no shape, or only shapes marked % or *",
-                            path.string()));
+    throw Error(
+        fmt::format("{} is empty: it makes no shape, or only shapes marked % or *", path.string()));
   }
   scene::validate(scene, source, diagnostics);
   return loaded;

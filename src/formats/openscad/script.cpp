@@ -57,8 +57,8 @@ class ScriptWriter {
     script.has_roof |= node.kind == Kind::roof;
     // Letters and drawings have no one radius, and OpenSCAD gives them few facets.
     const bool is_drawing = is_leaf(node.kind) && radius_of(node) == infinity;
-    const bool refines =
-        facets_.smooths(node) && printed_sides(node, is_drawing ? 1 : radius_of(node)) < least_sides;
+    const bool refines = facets_.smooths(node) &&
+                         printed_sides(node, is_drawing ? 1 : radius_of(node)) < least_sides;
 
     std::string arguments = refines ? fmt::format("$fn={},", least_sides) : "";
     for (const auto& [name, value] : node.arguments) {

@@ -19,7 +19,8 @@ struct Sweep {
 };
 
 /// The surface of what the region passes through. It faces out if the region moves towards the side
-/// from which its outlines are anticlockwise.
+/// from which its outlines are anticlockwise. Vertices are repeated freely; `finish_mesh` joins
+/// them.
 scene::Mesh sweep_mesh(const Region& region, const Sweep& sweep);
 
 }  // namespace lancer::openscad

@@ -34,6 +34,14 @@ class Nearness {
     return (next.t - first.t) * approach_speed(first) <= tolerance || bound_sliver(first, next);
   }
 
+  bool are_parallel(const Event& a, const Event& b) const {
+    if (a.t == b.t) return true;
+    const Vec3 of_a = normal(a);
+    const Vec3 of_b = normal(b);
+    return square(dot(of_a, of_b)) >= 0.9 * length_squared(of_a) * length_squared(of_b);
+  }
+
+ private:
   /// Facets lie inside the exact curve that they were drawn to meet, and leave a sliver as thick as
   /// their sag.
   bool bound_sliver(const Event& first, const Event& next) {
@@ -46,14 +54,6 @@ class Nearness {
     return reaches(first, next) || reaches(next, first);
   }
 
-  bool are_parallel(const Event& a, const Event& b) const {
-    if (a.t == b.t) return true;
-    const Vec3 of_a = normal(a);
-    const Vec3 of_b = normal(b);
-    return square(dot(of_a, of_b)) >= 0.9 * length_squared(of_a) * length_squared(of_b);
-  }
-
- private:
   /// Of any length.
   Vec3 normal(const Event& event) const {
     const Shape& shape = leaves_[event.target].shape;
@@ -75,8 +75,8 @@ class Nearness {
     return measured_speed_;
   }
 
-  /// A ray may cross a sliver's rim, or graze it, without meeting a facet. So an exact curve reaches
-  /// as far towards its own leaf's faces as towards the facets.
+  /// A ray may cross a sliver's rim, or graze it, without meeting a facet. So an exact curve
+  /// reaches as far towards its own leaf's faces as towards the facets.
   double reach_of(const Event& curve, const Event& other) const {
     const Leaf& leaf = leaves_[curve.target];
     if (leaf.shape.kind == ShapeKind::mesh) return facet_sag(leaf, curve.face);

@@ -19,7 +19,7 @@ struct alignas(32) OutlineRun {
 
 /// A mesh that is an outline, raised along one axis. Most of those in printed parts are.
 struct Prism {
-  uint32_t first_run = 0, run_count = 0;  ///< No runs: the mesh is no prism.
+  uint32_t first_run = 0, run_count = 0;   ///< No runs: the mesh is no prism.
   uint32_t bottom_face = 0, top_face = 0;  ///< A triangle in the plane of each end.
   int axis = 2;
   double bottom = 0, top = 0;

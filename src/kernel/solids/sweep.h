@@ -60,8 +60,9 @@ class Sweep {
       const uint32_t after = gates_.owner();
       if (!is_boundary(before, after)) continue;
       const Event surface = choose_surface(decisive, before, after);
-      return result(nearness_.are_parallel(first, surface) ? surface : first_boundary(surface, before),
-                    before, after);
+      return result(
+          nearness_.are_parallel(first, surface) ? surface : first_boundary(surface, before),
+          before, after);
     }
     return {.out_of_room = out_of_room_};
   }
@@ -105,7 +106,7 @@ class Sweep {
       if (span.exit.t < from_) return;
       // The sweep is past such an entry, which need not wait its turn.
       span.enter.t < std::min(from_, 0.0) ? gates_.toggle(leaves_[leaf].slot)
-                           : push({span.enter.t, leaf, span.enter.face});
+                                          : push({span.enter.t, leaf, span.enter.face});
       if (span.exit.t < infinity) push({span.exit.t, leaf, span.exit.face});
       extent = {{std::min(extent.enter.t, span.enter.t)}, {std::max(extent.exit.t, span.exit.t)}};
     };
@@ -143,12 +144,12 @@ class Sweep {
     }
   }
 
-  /// Near its rim, a sliver's far side may only be close to the last surface, and not the first.
+  /// Near a sliver's rim, a face may be flush with the last one and not with the first.
   bool joins_group(const Event& next) {
     const Event& first = scratch_.group[0];
     if (!(next.t - first.t <= widest_window_)) return false;
     return nearness_.are_flush(first, next) ||
-           (grouped_ > 1 && nearness_.bound_sliver(scratch_.group[grouped_ - 1], next));
+           (grouped_ > 1 && nearness_.are_flush(scratch_.group[grouped_ - 1], next));
   }
 
   /// Takes the next surface and those that coincide with it. Returns false if there is none.

@@ -1,0 +1,197 @@
+#include <cstdlib>
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "base/process.h"
+#include "support/designs.h"
+
+namespace lancer::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* tetrahedron =
+    "OFF\n4 4 0\n0 0 0\n{0} 0 0\n0 {0} 0\n0 0 {0}\n"
+    "3 0 2 1\n3 0 1 3\n3 1 2 3\n3 2 0 3\n";
+
+/// Each test has an empty cache, and may put a script in OpenSCAD's place.
+class OpenscadStandIn : public testing::Test {
+ protected:
+  void SetUp() override {
+    fs::remove_all(scratch("cache"));
+    setenv("XDG_CACHE_HOME", scratch("cache").c_str(), 1);
+  }
+  void TearDown() override { unsetenv("LANCER_OPENSCAD"); }
+
+  static void stand_in(Text script) {
+    const fs::path program = write_text("stand-in", "#!/bin/sh\n" + script);
+    fs::permissions(program, fs::perms::owner_all);
+    setenv("LANCER_OPENSCAD", program.c_str(), 1);
+  }
+};
+
+class OpenscadProgram : public OpenscadStandIn {
+ protected:
+  void SetUp() override {
+    OpenscadStandIn::SetUp();
+    if (!find_program("openscad")) GTEST_SKIP() << "openscad is not installed";
+  }
+
+  /// Of the pixels that the design or OpenSCAD's own mesh of it covers.
+  static double share_like_export(const fs::path& design) {
+    const fs::path mesh = scratch("exported.stl");
+    const Outcome outcome = run_program(
+        {find_program("openscad").value_or(""), {"-o", mesh, design}, scratch(""), 100});
+    EXPECT_TRUE(outcome.succeeded) << outcome.output;
+    const Design theirs = Design::of_csg("import(file = \"exported.stl\");");
+    const Design ours(design, {.facets = true}, true);
+    const Bounds bounds = compile::compile_geometry(theirs.description(), {}).bounds;
+    const auto depths = [&](const Design& subject, Vec3 side) {
+      return subject.picture(bounds.center() + 1.7 * bounds.diagonal() * side, bounds.center(), 30,
+                             200, Shading::depth);
+    };
+    double least = 1;
+    for (const Vec3 side : {Vec3{0.55, -0.75, 0.45}, Vec3{-0.6, 0.5, -0.65}}) {
+      least = std::min(
+          least, same_depth(depths(ours, side), depths(theirs, side), 1e-4 * bounds.diagonal()));
+    }
+    return least;
+  }
+};
+
+TEST_F(OpenscadStandIn, AnAbsentProgramIsNamedOnlyWhenItIsNeeded) {
+  setenv("LANCER_OPENSCAD", scratch("absent").c_str(), 1);
+  EXPECT_TRUE(mentions(faults_of(write_text("a.scad", "cube();")),
+                       "OpenSCAD is needed to read .scad files"));
+  EXPECT_TRUE(mentions(faults_of(write_text("a.csg", "\ntext(text = \"a\");")),
+                       "a.csg:2:1: error: cannot make this text: OpenSCAD is needed"));
+  EXPECT_EQ(faults_of(write_text("a.csg", "cube();")), "");
+}
+
+TEST_F(OpenscadStandIn, ACrashIsReported) {
+  stand_in("echo out of memory; kill -KILL $$");
+  EXPECT_TRUE(mentions(faults_of(write_text("a.scad", "cube();")),
+                       "OpenSCAD was ended by signal 9: out of memory"));
+}
+
+TEST_F(OpenscadStandIn, AProgramThatNeverEndsIsStopped) {
+  EXPECT_THAT([] { run_program({"/bin/sleep", {"1000"}, "/", 0.2}); },
+              testing::ThrowsMessage<Error>(testing::HasSubstr("did not finish")));
+}
+
+TEST_F(OpenscadProgram, DefinitionsArriveAsTypedAndPreviewIsFalse) {
+  const fs::path file = write_text("-odd name; $(x).scad",
+                                   "label = \"\"; base = $preview ? 20 : 10;\n"
+                                   "cube([1, 1, base + len(label)]);");
+  EXPECT_NEAR(Design(file).height_at(0.5, 0.5), 10, 1e-4);
+  EXPECT_NEAR(Design(file, {{"label=\"`a` $b;'\""}}).height_at(0.5, 0.5), 18, 1e-4);
+  EXPECT_NEAR(Design(file, {{"$preview=true"}}).height_at(0.5, 0.5), 20, 1e-4);
+  EXPECT_TRUE(mentions(faults_of(file, {{"label"}}), "-D needs NAME=VALUE"));
+}
+
+TEST_F(OpenscadProgram, IncludedAndImportedFilesAreFoundAndListed) {
+  const fs::path mesh = write_text("project/my parts/t.off", fmt::format(tetrahedron, 9));
+  const fs::path library = write_text("project/my parts/lib.scad", "module t() import(\"t.off\");");
+  const fs::path main = write_text("project/main.scad", "use <my parts/lib.scad>\nt();");
+  const Design design(main);
+  EXPECT_NEAR(design.height_at(1, 2), 6, 1e-4);
+  EXPECT_THAT(design.description().files, testing::UnorderedElementsAre(main, library, mesh));
+}
+
+TEST_F(OpenscadProgram, ItsMessagesPointIntoTheDesign) {
+  write_text("lib.scad", "\n\n  module m() assert(false, \"too thin\");");
+  const std::string failed = faults_of(write_text("a.scad", "use <lib.scad>\ncube(); m();"));
+  EXPECT_TRUE(mentions(failed, "lib.scad:3:3: error: OpenSCAD: Assertion"));
+  EXPECT_TRUE(mentions(failed, "too thin"));
+  EXPECT_TRUE(mentions(faults_of(write_text("a.scad", "cube();\ncube(1 2);")),
+                       "a.scad:2:1: error: OpenSCAD: Parser error"));
+  EXPECT_TRUE(mentions(faults_of(write_text("a.scad", "cube();\ncube(wdith);")),
+                       "a.scad:2:1: warning: OpenSCAD: Ignoring unknown variable"));
+  EXPECT_TRUE(mentions(faults_of(write_text("a.scad", "echo(1);")), "a.scad is empty"));
+}
+
+TEST_F(OpenscadProgram, ExportsAreKeptByTheContentOfTheirFiles) {
+  const fs::path log = write_text("runs", "");
+  stand_in(fmt::format("echo >> '{}'\nexec openscad \"$@\"", log.string()));
+  const auto height = [](int size) {
+    write_text("t.off", fmt::format(tetrahedron, size));
+    const std::string import = "import(file = \"t.off\");";
+    return Design::of_csg(import + moved({20, 0, 0}, import)).height_at(1, 2);
+  };
+  EXPECT_NEAR(height(9), 6, 1e-4);
+  EXPECT_NEAR(height(9), 6, 1e-4);
+  EXPECT_EQ(read_text(log).size(), 1);
+  EXPECT_NEAR(height(8), 5, 1e-4);
+  EXPECT_EQ(read_text(log).size(), 2);
+  EXPECT_EQ(fs::status(scratch("cache/lancer/openscad")).permissions(), fs::perms::owner_all);
+
+  setenv("XDG_CACHE_HOME", log.c_str(), 1);  // No folder can be made under a file.
+  EXPECT_NEAR(height(9), 6, 1e-4);
+}
+
+TEST_F(OpenscadProgram, AStringCannotBecomeAStatement) {
+  const fs::path copy = scratch("script");
+  stand_in(fmt::format("cp \"$3\" '{}'\nexec openscad \"$@\"", copy.string()));
+  const Design design =
+      Design::of_csg(extruded(1, R"csg(text(text = "\" )square(500) \\", size = 1);)csg"));
+  EXPECT_TRUE(mentions(read_text(copy), R"csg(text="\" )square(500) \\")csg"));
+  EXPECT_LT(compile::compile_geometry(design.description(), {}).bounds.diagonal(), 20);
+}
+
+TEST_F(OpenscadProgram, FacetsMatchItsOwnMeshes) {
+  write_text("heights.dat", "0 1 2\n3 1 0\n1 4 1\n");
+  write_text("drawing.svg", R"(<svg xmlns="http://www.w3.org/2000/svg" width="20mm" height="20mm"
+      viewBox="0 0 20 20"><path d="M 1,1 L 19,3 Q 15,19 2,12 z"/></svg>)");
+  for (const char* design : {
+           "difference() { sphere(5); cylinder(r1 = 4, r2 = 0, h = 7, $fn = 7); }",
+           "hull() difference() { sphere(5, $fn = 9); rotate(20) cube(9); }",
+           "minkowski() { linear_extrude(2) polygon([[0,0],[9,0],[2,2],[0,9]]); sphere(1); }",
+           "minkowski() { rotate_extrude($fn = 3) translate([5, 0]) square(1); cube(1); }",
+           "linear_extrude(1) minkowski() { text(\"A\"); circle(0.5); }",
+           "linear_extrude(2) offset(r = 0.5, $fn = 30) text(\"a\\\"b\\\\&\");",
+           "linear_extrude(2) offset(r = 2, $fn = 6) offset(delta = -1) square(5);",
+           "linear_extrude(20, twist = -200, scale = 0.3) difference() { square(9, true); "
+           "circle(3); }",
+           "linear_extrude(9, scale = [2, 0]) rotate(20) square(9, true);",
+           "mirror([1, 1, 0]) rotate_extrude(angle = -130) translate([-10, 0]) circle(3);",
+           "rotate_extrude($fn = 7) polygon([[0, 0], [9, 0], [0, 9]]);",
+           "resize([20, 0, 5], auto = true) sphere(3);",
+           "linear_extrude(1) projection() rotate([70, 0, 0]) rotate_extrude() translate([4, 0]) "
+           "square(1);",
+           "linear_extrude(1) projection(true) translate([0, 0, -1.5]) surface(\"heights.dat\");",
+           "linear_extrude(2) import(\"drawing.svg\");",
+           "polyhedron([[0,0,0], [9,0,2], [9,9,0], [0,9,3], [4,4,-9]],"
+           " [[3,2,1,0], [0,1,4], [1,2,4], [2,3,4], [3,0,4]]);",
+       }) {
+    EXPECT_GE(share_like_export(write_text("a.scad", design)), 0.99) << design;
+  }
+}
+
+TEST_F(OpenscadProgram, RealDesignsMatchItsOwnMeshes) {
+  if (!corpus("")) GTEST_SKIP() << "LANCER_CORPUS is not set";
+  for (const char* design :
+       {"dankamongmen/bigenclosure.scad", "monoscad/material-swatches/material-swatch.scad"}) {
+    EXPECT_GE(share_like_export(corpus("openscad").value_or("") / design), 0.99) << design;
+  }
+}
+
+TEST_F(OpenscadProgram, RealExportsAndOurExamplesShowTheirParts) {
+  std::vector<fs::path> files;
+  for (const auto& entry : fs::directory_iterator(fs::path(LANCER_SOURCE) / "examples")) {
+    if (entry.path().extension() == ".scad") files.push_back(entry);
+  }
+  if (const auto exports = corpus("openscad/exports"))
+    files.insert(files.end(), fs::directory_iterator(*exports), fs::directory_iterator());
+  ASSERT_FALSE(files.empty());
+  for (const fs::path& file : files) {
+    const Image image =
+        render::Renderer(Design(file, {}, true).description(), sized(64, 48, Shading::depth))
+            .render()
+            .image;
+    EXPECT_GT(count_pixels(image, [](Rgb depth) { return depth.r > 0; }), 100) << file;
+  }
+}
+
+}  // namespace
+}  // namespace lancer::test
