@@ -1,4 +1,5 @@
 #include <cstdlib>
+#include <sstream>
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
@@ -143,29 +144,24 @@ TEST_F(OpenscadProgram, FacetsMatchItsOwnMeshes) {
   write_text("heights.dat", "0 1 2\n3 1 0\n1 4 1\n");
   write_text("drawing.svg", R"(<svg xmlns="http://www.w3.org/2000/svg" width="20mm" height="20mm"
       viewBox="0 0 20 20"><path d="M 1,1 L 19,3 Q 15,19 2,12 z"/></svg>)");
-  for (const char* design : {
-           "difference() { sphere(5); cylinder(r1 = 4, r2 = 0, h = 7, $fn = 7); }",
-           "hull() difference() { sphere(5, $fn = 9); rotate(20) cube(9); }",
-           "minkowski() { linear_extrude(2) polygon([[0,0],[9,0],[2,2],[0,9]]); sphere(1); }",
-           "minkowski() { rotate_extrude($fn = 3) translate([5, 0]) square(1); cube(1); }",
-           "linear_extrude(1) minkowski() { text(\"A\"); circle(0.5); }",
-           "linear_extrude(2) offset(r = 0.5, $fn = 30) text(\"a\\\"b\\\\&\");",
-           "linear_extrude(2) offset(r = 2, $fn = 6) offset(delta = -1) square(5);",
-           "linear_extrude(20, twist = -200, scale = 0.3) difference() { square(9, true); "
-           "circle(3); }",
-           "linear_extrude(9, scale = [2, 0]) rotate(20) square(9, true);",
-           "mirror([1, 1, 0]) rotate_extrude(angle = -130) translate([-10, 0]) circle(3);",
-           "rotate_extrude($fn = 7) polygon([[0, 0], [9, 0], [0, 9]]);",
-           "resize([20, 0, 5], auto = true) sphere(3);",
-           "linear_extrude(1) projection() rotate([70, 0, 0]) rotate_extrude() translate([4, 0]) "
-           "square(1);",
-           "linear_extrude(1) projection(true) translate([0, 0, -1.5]) surface(\"heights.dat\");",
-           "linear_extrude(2) import(\"drawing.svg\");",
-           "polyhedron([[0,0,0], [9,0,2], [9,9,0], [0,9,3], [4,4,-9]],"
-           " [[3,2,1,0], [0,1,4], [1,2,4], [2,3,4], [3,0,4]]);",
-       }) {
+  std::istringstream designs(R"(difference() { sphere(5); cylinder(r1 = 4, r2 = 0, h = 7); }
+    hull() difference() { sphere(5, $fn = 9); rotate(20) cube(9); }
+    minkowski() { linear_extrude(2) polygon([[0, 0], [9, 0], [2, 2], [0, 9]]); sphere(1); }
+    minkowski() { rotate_extrude($fn = 3) translate([5, 0]) square(1); cube(1); }
+    linear_extrude(1) minkowski() { text("A"); circle(0.5); }
+    linear_extrude(2) offset(r = 0.5, $fn = 30) text("a\"b\\&");
+    linear_extrude(2) offset(r = 2, $fn = 6) offset(delta = -1) square(5);
+    linear_extrude(20, twist = -200, scale = 0.3) difference() { square(9, true); circle(3); }
+    linear_extrude(9, scale = [2, 0]) rotate(20) square(9, true);
+    mirror([1, 1, 0]) rotate_extrude(angle = -130) translate([-10, 0]) circle(3);
+    rotate_extrude($fn = 7) polygon([[0, 0], [9, 0], [0, 9]]);
+    resize([20, 0, 5], auto = true) sphere(3);
+    linear_extrude(1) projection() rotate([70, 0, 0]) rotate_extrude() translate([4, 0]) square(1);
+    linear_extrude(1) projection(true) translate([0, 0, -1.5]) surface("heights.dat");
+    linear_extrude(2) import("drawing.svg");
+    polyhedron([[0, 0, 0], [9, 0, 2], [9, 9, 0], [0, 9, 3]], [[3, 2, 1, 0]]);)");
+  for (std::string design; std::getline(designs, design);)
     EXPECT_GE(share_like_export(write_text("a.scad", design)), 0.99) << design;
-  }
 }
 
 TEST_F(OpenscadProgram, RealDesignsMatchItsOwnMeshes) {

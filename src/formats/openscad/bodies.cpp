@@ -110,19 +110,18 @@ Body Bodies::exported(const Node& node) const {
 
 /// A sum of unions is the union of the sums of their parts.
 Body Bodies::sum_of(const Node& node) {
-  const bool can_coarsen = coarser_ && node.has_curve;
-  const double most_cost = can_coarsen ? 2e5 : 2e6;
+  const auto give_up = [&] { return can_coarsen(node) ? coarser_->body(node) : exported(node); };
+  const double most_cost = can_coarsen(node) ? 2e5 : 2e6;
   Body sum = lone(node, {});
   for (const Node* child : node.children) {
     const std::optional<ConvexParts> split = parts(*child);
-    if (!split) return exported(node);
+    if (!split) return give_up();
     std::vector<Mesh> term = hulls_of(*split);
     if (term.empty() || sum.meshes.empty()) {
       std::ranges::move(term, std::back_inserter(sum.meshes));
       continue;
     }
-    if (cost_of_sums(sum.meshes, term) > most_cost)
-      return can_coarsen ? coarser_->body(node) : exported(node);
+    if (cost_of_sums(sum.meshes, term) > most_cost) return give_up();
     std::vector<Mesh> sums;
     for (const Mesh& a : sum.meshes) {
       for (const Mesh& b : term) sums.push_back(convex_sum(a, b));
@@ -149,6 +148,8 @@ std::vector<Vec3> Bodies::corners(const Node& node) {
     }
   } else if (const auto split = is_cut(node.kind) ? parts(node) : std::nullopt) {
     for (const Polytope& part : *split) add(corners_of(part));
+  } else if (is_cut(node.kind) && can_coarsen(node)) {
+    found = coarser_->corners(node);
   } else {
     for (const Mesh& mesh : body(node).meshes) add(mesh.positions);
   }

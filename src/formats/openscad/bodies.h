@@ -34,6 +34,7 @@ class Bodies {
   Body make(const Node& node);
   Body lone(const Node& node, scene::Mesh mesh) const;
   Body exported(const Node& node) const;
+  bool can_coarsen(const Node& node) const { return coarser_ && node.has_curve; }
   Body sum_of(const Node& node);
 
   /// Points whose hull is the statement's.
@@ -47,7 +48,7 @@ class Bodies {
   const Exporter& exporter_;
   Warnings& warnings_;
   Outlines outlines_;
-  std::unique_ptr<Bodies> coarser_;  ///< For sums that have too many parts to be fine.
+  std::unique_ptr<Bodies> coarser_;  ///< For what has too many parts to be fine.
   Memo<Body> bodies_;
   Memo<Affine> resizings_;
 };

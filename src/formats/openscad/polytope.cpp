@@ -61,12 +61,14 @@ class Knife {
  public:
   bool is_worn() const { return faces_seen_ > most_faces; }
 
-  /// The part of `rest` that is in the cutter. What is outside goes to `offcuts`, if given.
-  Polytope cut(Polytope rest, const Polytope& cutter, const Bounds& cutter_bounds,
+  /// Keeps what is in the cutter. What is outside goes to `offcuts`, if given.
+  Polytope cut(const Polytope& part, const Polytope& cutter, const Bounds& cutter_bounds,
                ConvexParts* offcuts) {
-    faces_seen_ += rest.size();
-    const Bounds bounds = bounds_of(rest);
+    faces_seen_ += part.size();
+    const Bounds bounds = bounds_of(part);
     if (overlap(bounds, cutter_bounds).is_empty()) return {};
+    Polytope rest = part;
+    faces_seen_ += copying_cost * part.size();
     const double flush = export_precision * std::max(bounds.diagonal(), bounds.magnitude());
     for (const Face& blade : cutter) {
       const auto [lowest, highest] = heights(rest, blade.side);
@@ -75,6 +77,7 @@ class Knife {
       if (offcuts != nullptr) {
         faces_seen_ += copying_cost * rest.size();
         offcuts->push_back(clipped(rest, blade.side.complement()));
+        offcuts->back().shrink_to_fit();
       }
       rest = clipped(std::move(rest), blade.side);
     }
@@ -82,8 +85,8 @@ class Knife {
   }
 
  private:
-  /// About a second.
-  static constexpr size_t most_faces = 100'000'000;
+  /// Under half a second.
+  static constexpr size_t most_faces = 30'000'000;
   static constexpr size_t copying_cost = 10;
 
   std::pair<double, double> heights(const Polytope& polytope, const HalfSpace& side) {

@@ -26,7 +26,7 @@ Polytope to_polytope(const scene::Mesh& mesh);
 std::vector<Vec3> corners_of(const Polytope& polytope);
 Polytope transformed(Polytope polytope, const Affine& map);
 
-/// These give nothing if the work is so great that OpenSCAD had better do it.
+/// These give nothing if the work would be too great.
 std::optional<ConvexParts> subtract(ConvexParts parts, const ConvexParts& cutters);
 std::optional<ConvexParts> intersect(const ConvexParts& a, const ConvexParts& b);
 
