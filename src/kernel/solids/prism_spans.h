@@ -50,7 +50,7 @@ class PlanView {
   Vec2 direction_;
 };
 
-/// As `mesh_spans`, several times faster: it needs no hierarchy, and no triangles for the ends.
+/// As `mesh_spans`, but with no hierarchy, and no triangles for the ends.
 template <class Emit>
 bool prism_spans(const Prism& prism, std::span<const OutlineRun> runs, const Ray& ray, double from,
                  std::span<MeshCrossing> room, Emit emit) {
