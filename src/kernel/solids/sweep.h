@@ -144,12 +144,12 @@ class Sweep {
     }
   }
 
-  /// Near its rim, a sliver's far side may only be close to the last surface, and not the first.
+  /// Near a sliver's rim, a face may be flush with the last one and not with the first.
   bool joins_group(const Event& next) {
     const Event& first = scratch_.group[0];
     if (!(next.t - first.t <= widest_window_)) return false;
     return nearness_.are_flush(first, next) ||
-           (grouped_ > 1 && nearness_.bound_sliver(scratch_.group[grouped_ - 1], next));
+           (grouped_ > 1 && nearness_.are_flush(scratch_.group[grouped_ - 1], next));
   }
 
   /// Takes the next surface and those that coincide with it. Returns false if there is none.
