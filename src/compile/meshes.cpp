@@ -28,10 +28,11 @@ kernel::Shape MeshStore::instance(Id<scene::Mesh> mesh, const Affine& world_from
   return shape(record, stored_from_outer(mesh, world_from_object), 1);
 }
 
-kernel::Shape MeshStore::operand(Id<scene::Mesh> mesh, const Affine& solid_from_object) {
+kernel::Shape MeshStore::operand(Id<scene::Mesh> mesh, const Affine& solid_from_object,
+                                 bool exact_faces) {
   kernel::Mesh record = shared(mesh);
-  record.tree = tree(mesh);
   record.is_oriented = scene_.meshes[mesh].closure != scene::Closure::unoriented;
+  record.tree = tree(mesh, record.is_oriented && !exact_faces);
   return shape(record, stored_from_outer(mesh, solid_from_object), 1);
 }
 
@@ -63,14 +64,14 @@ const kernel::Mesh& MeshStore::shared(Id<scene::Mesh> mesh) {
   return entry->second;
 }
 
-uint32_t MeshStore::tree(Id<scene::Mesh> mesh) {
-  const auto [entry, is_new] = trees_.try_emplace(mesh, next_index(geometry_.mesh_trees));
+uint32_t MeshStore::tree(Id<scene::Mesh> mesh, bool may_be_prism) {
+  const auto [entry, is_new] =
+      trees_.try_emplace({mesh, may_be_prism}, next_index(geometry_.mesh_trees));
   if (!is_new) return entry->second;
   const kernel::Mesh& record = shared(mesh);
   const kernel::MeshArrays arrays = geometry_.view().meshes;
-  const bool is_oriented = scene_.meshes[mesh].closure != scene::Closure::unoriented;
-  geometry_.prisms.push_back(is_oriented ? find_prism(arrays, record, geometry_.outline_runs)
-                                         : kernel::Prism{});
+  geometry_.prisms.push_back(may_be_prism ? find_prism(arrays, record, geometry_.outline_runs)
+                                          : kernel::Prism{});
   std::vector<BoxItem> items(geometry_.prisms.back().run_count > 0 ? 0 : record.triangle_count);
   for (uint32_t i = 0; i < items.size(); ++i) {
     const auto [a, b, c] = arrays.triangle(record.first_triangle + i);

@@ -74,7 +74,10 @@ class SolidWriter {
     solid.leaf_count = static_cast<uint32_t>(nodes.size());
     solid.first_leaf_is_envelope = envelope != none;
 
-    for (const uint32_t node : nodes) largest_sag_ = std::max(largest_sag_, mesh_sag(node));
+    for (const uint32_t node : nodes) {
+      largest_sag_ = std::max(largest_sag_, mesh_sag(node));
+      emits_ = emits_ || scene_.emits(tree_.operand(tree_[node]).placed.finish);
+    }
     for (uint32_t i = 0; i < nodes.size(); ++i) {
       handles_[nodes[i]] = i | kernel::leaf_bit;
       const kernel::Leaf& leaf = geometry_.leaves.emplace_back(leaf_for(nodes[i]));
@@ -130,7 +133,7 @@ class SolidWriter {
     const scene::Object& object = tree_.object(operand);
     const auto* mesh = std::get_if<Id<scene::Mesh>>(&object.content);
     const double sag = mesh != nullptr ? mesh_sag(node) : exact_sag(object, frame);
-    return {.shape = mesh != nullptr ? meshes_.operand(*mesh, frame)
+    return {.shape = mesh != nullptr ? meshes_.operand(*mesh, frame, emits_)
                                      : analytic_shape(object, frame, true),
             .front = finish.front.index,
             .back = finish.back.value_or(finish.front).index,
@@ -206,6 +209,7 @@ class SolidWriter {
   std::vector<uint32_t> owners_;
   uint32_t first_leaf_ = 0;
   double largest_sag_ = 0;
+  bool emits_ = false;  ///< Then each triangle is a light of its own.
 };
 
 }  // namespace
