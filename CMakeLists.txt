@@ -41,7 +41,7 @@ lancer_layer(scene USES math base image LIBRARIES fmt::fmt)
 # pugixml comes first because Assimp exports a copy of its own, which may be another version.
 lancer_layer(formats USES scene
   LIBRARIES pugixml::pugixml assimp::assimp FastFloat::fast_float fmt::fmt Iconv::Iconv
-    GEOS::geos_c nlohmann_json::nlohmann_json Qhull::qhull_r TBB::tbb)
+    GEOS::geos_c nlohmann_json::nlohmann_json OpenImageIO::OpenImageIO Qhull::qhull_r TBB::tbb)
 lancer_layer(kernel USES math)
 lancer_layer(compile USES scene kernel LIBRARIES fmt::fmt TBB::tbb)
 lancer_layer(render USES compile LIBRARIES embree fmt::fmt hwy::hwy OpenImageDenoise TBB::tbb)

@@ -70,8 +70,9 @@ Appearance::Appearance(const scene::Description& description, const Geometry& ge
       environments_.begin();
   if (lighting.backdrop != scene::Backdrop::none) {
     scene_.hides_environments = true;
-    scene_.background = lighting.backdrop == scene::Backdrop::floor ? open_floor_color(lighting.up)
-                                                                    : scene::floor_material.diffuse;
+    scene_.background = lighting.backdrop == scene::Backdrop::floor
+                            ? open_floor_color(lighting.up)
+                            : (1 / lighting.metered_gain) * scene::floor_material.diffuse;
   }
   if (mode == scene::Mode::path) emitters_ = compile_emitters(geometry, scene_.materials, lights_);
   scene_.emitters = emitters_.view();

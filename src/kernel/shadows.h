@@ -72,6 +72,12 @@ struct ShadowBatch {
   RgbPerRay transmitted;    ///< The result.
 };
 
+/// Light comes the other way, so a single-sided face stops it if it is turned towards the light.
+inline Surface as_light_meets(const Scene& scene, Surface surface) {
+  if (is_single_sided(scene, surface)) surface.material = surface.other_side;
+  return surface;
+}
+
 /// Each clear surface multiplies a ray by `crossing(surface, direction)`, and each medium absorbs.
 template <class Tracer, class Crossing>
 void trace_shadows(const Scene& scene, Tracer& tracer, ShadowBatch& batch, ClearWalk& walk,
@@ -89,7 +95,7 @@ void trace_shadows(const Scene& scene, Tracer& tracer, ShadowBatch& batch, Clear
     if (bounds_medium) medium = surface->medium_before;
     if (medium != none) transmitted *= surviving(scene.materials[medium], length);
     if (bounds_medium) medium = surface->medium_after;
-    if (surface != nullptr) transmitted *= crossing(*surface, direction);
+    if (surface != nullptr) transmitted *= crossing(as_light_meets(scene, *surface), direction);
     batch.transmitted.set(i, transmitted);
     return !is_black(transmitted);
   });

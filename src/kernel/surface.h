@@ -17,6 +17,7 @@ struct Surface {
   Rgba tint{white, 1};  ///< From a mesh's vertex colours.
   double clearance = 0;
   uint32_t material = none;
+  uint32_t other_side = none;  ///< Its material, unless it is a solid's.
   uint32_t object = none;
   /// If `bounds_medium`, the materials that fill the ray's side and the other; `none` is air.
   uint32_t medium_before = none, medium_after = none;
@@ -164,6 +165,7 @@ inline void perturb_normal(const Scene& scene, const Site& site, const Chart& fi
 
 inline void set_part_materials(const Scene& scene, const Part& part, Surface& surface) {
   surface.material = surface.is_front || !scene.two_sided ? part.front : part.back;
+  surface.other_side = surface.is_front ? part.back : part.front;
   surface.is_inner = !surface.is_front && part.has_inside && surface.material == part.front;
   surface.object = part.object;
   surface.bounds_medium = part.holds_medium;
@@ -232,6 +234,13 @@ inline Surface describe(const Scene& scene, const Ray& ray, double distance, con
     lay_maps(scene, site(), surface);
   }
   return surface;
+}
+
+/// Whether one of its sides is not there at all, as the back of a glTF face may not be.
+inline bool is_single_sided(const Scene& scene, const Surface& surface) {
+  return surface.other_side != none && surface.other_side != surface.material &&
+         (scene.materials[surface.material].alpha == 0) !=
+             (scene.materials[surface.other_side].alpha == 0);
 }
 
 /// The index of refraction on the ray's side divided by that on the other. An open surface has

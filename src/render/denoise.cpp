@@ -43,9 +43,11 @@ void run_filter(Image& color, Image albedo, Image normal, Care care, Progress& p
 }  // namespace
 
 Image denoised(const Film& film, const Setup& setup, Care care, Progress progress) {
-  const bool blurs_emitters = setup.scene().camera.lens_radius > 0;
+  // Against the studio's backdrop there are too few samples for edges to be left as they are.
+  const bool keeps_seen =
+      setup.scene().camera.lens_radius == 0 && !setup.scene().hides_environments;
   Image color = film.mean(Film::Channel::color);
-  const Image seen = blurs_emitters ? Image(color.size()) : film.mean(Film::Channel::seen);
+  const Image seen = keeps_seen ? film.mean(Film::Channel::seen) : Image(color.size());
   bool has_noise = false;
   for (size_t i = 0; i < color.pixels().size(); ++i) {
     Rgb& rest = color.pixels()[i].rgb;

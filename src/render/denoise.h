@@ -7,8 +7,8 @@ namespace lancer::render {
 
 enum class Care : uint8_t { quick, full };
 
-/// The film's picture, cleaned by Open Image Denoise. Unless a lens blurs it, what the camera sees
-/// directly has no noise, and is kept exactly. The picture is of no use if `progress` stops the
+/// The film's picture, cleaned by Open Image Denoise. What the camera sees directly has no noise,
+/// and is kept exactly unless a lens blurs it. The picture is of no use if `progress` stops the
 /// work. Throws `Error` if the library fails.
 Image denoised(const Film& film, const Setup& setup, Care care, Progress progress);
 

@@ -36,6 +36,9 @@ class Matte {
     const float shadow = opening.to_floor * shadow_alpha(pixel, lit);
     const float alpha = std::clamp(1 - opening.total() + shadow, 0.0F, 1.0F);
     if (opening.total() > 0.9999F) return {black, shadow};
+    if (opening.total() == 0) return {color, 1};
+    if (const std::optional<Rgb> inner = color_beside(pixel))
+      return {(1 - opening.total()) / alpha * *inner, alpha};
     const Rgb behind = opening.to_floor * lit * open_floor_ + opening.to_sky * sky_color(pixel);
     return {(1 / alpha) * max(black, color - behind), alpha};
   }
@@ -108,6 +111,20 @@ class Matte {
     for (const Opening share : shares)
       sum = {sum.to_floor + share.to_floor, sum.to_sky + share.to_sky};
     return {sum.to_floor / static_cast<float>(count), sum.to_sky / static_cast<float>(count)};
+  }
+
+  /// A silhouette's own samples saw more or less of the background than was measured, so taking
+  /// that away would leave specks. The covered pixels beside it are a better guide to its colour.
+  std::optional<Rgb> color_beside(Pixel pixel) const {
+    Rgb sum;
+    double total = 0;
+    for_each_neighbour(pixel, setup_.mode == scene::Mode::path ? 2 : 0, [&](Pixel near) {
+      if (openings_[index(near)].total() > 0) return;
+      const double weight = 1.0 / square(square(near.x - pixel.x) + square(near.y - pixel.y));
+      sum += weight * image_.at(near.x, near.y).rgb;
+      total += weight;
+    });
+    return total > 0 ? std::optional(1 / total * sum) : std::nullopt;
   }
 
   /// The share of its open light that the floor has. Where the model hides some of it, that is

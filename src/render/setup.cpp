@@ -68,7 +68,7 @@ Schedule schedule_for(const Description& description, const Options& options) {
     schedule.most_samples = schedule.denoise ? 128 : 1024;
     // A model in the open has no rare, bright paths that a few samples could miss.
     if (schedule.denoise && description.studio_up)
-      schedule = {.most_samples = 64, .noise = 10, .judging_step = 4, .photons = schedule.photons};
+      schedule = {.most_samples = 32, .noise = 11, .judging_step = 4, .photons = schedule.photons};
   }
   return schedule;
 }
@@ -78,12 +78,12 @@ Compiled completed(Compiled parts, const Description& description, const Options
   if (parts.appearance) return parts;
   const scene::Stage stage = scene::find_stage(description);
   if (!parts.geometry) parts = stage_geometry(description, stage, options);
-  const scene::Lighting lighting = scene::choose_lighting(
-      description, stage, parts.own_view, {mode, options.view.up, options.no_studio});
+  const scene::Lighting lighting =
+      scene::choose_lighting(description, stage, parts.own_view, parts.geometry->bounds,
+                             {mode, options.view.up, options.no_studio});
   parts.appearance =
       std::make_shared<compile::Appearance>(description, *parts.geometry, lighting, mode);
-  if (description.studio_up)
-    parts.metered_gain = scene::metered_gain(stage, parts.geometry->bounds);
+  parts.metered_gain = lighting.metered_gain;
   return parts;
 }
 

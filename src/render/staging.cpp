@@ -1,11 +1,22 @@
 #include "render/staging.h"
 
+#include <map>
+
 #include "compile/shapes.h"
 #include "render/accelerator.h"
 #include "render/caliper.h"
 
 namespace lancer::render {
 namespace {
+
+/// A hair lower than the lowest point, so that a model's own ground is not flush with the floor.
+HalfSpace ground_under(const scene::Subject& subject) {
+  const Basis plan = scene::floor_plan(subject.up);
+  double size = 0;
+  for (const Vec3 axis : {plan.x, plan.y, plan.z})
+    size = std::max(size, subject.reach(axis) + subject.reach(-axis));
+  return {plan.z, -subject.reach(-plan.z) - 1e-4 * size};
+}
 
 /// It is the object after the description's last, and has the material after its last.
 uint32_t add_floor(compile::Geometry& geometry, const scene::Description& description,
@@ -35,13 +46,17 @@ Compiled stage_geometry(const scene::Description& description, const scene::Stag
 
   const auto accelerator = std::make_shared<Accelerator>(*geometry, false);
   const Caliper caliper(description, *accelerator);
-  subject.reach = [&](Vec3 direction) { return caliper.reach(direction); };
+  std::map<std::array<double, 3>, double> measured;
+  subject.reach = [&](Vec3 way) {
+    const auto [entry, is_new] = measured.try_emplace({way.x, way.y, way.z});
+    if (is_new) entry->second = caliper.reach(way);
+    return entry->second;
+  };
   subject.up = normalize(options.view.up.value_or(*description.studio_up));
   subject.is_model = true;
   const scene::View view = choose_view(stage.view, options.view, subject);
   if (stage.lights.empty() && !options.no_studio) {
-    // A hair lower, so that a model's own ground is not flush with it.
-    geometry->ground = {subject.up, -caliper.reach(-subject.up) - 1e-4 * subject.bounds.diagonal()};
+    geometry->ground = ground_under(subject);
     if (geometry->ground->height(options.roaming_view.value_or(view).world_from_camera.origin) > 0)
       accelerator->add_endless(add_floor(*geometry, description, *geometry->ground));
   }

@@ -16,16 +16,18 @@ Extent between_planes(const Subject& subject, Vec3 one, Vec3 other) {
   return {(reach - other_reach) / 2, (reach + other_reach) / 2};
 }
 
-/// An upright board is seen more from its face, and a flat part more from above.
+/// More from the broad side of a long part, lower for an upright board and higher for a flat one.
 Vec3 telling_side(Vec3 size) {
   const auto slimness = [](double thickness, double breadth) {
     return breadth > 0 ? std::clamp(1.4 - 4 * thickness / breadth, 0.0, 1.0) : 0;
   };
-  const double faces_front = slimness(size.y, std::min(size.x, size.z));
-  const double faces_right = slimness(size.x, std::min(size.y, size.z));
+  const double stands_thin = std::max(slimness(size.y, std::min(size.x, size.z)),
+                                      slimness(size.x, std::min(size.y, size.z)));
   const double lies_flat = slimness(size.z, std::min(size.x, size.y));
-  const double azimuth = radians(35 - 22 * faces_front + 35 * faces_right - 10 * lies_flat);
-  const double elevation = radians(26 - 14 * std::max(faces_front, faces_right) + 14 * lies_flat);
+  const double azimuth =
+      std::clamp(std::atan2(0.7 * std::sqrt(size.y), std::sqrt(size.x)), radians(13), radians(70)) -
+      radians(8) * lies_flat;
+  const double elevation = radians(26 - 14 * stands_thin + 14 * lies_flat);
   return {std::sin(azimuth) * std::cos(elevation), -std::cos(azimuth) * std::cos(elevation),
           std::sin(elevation)};
 }
@@ -47,7 +49,7 @@ View frame_whole(Camera camera, const Subject& subject, Vec3 up, std::optional<V
   const auto extent = [&](Vec3 axis) { return between_planes(subject, axis, -axis); };
   const auto [x, y, z] = std::array{extent(plan.x), extent(plan.y), extent(plan.z)};
   const Vec3 center = plan.to_world({x.middle, y.middle, z.middle});
-  const Vec3 from = side.value_or(telling_side({x.half, y.half, z.half}));
+  const Vec3 from = side.value_or(telling_side(max(Vec3{}, {x.half, y.half, z.half})));
   // From straight above the back is at the top, and from below the front is.
   const bool is_vertical = from.x == 0 && from.y == 0;
   Affine frame = look_at(plan.to_world(from), {}, is_vertical ? from.z * plan.y : up);

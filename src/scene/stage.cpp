@@ -28,6 +28,18 @@ Light place(Light light, const Affine& frame) {
   return light;
 }
 
+float metered_gain(const Stage& stage, const Bounds& subject) {
+  constexpr double too_bright = 16;
+  if (subject.is_empty()) return 1;
+  double brightness = 0;
+  for (const Light& light : stage.lights) {
+    const double d = std::max(length(light.position - subject.center()), subject.diagonal() / 2);
+    brightness += max_component(light.color) /
+                  (light.has_position() ? dot(light.attenuation, {1, d, d * d}) : 1);
+  }
+  return brightness > too_bright ? static_cast<float>(1.5 / brightness) : 1;
+}
+
 }  // namespace
 
 Vec3 target_of(const View& view, const Bounds& subject) {
@@ -104,11 +116,11 @@ View choose_view(const std::optional<View>& own, const ViewOverrides& overrides,
 }
 
 Lighting choose_lighting(const Description& scene, const Stage& stage, const View& view,
-                         const LightingOptions& options) {
+                         const Bounds& subject, const LightingOptions& options) {
   const bool is_model = scene.studio_up.has_value();
   const Vec3 up = normalize(
       options.up.value_or(scene.studio_up.value_or(view.camera.up.value_or(Vec3{0, 0, 1}))));
-  Lighting lighting{stage.lights, Backdrop::none, up};
+  Lighting lighting{stage.lights, Backdrop::none, up, is_model ? metered_gain(stage, subject) : 1};
   const auto is_environment = [](const Light& light) {
     return light.kind == LightKind::environment;
   };
@@ -119,25 +131,15 @@ Lighting choose_lighting(const Description& scene, const Stage& stage, const Vie
   } else if (options.no_studio) {
     return lighting;
   } else if (is_model && stage.lights.empty()) {
-    lighting = {soft_lights(view, up, options.mode), Backdrop::floor, up};
+    // Seen from below, the room is upside down.
+    const Vec3 top = dot(view.world_from_camera.z, up) < -0.5 ? -up : up;
+    lighting = {soft_lights(view, top, options.mode), Backdrop::floor, top};
   } else if (is_model && std::ranges::none_of(stage.lights, is_environment)) {
     lighting.backdrop = Backdrop::plain;
   } else if (stage.lights.empty() && !stage.has_emitter) {
     lighting.lights = plain_lights(view);
   }
   return lighting;
-}
-
-float metered_gain(const Stage& stage, const Bounds& subject) {
-  constexpr double too_bright = 16;
-  if (subject.is_empty()) return 1;
-  double brightness = 0;
-  for (const Light& light : stage.lights) {
-    const double d = std::max(length(light.position - subject.center()), subject.diagonal() / 2);
-    brightness += max_component(light.color) /
-                  (light.has_position() ? dot(light.attenuation, {1, d, d * d}) : 1);
-  }
-  return brightness > too_bright ? static_cast<float>(1.5 / brightness) : 1;
 }
 
 }  // namespace lancer::scene

@@ -52,6 +52,9 @@ struct Lighting {
   std::vector<Light> lights;  ///< In world space.
   Backdrop backdrop = Backdrop::none;
   Vec3 up{0, 0, 1};
+  /// Models give their lights in candela and lux, which can be thousands of times too bright for a
+  /// picture. This brings them down if so.
+  float metered_gain = 1;
 };
 
 struct LightingOptions {
@@ -62,10 +65,6 @@ struct LightingOptions {
 
 /// The scene's lights, or the studio's if it has none. Emitters count, except in a model.
 Lighting choose_lighting(const Description& scene, const Stage& stage, const View& view,
-                         const LightingOptions& options);
-
-/// Models give their lights in candela and lux, which can be thousands of times too bright for a
-/// picture. This is the gain that brings them down if so, and otherwise 1.
-float metered_gain(const Stage& stage, const Bounds& subject);
+                         const Bounds& subject, const LightingOptions& options);
 
 }  // namespace lancer::scene

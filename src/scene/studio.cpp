@@ -12,13 +12,13 @@ double patch(double x, double center, double half_width, double edge) {
 /// In degrees; the azimuth is 0 behind the viewer and 90 to their right. All the contrast is low
 /// down, where it lights the floor least: the floor then has little noise, and is soon done.
 double room_brightness(double azimuth, double elevation) {
-  constexpr double ceiling = 0.56;
+  constexpr double ceiling = 0.43;
   if (elevation < 0) return 0.7;
   const double low = patch(elevation, 0, 16, 26);
   const auto panel = [&](double center, double half_width) {
     return patch(azimuth, center, half_width, 5) * patch(elevation, 16, 10, 4);
   };
-  const double walls = 0.2 + 0.16 * patch(azimuth, 0, 40, 60);
+  const double walls = 0.16 + 0.14 * patch(azimuth, 0, 40, 60);
   return std::lerp(ceiling, walls, low) + 0.9 * panel(70, 14) + 0.9 * panel(-135, 8) +
          0.6 * panel(150, 6) + 0.5 * panel(-12, 9);
 }
@@ -53,15 +53,14 @@ std::vector<Light> plain_lights(const View& view) {
           {.kind = LightKind::ambient, .color = grey(0.2F)}};
 }
 
-std::vector<Light> soft_lights(const View& view, Vec3 up, Mode mode) {
+std::vector<Light> soft_lights(const View& view, Vec3 top, Mode mode) {
   constexpr double softbox_radius = radians(17);
-  constexpr Rgb key_color{0.82F, 0.8F, 0.765F};
+  constexpr Rgb key_color{0.78F, 0.76F, 0.73F};
   const Affine& camera = view.world_from_camera;
-  // Seen from below, the room is upside down.
-  const Vec3 top = dot(camera.z, up) < -0.5 ? -up : up;
+
   const Vec3 right = normalize_or(camera.x - dot(camera.x, top) * top, floor_plan(top).x);
   const Basis room{cross(right, top), right, top};  // Its +X is towards the viewer.
-  const Vec3 to_key = normalize(room.to_world({0.42, -0.56, 0.72}));
+  const Vec3 to_key = normalize(room.to_world({0.3, -0.55, 0.78}));
   const Light sky{
       .kind = LightKind::environment, .image = room_image(), .is_even = true, .frame = room};
   if (mode == Mode::classic)

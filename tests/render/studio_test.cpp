@@ -84,7 +84,7 @@ TEST(Studio, TheOpenFloorIsTheColourOfTheBackdrop) {
     options.mode = mode;
     options.view = {ImageSize{1, 2}, Vec3{0, -1000, 5}, Vec3{0, -2000, 5}};
     const Image image = picture_of(model_of(sphere(1, {})), options);
-    EXPECT_GT(image.at(0, 0).rgb.g, 0.7);
+    EXPECT_GT(image.at(0, 0).rgb.g, 0.6);
     EXPECT_TRUE(is_near(image.at(0, 1).rgb, image.at(0, 0).rgb, 0.004));
   }
 }

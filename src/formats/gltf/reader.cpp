@@ -142,6 +142,7 @@ LoadedScene read_model(const std::filesystem::path& path, Diagnostics& diagnosti
     const File file(path, diagnostics);
     LoadedScene model{{path}};
     model.description.become_model({0, 1, 0});
+    model.description.materials[Description::default_material] = scene::plastic(grey(0.25F));
     model.description.files = file.decoded().side_files();
     model.description.files.insert(model.description.files.begin(), path);
     ModelReader(file, model.description).read();

@@ -26,6 +26,8 @@ inline PhongMaterial phong_material(const Scene& scene, const Material& material
   const float metal = is_conductor ? 1 : look.metallic;
   const Rgb f0 = mix(grey(coat_reflectance(material)), base, metal);
   const float sharpness = square(1 - look.roughness);
+  // On plastic a faint, sharp reflection would look wrong, and take most of the time.
+  const float polish = std::lerp(std::clamp(4 - 10 * look.roughness, 0.0F, 1.0F), 1.0F, metal);
   const float exponent =
       std::clamp(0.5F / square(square(std::max(look.roughness, 0.1F))) - 0.5F, 1.0F, 1000.0F);
   const Rgb transparent = (1 - metal) * look.transparent;
@@ -33,7 +35,7 @@ inline PhongMaterial phong_material(const Scene& scene, const Material& material
   const Rgb matte = material.tints_glass ? (white - transparent) * base : base;
   return {.diffuse = (1 - metal * sharpness) * matte,
           .specular = std::min(0.25F * exponent, 1 / std::max(max_component(f0), 1e-3F)) * f0,
-          .mirror = (sharpness * std::max(0.0F, 1 - max_component(transparent))) * f0,
+          .mirror = (polish * sharpness * std::max(0.0F, 1 - max_component(transparent))) * f0,
           .transparent = tint * transparent,
           .exponent = exponent,
           .alpha = look.alpha};

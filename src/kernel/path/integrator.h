@@ -121,6 +121,10 @@ class PathIntegrator {
     dim_along_ray(path, surface, distance);
 
     const Material& material = scene_.materials[surface.material];
+    if (is_single_sided(scene_, surface) && is_unseen(path, surface, material)) {
+      send_on(i, {surface.departure(-1), ray.direction}, RayKind::refracted, true);
+      return;
+    }
     if (!is_black(material.emission) && !surface.is_inner) {
       add(path, Term::emission,
           direct_.weight_of_hit(path, work_.hits[i], surface.position) *
@@ -136,6 +140,17 @@ class PathIntegrator {
     } else {
       scatter(i, surface, scatterer_at(scene_, surface, ray.direction));
     }
+  }
+
+  /// What the camera sees through the back of a face must not lie in that face's shade. For such a
+  /// path, the faces that are turned away from the camera are not there from either side.
+  bool is_unseen(Path& path, const Surface& surface, const Material& material) const {
+    if (material.alpha == 0) {
+      path.is_behind_unseen_face |= path.bounces == 0;
+      return true;
+    }
+    return path.is_behind_unseen_face && path.bounces > 0 &&
+           dot(surface.face_normal, surface.position - scene_.camera.position) > 0;
   }
 
   void await_matte_stages(int i, const Surface& surface, const Material& material) {

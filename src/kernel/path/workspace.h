@@ -30,6 +30,7 @@ struct Path {
   uint16_t sample = 0;
   bool is_sharp = true;  ///< It has only met mirrors and glass so far.
   bool wants_guides = true;
+  bool is_behind_unseen_face = false;
   bool is_from_camera = true;  ///< It has met nothing at all, so chance has had no say in it.
 };
 
