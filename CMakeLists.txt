@@ -3,6 +3,8 @@ project(Lancer VERSION 0.1.0 LANGUAGES C CXX)
 
 option(LANCER_TESTS "Build the tests" ON)
 option(LANCER_VIEWER "Build the viewer, which needs Qt" ON)
+option(LANCER_MPI "Build the plug-in that renders under mpirun" ON)
+option(LANCER_BUNDLE "Install copies of the libraries from CMAKE_PREFIX_PATH too" OFF)
 option(LANCER_WERROR "Treat warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -11,6 +13,12 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+# The layers also go into the shared library, which shows only its own small interface.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_INSTALL_RPATH $ORIGIN/../lib/lancer $ORIGIN)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 # Otherwise CMake pads the path with an empty entry, and libraries load from the working directory.
 set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
@@ -44,18 +52,24 @@ lancer_layer(formats USES scene
     GEOS::geos_c nlohmann_json::nlohmann_json OpenImageIO::OpenImageIO Qhull::qhull_r TBB::tbb)
 lancer_layer(kernel USES math)
 lancer_layer(compile USES scene kernel LIBRARIES fmt::fmt TBB::tbb)
-lancer_layer(render USES compile LIBRARIES embree fmt::fmt hwy::hwy OpenImageDenoise TBB::tbb)
+lancer_layer(render USES compile LIBRARIES embree fmt::fmt hwy::hwy nlohmann_json::nlohmann_json
+  OpenImageDenoise TBB::tbb)
 # Loops across rays are still vectorised. Pairing up the x and y of one ray only stalls on memory.
 target_compile_options(lancer_render PRIVATE -fno-tree-slp-vectorize)
 
 lancer_layer(inspect USES render LIBRARIES fmt::fmt nlohmann_json::nlohmann_json)
 lancer_layer(live USES formats inspect LIBRARIES fmt::fmt TBB::tbb)
 
-include(GNUInstallDirs)
+add_subdirectory(library)
 add_subdirectory(apps/cli)
+if(LANCER_MPI)
+  add_subdirectory(apps/mpi)
+endif()
 if(LANCER_VIEWER)
   add_subdirectory(apps/viewer)
 endif()
+
+include(cmake/Install.cmake)
 
 if(LANCER_TESTS)
   enable_testing()

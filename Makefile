@@ -3,6 +3,8 @@
 
 ENV := .env/build
 TOOLS := .env/tools
+PACKAGER := .env/package
+PREFIX ?= $(HOME)/.local
 # Recipes name the checkout through the shell, since its path may hold spaces.
 IN_ENV := PATH="$$PWD/$(ENV)/bin:$$PATH"
 IN_TOOLS := PATH="$$PWD/$(TOOLS)/bin:$$PATH"
@@ -10,14 +12,20 @@ CONFIGURE := $(IN_ENV) cmake -S . -G Ninja --log-level=WARNING -DCMAKE_PREFIX_PA
   -DCMAKE_C_COMPILER="$$PWD/$(ENV)/bin/gcc" -DCMAKE_CXX_COMPILER="$$PWD/$(ENV)/bin/g++"
 WERROR ?= OFF
 
-.PHONY: all demo test races bench lint format clean
+.PHONY: all demo install package test races bench lint format clean
 .NOTPARALLEL:
 
 all: build/build.ninja
-	@$(IN_ENV) cmake --build build --target lancer
+	@$(IN_ENV) cmake --build build --target products
 
 demo: all
 	build/bin/lancer render examples/still-life.scn -o still-life.png
+
+install: all
+	@$(IN_ENV) cmake --install build --prefix "$(PREFIX)"
+
+package: $(PACKAGER)/.ready
+	$(PACKAGER)/bin/rattler-build build --recipe package/recipe.yaml --output-dir build/package
 
 test: build/build.ninja
 	@$(IN_ENV) cmake --build build
@@ -26,14 +34,14 @@ test: build/build.ninja
 
 # Edits a scene while it renders, under the thread sanitizer.
 races: $(ENV)/.ready
-	@$(CONFIGURE) -B build/races -DCMAKE_BUILD_TYPE=None -DLANCER_VIEWER=OFF \
+	@$(CONFIGURE) -B build/races -DCMAKE_BUILD_TYPE=None -DLANCER_VIEWER=OFF -DLANCER_MPI=OFF \
 	  -DCMAKE_CXX_FLAGS="-fsanitize=thread -g1 -DHWY_COMPILE_ONLY_STATIC"
 	@$(IN_ENV) cmake --build build/races --target lancer_race_tests
 	TSAN_OPTIONS=halt_on_error=1 build/races/bin/lancer_race_tests
 
 bench: all $(TOOLS)/.ready
 	@$(IN_ENV) cmake --build build --target lancer_viewer_bench
-	@$(TOOLS)/bin/python -m bench $(BENCH)
+	@PATH="$$PATH:$$PWD/$(ENV)/bin" $(TOOLS)/bin/python -m bench $(BENCH)
 
 lint: build/build.ninja $(TOOLS)/.ready
 	@$(IN_TOOLS) tools/lint
@@ -45,7 +53,7 @@ clean:
 	rm -rf build
 
 build/build.ninja: $(ENV)/.ready
-	@$(CONFIGURE) -B build --fresh -DLANCER_WERROR=$(WERROR)
+	@$(CONFIGURE) -B build --fresh -DLANCER_BUNDLE=ON -DLANCER_WERROR=$(WERROR)
 
 $(ENV)/.ready: environment.yml
 	@tools/create-environment $< $(ENV)
@@ -53,4 +61,8 @@ $(ENV)/.ready: environment.yml
 
 $(TOOLS)/.ready: tools/environment.yml
 	@tools/create-environment $< $(TOOLS)
+	@touch $@
+
+$(PACKAGER)/.ready: package/environment.yml
+	@tools/create-environment $< $(PACKAGER)
 	@touch $@

@@ -15,11 +15,20 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
 list(FILTER sources EXCLUDE REGEX "/tests/viewer/[^/]*$|/race_test.cpp$")
 add_executable(lancer_tests ${sources})
 add_dependencies(lancer_tests lancer)
+set_target_properties(lancer_tests PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
 target_compile_definitions(lancer_tests PRIVATE LANCER_PROGRAM="$<TARGET_FILE:lancer>")
-target_link_libraries(lancer_tests PRIVATE lancer_test_support nlohmann_json::nlohmann_json)
+target_link_libraries(lancer_tests PRIVATE lancer_library lancer_test_support nlohmann_json::nlohmann_json)
+if(LANCER_MPI)
+  find_package(MPI REQUIRED COMPONENTS C)
+  add_dependencies(lancer_tests lancer_mpi)
+endif()
+target_compile_definitions(lancer_tests PRIVATE LANCER_MPIRUN="${MPIEXEC_EXECUTABLE}")
 gtest_discover_tests(lancer_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
 
 # Apart, so that `make races` need build no more than this.
 add_executable(lancer_race_tests live/race_test.cpp)
 target_link_libraries(lancer_race_tests PRIVATE lancer_test_support)
 add_test(NAME Races COMMAND lancer_race_tests)
+
+add_test(NAME Install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh ${CMAKE_COMMAND}
+  ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR} ${CMAKE_CXX_COMPILER})

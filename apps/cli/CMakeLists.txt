@@ -1,5 +1,5 @@
 # The viewer is a program of its own, and reads the same command line.
-add_library(lancer_arguments STATIC arguments.cpp restyling.cpp values.cpp)
+add_library(lancer_arguments STATIC arguments.cpp reference.cpp restyling.cpp values.cpp)
 target_include_directories(lancer_arguments INTERFACE .)
 target_compile_definitions(lancer_arguments PRIVATE LANCER_VERSION="${PROJECT_VERSION}")
 # CLI11 takes long to optimise, and runs once.
@@ -9,7 +9,8 @@ target_link_libraries(lancer_arguments
   PRIVATE lancer_options CLI11::CLI11 FastFloat::fast_float fmt::fmt)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/(arguments|restyling|values).cpp$")
+list(FILTER sources EXCLUDE REGEX "/(arguments|reference|restyling|values).cpp$")
 add_executable(lancer ${sources})
-target_link_libraries(lancer PRIVATE lancer_options lancer_arguments fmt::fmt TBB::tbb)
-install(TARGETS lancer)
+target_link_libraries(lancer PRIVATE lancer_options lancer_arguments fmt::fmt
+  OpenImageIO::OpenImageIO TBB::tbb ${CMAKE_DL_LIBS})
+

@@ -1,15 +1,10 @@
 #include "arguments.h"
 
-#include <ranges>
-
-#include <CLI/CLI.hpp>
-#include <fmt/ranges.h>
-
-#include "base/error.h"
 #include "base/limits.h"
-#include "base/text.h"
+#include "option_group.h"
+#include "reference.h"
 #include "restyling.h"
-#include "values.h"
+
 
 namespace lancer::cli {
 namespace {
@@ -17,80 +12,6 @@ namespace {
 using kernel::Shading;
 using render::InstructionSet;
 using scene::FilterKind;
-
-/// Adds options to one group of a command's help.
-class OptionGroup {
- public:
-  OptionGroup(CLI::App& command, std::string title) : command_(command), title_(std::move(title)) {}
-
-  template <class Target, class Parse>
-  void add(const std::string& name, const std::string& form, Target& target, const Parse& parse,
-           const std::string& help) {
-    add_option(name, form, help,
-               [&target, parse](const std::string& text) { target = parse(text); });
-  }
-
-  /// Each time that it is given adds one.
-  template <class T, class Parse>
-  void add_many(const std::string& name, const std::string& form, std::vector<T>& target,
-                const Parse& parse, const std::string& help) {
-    add_option(name, form, help, [&target, parse](const std::string& text) {
-      target.push_back(parse(text));
-    })->trigger_on_parse();
-  }
-
-  void whole(const std::string& name, std::optional<int>& target, int low, int high,
-             const std::string& help) {
-    add(
-        name, "N", target,
-        [=](const std::string& text) { return static_cast<int>(parse_whole(text, low, high)); },
-        help);
-  }
-
-  template <class T>
-  void choice(const std::string& name, const std::string& form, std::optional<T>& target,
-              const std::vector<std::pair<std::string, T>>& choices, const std::string& help) {
-    const std::string words = fmt::format("{}", fmt::join(std::views::keys(choices), ", "));
-    const auto parse = [choices, words](const std::string& text) {
-      for (const auto& [word, value] : choices) {
-        if (equal_ignoring_case(word, text)) return value;
-      }
-      throw Error(fmt::format("expected one of {}, not '{}'", words, text));
-    };
-    add(name, form, target, parse, fmt::format("{}: {}", help, words));
-  }
-
-  void path(const std::string& name, std::filesystem::path& target, const std::string& help) {
-    const auto parse = [](const std::string& text) {
-      if (text.empty()) throw Error("expected a file name");
-      return std::filesystem::path(text);
-    };
-    add(name, "FILE", target, parse, help);
-  }
-
-  void flag(const std::string& name, bool& target, const std::string& help) {
-    command_.add_flag(name, target, help)->group(title_);
-  }
-
- private:
-  CLI::Option* add_option(const std::string& name, const std::string& form, const std::string& help,
-                          const std::function<void(const std::string&)>& store) {
-    const auto checked = [name, store](const std::string& text) {
-      try {
-        store(text);
-      } catch (const Error& failure) {
-        throw CLI::ValidationError(name, printable(failure.what()));
-      }
-    };
-    return command_.add_option_function<std::string>(name, checked, help)
-        ->type_name(form)
-        ->group(title_)
-        ->take_last();
-  }
-
-  CLI::App& command_;
-  std::string title_;
-};
 
 void add_scene(CLI::App& command, std::filesystem::path& scene, LoadOptions& load) {
   command.add_option("scene", scene, "A scene or a model")->required()->type_name("FILE");
@@ -179,6 +100,7 @@ void add_path_options(CLI::App& command, render::Options& options) {
   path.add("--time", "SECONDS", options.seconds, parse_positive, "Sample for this long");
   path.add("--noise", "LEVELS", options.noise, parse_positive,
            "Sample until noise is this many levels of 255");
+  path.whole("--first-sample", options.first_sample, 0, limits::samples - 1, "Count --samples from this one, for a part to be merged (0)");
   path.flag("--no-denoise", options.no_denoise, "Leave the estimate as it is");
   path.choice(
       "--strategy", "NAME", options.strategy,
@@ -186,18 +108,66 @@ void add_path_options(CLI::App& command, render::Options& options) {
       "What is sampled to find direct light");
 }
 
+/// `--turntable` alone: as many frames as `--frames` has, or else a turn of a few seconds.
+constexpr int unspecified_turn = -1, usual_turn = 72;
+
+void add_animation_options(CLI::App& command, TracingCommand& tracing) {
+  OptionGroup animation(command, "Animation");
+  animation.add("--frames", "A-B", tracing.frames, parse_frames, "Render these frames, to numbered images");
+  animation.add("--turntable", "[FRAMES]", tracing.options.turntable,
+                [](const std::string& text) { return text == "all" ? unspecified_turn : static_cast<int>(parse_whole(text, 1, limits::frame)); },
+                "Turn once around the scene in this many frames (those of --frames, or 72)");
+}
+
+/// Checks what depends on several options, and fills in what follows from them.
+void settle(TracingCommand& tracing) {
+  render::Options& options = tracing.options;
+  if (options.turntable == unspecified_turn)
+    options.turntable = tracing.frames ? tracing.frames->last - tracing.frames->first + 1 : usual_turn;
+  if (options.turntable && !tracing.frames) tracing.frames = {0, *options.turntable - 1};
+  if (tracing.frames) options.frame = tracing.frames->first;
+  if (!options.first_sample) return;
+  if (!options.samples || options.noise || options.seconds)
+    throw CLI::ValidationError("--first-sample", "it needs --samples, and neither --noise nor --time");
+  if (*options.first_sample + *options.samples > limits::samples)
+    throw CLI::ValidationError("--first-sample", fmt::format("with --samples it may reach {}", limits::samples));
+}
+
+/// CLI11 would take a scene's name for the optional count of `--turntable`.
+std::vector<std::string> last_word_first(int count, char* const* arguments) {
+  std::vector<std::string> words;
+  for (int i = 1; i < count; ++i) {
+    words.emplace_back(arguments[i]);
+    const std::string_view next = i + 1 < count ? arguments[i + 1] : "";
+    if (words.back() == "--turntable" && (next.empty() || next.find_first_not_of("0123456789") != std::string_view::npos))
+      words.emplace_back("all");
+  }
+  std::ranges::reverse(words);
+  return words;
+}
+
+void add_tone(OptionGroup& output, std::optional<Tone>& tone) {
+  output.choice("--view-transform", "NAME", tone,
+                {{"srgb", Tone::srgb}, {"neutral", Tone::neutral}, {"linear", Tone::linear}},
+                "The curve of an 8-bit image");
+}
+
+void require_exr_for_layers(const std::set<render::LayerKind>& layers, const std::filesystem::path& output) {
+  if (!layers.empty() && lower_case(output.extension().string()) != ".exr")
+    throw CLI::ValidationError("--layers", "only an EXR holds layers; add -o NAME.exr");
+}
+
 void add_tracing_options(CLI::App& command, TracingCommand& tracing) {
   add_scene(command, tracing.scene, tracing.load);
   OptionGroup output(command, "Output");
   output.add("--exposure", "STOPS", tracing.options.exposure, parse_stops,
              "Brighten an 8-bit image by this many stops (0)");
-  output.choice("--view-transform", "NAME", tracing.options.tone,
-                {{"srgb", Tone::srgb}, {"neutral", Tone::neutral}, {"linear", Tone::linear}},
-                "The curve of an 8-bit image");
+  add_tone(output, tracing.options.tone);
   add_view_options(command, tracing.options);
   add_studio_options(command, tracing);
   add_picture_options(command, tracing.options);
   add_path_options(command, tracing.options);
+  add_animation_options(command, tracing);
   OptionGroup machine(command, "Machine");
   machine.whole("--threads", tracing.machine.threads, 1, limits::threads,
                 "Threads to use (one for each core)");
@@ -211,10 +181,8 @@ void add_tracing_options(CLI::App& command, TracingCommand& tracing) {
 void add_render(CLI::App& app, RenderCommand& render, Request& request) {
   CLI::App& command = *app.add_subcommand("render", "Render a scene to an image");
   command.callback([&] {
-    if (!render.options.layers.empty() &&
-        lower_case(render.output.extension().string()) != ".exr") {
-      throw CLI::ValidationError("--layers", "only an EXR holds layers; add -o NAME.exr");
-    }
+    require_exr_for_layers(render.options.layers, render.output);
+    settle(render);
     request = render;
   });
 
@@ -226,25 +194,49 @@ void add_render(CLI::App& app, RenderCommand& render, Request& request) {
   output.flag("--stats", render.stats, "Print times, rays a second and memory");
   output.flag("-q,--quiet", render.quiet, "Show no progress bar");
   add_tracing_options(command, render);
+  OptionGroup keeping(command, "Checkpoints");
+  keeping.path("--checkpoint", render.checkpoint, "Keep the sums in this EXR, after the render too");
+  keeping.flag("--resume", render.resume, "Go on from the checkpoint, or add samples to it");
+  keeping.add("--checkpoint-every", "SECONDS", render.checkpoint_seconds, parse_positive, "Between two (enough for them to take 1% of the time)");
+}
+
+void add_merge(CLI::App& app, MergeCommand& merge, Request& request) {
+  CLI::App& command = *app.add_subcommand("merge", "Join checkpoints that hold different samples of one render");
+  command.callback([&] {
+    require_exr_for_layers(merge.layers, merge.output);
+    request = merge;
+  });
+  command.add_option("parts", merge.parts, "Checkpoints")->required()->type_name("FILE");
+  OptionGroup output(command, "Output");
+  output.path("-o,--output", merge.output, "The image");
+  command.get_option("--output")->required();
+  output.add("--exposure", "STOPS", merge.exposure, parse_stops, "Brighten it from that of the first part");
+  add_tone(output, merge.tone);
+  output.add("--layers", "LIST", merge.layers, parse_layers, "More channels for an EXR: albedo,normal");
+  output.flag("--no-denoise", merge.no_denoise, "Leave the estimate as it is");
+  output.flag("-q,--quiet", merge.quiet, "Print nothing");
 }
 
 void add_inspect(CLI::App& app, InspectCommand& inspect, Request& request) {
   CLI::App& command = *app.add_subcommand("inspect", "Print every ray of one pixel, as a tree");
-  command.callback([&] { request = inspect; });
+  command.callback([&] {
+ settle(inspect);
+ request = inspect; });
   OptionGroup pixel(command, "Inspection");
   pixel.add("--pixel", "X,Y", inspect.pixel, parse_pixel, "Which one, from 0,0 at the top left");
   command.get_option("--pixel")->required();
   pixel.flag("--json", inspect.json, "Print JSON instead of text");
   add_tracing_options(command, inspect);
   // So that a render's command line can be inspected by changing one word.
-  command.add_option("-o,--output,--layers")->expected(1)->take_last()->group("");
-  command.add_flag("-q,--quiet,--stats")->group("");
+  command.add_option("-o,--output,--layers,--checkpoint,--checkpoint-every")->expected(1)->take_last()->group("");
+  command.add_flag("-q,--quiet,--stats,--resume")->group("");
 }
 
 void add_view(CLI::App& app, ViewCommand& view, Request& request) {
   CLI::App& command = *app.add_subcommand("view", "Open the interactive viewer");
   command.callback([&] {
     if (view.pixel && view.scene.empty()) throw CLI::ValidationError("--pixel", "name a scene too");
+    settle(view);
     request = view;
   });
   OptionGroup(command, "Inspection")
@@ -285,6 +277,7 @@ Request parse_arguments(int count, char* const* arguments) {
   });
   Request request = Exit{exit_wrong_usage};
   RenderCommand render;
+  MergeCommand merge;
   InspectCommand inspect;
   ViewCommand view;
   view.words = arguments;
@@ -295,8 +288,15 @@ Request parse_arguments(int count, char* const* arguments) {
   add_inspect(app, inspect, request);
   add_check(app, check, request);
   add_diff(app, diff, request);
+  add_merge(app, merge, request);
+  for (const auto& [name, text_of] : {std::pair{"--manual-page", &manual_page}, {"--bash-completion", &bash_completion}}) {
+    app.add_flag_callback(name, [&app, text_of] {
+      fmt::print("{}", text_of(app));
+      throw CLI::Success();
+    })->group("");
+  }
   try {
-    app.parse(count, arguments);
+    app.parse(last_word_first(count, arguments));
   } catch (const CLI::ParseError& failure) {
     return Exit{app.exit(failure) == 0 ? exit_done : exit_wrong_usage};
   }

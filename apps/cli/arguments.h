@@ -12,7 +12,7 @@ struct Exit {
 };
 
 using Request =
-    std::variant<Exit, RenderCommand, InspectCommand, ViewCommand, CheckCommand, DiffCommand>;
+    std::variant<Exit, RenderCommand, MergeCommand, InspectCommand, ViewCommand, CheckCommand, DiffCommand>;
 
 Request parse_arguments(int count, char* const* arguments);
 

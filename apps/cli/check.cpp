@@ -74,10 +74,7 @@ std::string camera_text(const std::optional<scene::View>& view) {
 
 LoadedScene load_and_report(const std::filesystem::path& path, const LoadOptions& options) {
   Diagnostics diagnostics;
-  const auto report = [&] {
-    for (const Diagnostic& diagnostic : diagnostics.all())
-      fmt::print(stderr, "{}", to_string(diagnostic));
-  };
+  const auto report = [&] { fmt::print(stderr, "{}", to_string(diagnostics)); };
   try {
     LoadedScene loaded = load_with_source(path, diagnostics, options);
     report();

@@ -26,17 +26,34 @@ struct Machine {
   std::optional<render::InstructionSet> cpu;
 };
 
+struct FrameRange {
+  int first = 0, last = 0;
+};
+
 /// What the commands that trace rays have in common.
 struct TracingCommand {
   std::filesystem::path scene;
   LoadOptions load;
   render::Options options;
   Machine machine;
+  std::optional<FrameRange> frames;
 };
 
 struct RenderCommand : TracingCommand {
   std::filesystem::path output;
   bool stats = false, quiet = false;
+  std::filesystem::path checkpoint;
+  std::optional<double> checkpoint_seconds;
+  bool resume = false;
+};
+
+struct MergeCommand {
+  std::vector<std::filesystem::path> parts;
+  std::filesystem::path output;
+  std::optional<double> exposure;
+  std::optional<Tone> tone;
+  std::set<render::LayerKind> layers;
+  bool no_denoise = false, quiet = false;
 };
 
 struct InspectCommand : TracingCommand {
@@ -60,6 +77,7 @@ struct DiffCommand {
 };
 
 int run(const RenderCommand& command);
+int run(const MergeCommand& command);
 int run(const InspectCommand& command);
 int run(const ViewCommand& command);
 int run(const CheckCommand& command);

@@ -65,6 +65,13 @@ inspect::PixelQuery parse_pixel(const std::string& text) {
   return {static_cast<int>(values[0]), static_cast<int>(values[1])};
 }
 
+FrameRange parse_frames(const std::string& text) {
+  const std::vector<double> ends = numbers(text, '-');
+  if (ends.empty() || ends.size() > 2 || !is_whole(ends.front(), 0, ends.back()) || !is_whole(ends.back(), 0, limits::frame))
+    expected(fmt::format("FIRST-LAST or one frame, from 0 to {}", limits::frame), text);
+  return {static_cast<int>(ends.front()), static_cast<int>(ends.back())};
+}
+
 Vec3 parse_point(const std::string& text) {
   const std::vector<double> values = numbers(text, ',');
   if (values.size() != 3) expected("X,Y,Z, such as 3,-4,1.5", text);

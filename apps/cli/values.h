@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "inspect/record.h"
+#include "commands.h"
 
 // Option values that are particular to Lancer. Each throws `Error` with the form that it expects.
 
@@ -10,6 +10,8 @@ namespace lancer::cli {
 
 ImageSize parse_size(const std::string& text);
 inspect::PixelQuery parse_pixel(const std::string& text);
+/// "7" or "0-99".
+FrameRange parse_frames(const std::string& text);
 Vec3 parse_point(const std::string& text);
 /// "z", "-y" or "X,Y,Z".
 Vec3 parse_direction(const std::string& text);

@@ -17,4 +17,4 @@ target_link_libraries(lancer_window
 add_executable(lancer-viewer main.cpp)
 target_link_libraries(lancer-viewer PRIVATE lancer_options lancer_arguments lancer_window TBB::tbb)
 add_dependencies(lancer lancer-viewer)
-install(TARGETS lancer-viewer)
+

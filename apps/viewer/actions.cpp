@@ -219,6 +219,7 @@ Actions add_menus(QMainWindow& window, Models& models, Panes& panes, Dialogs& di
   maker.add_view_menu(panes, actions);
   maker.add_camera_menu();
   actions.inspector = maker.add_inspector_menu();
+  actions.animation = window.menuBar()->addMenu("&Animation");
   maker.add_help_menu();
   return actions;
 }

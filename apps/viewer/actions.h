@@ -14,7 +14,7 @@ struct InspectorActions {
 struct Actions {
   InspectorActions inspector;
   QList<QAction*> layouts;  ///< In the order of `Panes::Layout`.
-  QMenu* panels;            ///< For the window to fill.
+  QMenu *panels, *animation;  ///< For the window to fill.
 };
 
 /// Fills the window's menus. Every key is that of an item in them.

@@ -20,6 +20,14 @@ void leave_if_fatal(QtMsgType type, const QMessageLogContext& /*context*/, const
     std::fprintf(stderr, "lancer: %s\n", qUtf8Printable(text));
 }
 
+/// An installed tree may carry its own Qt, which was built to look for these somewhere else.
+void use_bundled_files() {
+  const std::filesystem::path bundle = std::filesystem::canonical("/proc/self/exe").parent_path() / "../lib/lancer";
+  if (!std::filesystem::exists(bundle / "plugins")) return;
+  QApplication::setLibraryPaths({QString::fromStdString((bundle / "plugins").string())});
+  setenv("FONTCONFIG_FILE", (bundle / "fonts.conf").c_str(), 0);
+}
+
 int show_window(const lancer::cli::ViewCommand& command) {
   namespace viewer = lancer::viewer;
   if (command.machine.cpu) lancer::render::limit_instruction_set(*command.machine.cpu);
@@ -29,6 +37,7 @@ int show_window(const lancer::cli::ViewCommand& command) {
 
   int count = 1;  // The rest are ours, and Qt must not take any for its own.
   std::array words{command.words[0], static_cast<char*>(nullptr)};
+  use_bundled_files();
   qInstallMessageHandler(leave_if_fatal);
   const QApplication application(count, words.data());
   qInstallMessageHandler(nullptr);

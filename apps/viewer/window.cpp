@@ -15,6 +15,7 @@
 #include "theme.h"
 #include "toolbars.h"
 #include "view/status_bar.h"
+#include "view/timeline.h"
 
 namespace lancer::viewer {
 
@@ -29,9 +30,12 @@ Window::Window(Models& models)
   column->setSpacing(0);
   column->addWidget(banner_);
   column->addWidget(panes_, 1);
+  auto* timeline = new Timeline(models.workspace);
+  column->addWidget(timeline);
   setCentralWidget(center);
   setStatusBar(new StatusBar(models, *panes_));
   const Actions actions = add_menus(*this, models, *panes_, dialogs_);
+  actions.animation->addActions(timeline->actions());
   add_toolbars(*this, models, *panes_, actions);
 
   QMenu& menu = *actions.panels;

@@ -55,6 +55,12 @@ std::string to_string(const Diagnostic& diagnostic) {
                      printable(diagnostic.message), diagnostic.excerpt, '^', diagnostic.caret + 1);
 }
 
+std::string to_string(const Diagnostics& diagnostics) {
+  std::string text;
+  for (const Diagnostic& diagnostic : diagnostics.all()) text += to_string(diagnostic);
+  return text;
+}
+
 void Diagnostics::error(const Source& source, SourceOffset at, std::string message) {
   all_.push_back(locate(Severity::error, source, at, std::move(message)));
   if (++errors_ == most_errors) {

@@ -54,4 +54,7 @@ class Diagnostics {
   size_t errors_ = 0;
 };
 
+/// All of them, one after another.
+std::string to_string(const Diagnostics& diagnostics);
+
 }  // namespace lancer

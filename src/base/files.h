@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdio>
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -29,5 +31,9 @@ void require_writable(const std::filesystem::path& path,
 
 /// Replaces the file with `bytes`, or leaves it as it was.
 void write_whole_file(const std::filesystem::path& path, std::span<const unsigned char> bytes);
+
+/// The same for what `write` puts in the stream, and it is on the disk when this returns. If the
+/// program is killed meanwhile, the next call clears away what was left.
+void write_lasting_file(const std::filesystem::path& path, const std::function<void(std::FILE*)>& write);
 
 }  // namespace lancer

@@ -33,6 +33,7 @@ inline constexpr int shadow_samples = 1 << 16;
 inline constexpr int sampling = 256;
 inline constexpr uint32_t inspected_samples = 1 << 14;
 inline constexpr int depth = 1000;
+inline constexpr int frame = 999'999;
 inline constexpr int threads = 4096;
 
 }  // namespace lancer::limits

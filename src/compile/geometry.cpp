@@ -57,6 +57,7 @@ class GeometryCompiler {
       if (items[i].is_operand) geometry_.loose_operands.push_back(items[i].bounds);
     }
     add_meshes();
+    if (options_.is_animated) geometry_.mesh_sources = scene_.meshes;
     return std::move(geometry_);
   }
 
@@ -190,7 +191,7 @@ class GeometryCompiler {
   }
 
   bool is_baked(const Item& item) const {
-    return placements_.at(mesh_of(item)) == 1 ||
+    return (placements_.at(mesh_of(item)) == 1 && !options_.is_animated) ||
            scene_.meshes[mesh_of(item)].triangles.size() <= tiny_mesh;
   }
 
@@ -207,6 +208,7 @@ class GeometryCompiler {
                                           part);
     } else {
       layer.instances.push_back(add_part(item, meshes_.instance(id, frame, flip), faces_out));
+      geometry_.source_of_instance[geometry_.meshes.back().first_triangle] = id;
     }
   }
 

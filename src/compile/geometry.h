@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -54,6 +55,10 @@ struct Geometry {
   /// Around the operands of the unions that were taken apart, which only look right from outside.
   std::vector<Bounds> loose_operands;
 
+  /// Which of the description's meshes starts at a triangle, and those meshes if it is animated.
+  Table<scene::Mesh> mesh_sources;
+  std::map<uint32_t, Id<scene::Mesh>> source_of_instance;
+
   /// What is under the studio's floor. Seen from there, the floor is left out.
   std::optional<HalfSpace> ground;
   uint32_t floor = kernel::none;  ///< Its part, which is in no layer's lists.
@@ -74,6 +79,8 @@ struct GeometryOptions {
   /// Where camera rays may start, if that is known.
   Bounds viewpoint;
   std::optional<Section> section;
+  /// Meshes are not baked, so that their hierarchies serve for the next frame too.
+  bool is_animated = false;
 };
 
 /// Whether a geometry that was compiled with the materials of `before` suits those of `after`.

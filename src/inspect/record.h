@@ -12,7 +12,7 @@ struct PixelQuery {
 };
 
 /// Renders a pixel again with the observer that records, and names what its rays met. `renderer`
-/// was made from `description`, which was read from `source`.
+/// was made from `description`, which was read from `source` and is posed for its frame.
 /// Throws `Error` if the pixel is outside the image, or has too many samples to list.
 Report record_pixel(const render::Renderer& renderer, const scene::Description& description,
                     const Source& source, const PixelQuery& query,

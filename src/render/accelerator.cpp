@@ -1,7 +1,7 @@
 #include "render/accelerator.h"
 
 #include <algorithm>
-#include <map>
+
 
 #include <fmt/format.h>
 
@@ -58,14 +58,28 @@ void attach(RTCScene scene, RTCGeometry geometry, uint32_t id) {
 
 }  // namespace
 
-Accelerator::Accelerator(const compile::Geometry& geometry, bool thorough)
-    : geometry_(geometry),
-      thorough_(thorough),
-      opaque_(index(geometry.opaque)),
-      clear_(index(geometry.clear)) {}
+Accelerator::Accelerator(std::shared_ptr<const compile::Geometry> geometry, bool thorough, const Accelerator* earlier)
+    : owner_(std::move(geometry)), geometry_(*owner_), thorough_(thorough) {
+  if (earlier != nullptr && geometry_.mesh_sources.is_unchanged_copy_of(earlier->geometry_.mesh_sources)) {
+    device_ = earlier->device_;
+    prototypes_ = earlier->prototypes_;
+  }
+  opaque_ = index(geometry_.opaque);
+  clear_ = index(geometry_.clear);
+}
+
+RTCScene Accelerator::prototype(const kernel::Mesh& mesh) {
+  Prototype& found = prototypes_[geometry_.source_of_instance.at(mesh.first_triangle)];
+  if (!found.scene) {
+    found = {new_triangle_scene(), owner_};
+    attach_triangles(found.scene.get(), 0, mesh.first_triangle, mesh.triangle_count);
+    commit(found.scene.get());
+  }
+  return found.scene.get();
+}
 
 RTCDevice Accelerator::device() {
-  if (!device_) device_.reset(rtcNewDevice(embree_configuration().c_str()));
+  if (!device_) device_.reset(rtcNewDevice(embree_configuration().c_str()), rtcReleaseDevice);
   if (!device_) throw Error("Embree cannot start on this processor");
   return device_.get();
 }
@@ -90,22 +104,15 @@ Hierarchy Accelerator::index_meshes(const compile::Layer& layer) {
   Hierarchy result{
       new_triangle_scene(), origin,
       grow(layer.detail_bounds, 4 * compile::float_margin(merge(layer.detail_bounds, origin)))};
-  std::map<uint32_t, EmbreeScene> prototypes;
+  
   uint32_t id = 0;
   for (const uint32_t part : layer.instances) {
     const kernel::Shape& shape = geometry_.parts[part].shape;
-    const kernel::Mesh& mesh = geometry_.meshes[shape.index];
-    EmbreeScene& prototype = prototypes[mesh.first_triangle];
-    if (!prototype) {
-      prototype = new_triangle_scene();
-      attach_triangles(prototype.get(), 0, mesh.first_triangle, mesh.triangle_count);
-      commit(prototype.get());
-    }
     const Affine frame = translation(-origin) * inverse(shape.local_from_outer);
     const std::array columns{narrow(frame.x), narrow(frame.y), narrow(frame.z),
                              narrow(frame.origin)};
     RTCGeometry instance = rtcNewGeometry(device(), RTC_GEOMETRY_TYPE_INSTANCE);
-    rtcSetGeometryInstancedScene(instance, prototype.get());
+    rtcSetGeometryInstancedScene(instance, prototype(geometry_.meshes[shape.index]));
     rtcSetGeometryTransform(instance, 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, columns.data());
     attach(result.scene.get(), instance, id++);
   }

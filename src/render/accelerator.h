@@ -10,7 +10,7 @@
 namespace lancer::render {
 
 struct EmbreeRelease {
-  void operator()(RTCDevice device) const { rtcReleaseDevice(device); }
+  
   void operator()(RTCScene scene) const { rtcReleaseScene(scene); }
 };
 using EmbreeScene = std::unique_ptr<RTCSceneTy, EmbreeRelease>;
@@ -34,12 +34,13 @@ struct LayerIndex {
   std::vector<uint32_t> unlisted;
 };
 
-/// Embree's hierarchies over a geometry, which must outlive them.
+/// Embree's hierarchies over a geometry.
 class Accelerator {
  public:
   /// Throws `Error` if Embree fails, which in practice means that memory ran out.
   /// `thorough` builds more slowly, to trace a few percent faster.
-  Accelerator(const compile::Geometry& geometry, bool thorough);
+  /// The hierarchies of meshes are taken from `earlier` if it is another frame of one animation.
+  Accelerator(std::shared_ptr<const compile::Geometry> geometry, bool thorough, const Accelerator* earlier = nullptr);
 
   /// For an opaque, endless part that has been added to the geometry since.
   void add_endless(uint32_t part) { opaque_.unlisted.push_back(part); }
@@ -49,7 +50,14 @@ class Accelerator {
   const LayerIndex& clear() const { return clear_; }
 
  private:
+  /// The hierarchy of an instanced mesh, and the geometry whose arrays it reads.
+  struct Prototype {
+    std::shared_ptr<RTCSceneTy> scene;
+    std::shared_ptr<const compile::Geometry> owner;
+  };
+
   RTCDevice device();
+  RTCScene prototype(const kernel::Mesh& mesh);
   LayerIndex index(const compile::Layer& layer);
   Hierarchy index_meshes(const compile::Layer& layer);
   Hierarchy index_shapes(const std::vector<uint32_t>& parts);
@@ -57,9 +65,11 @@ class Accelerator {
   void attach_triangles(RTCScene scene, uint32_t id, uint32_t first, size_t count);
   void commit(RTCScene scene);
 
+  std::shared_ptr<const compile::Geometry> owner_;
   const compile::Geometry& geometry_;
   bool thorough_;
-  std::unique_ptr<RTCDeviceTy, EmbreeRelease> device_;
+  std::shared_ptr<RTCDeviceTy> device_;
+  std::map<Id<scene::Mesh>, Prototype> prototypes_;
   LayerIndex opaque_, clear_;
 };
 

@@ -6,6 +6,8 @@
 #include <tbb/parallel_for.h>
 
 #include "render/classic_stages.h"
+#include "render/long/keeper.h"
+#include "render/long/share.h"
 
 namespace lancer::render {
 namespace {
@@ -57,24 +59,89 @@ class Worker {
   std::unique_ptr<kernel::ClassicWorkspace> work_;
 };
 
+/// A tile gets all its samples at once, so the picture itself is the work so far.
+class ClassicRender {
+ public:
+  ClassicRender(const Setup& setup, const Accelerator& accelerator, const Progress& progress, Keeper& keeper)
+      : samples_(setup.classic.samples),
+        keeper_(keeper),
+        share_(keeper.team(), 1),
+        tiles_(setup.size()),
+        image_(setup.size()),
+        is_finished_(tiles_.count()),
+        workers_(std::cref(setup), std::cref(accelerator)),
+        tally_(progress, static_cast<double>(setup.size().area()) * samples_ / keeper.team().size()) {
+    if (const std::optional<Checkpoint> resumed = keeper.take_resumed()) resume(resumed->film);
+  }
+
+  Rendering run() {
+    Keeper::Verdict verdict;
+    do {
+      verdict = keeper_.confer({!render_tiles(), tally_.is_stopped()});
+      const bool is_last = !verdict.has_tiles_left || verdict.is_interrupted;
+      if (is_last ? keeper_.wants_last(!verdict.has_tiles_left) : verdict.is_due)
+        keeper_.keep(Film::of_classic(image_, samples_), 0, is_finished_);
+    } while (verdict.has_tiles_left && !verdict.is_interrupted);
+    if (keeper_.team().size() > 1) {
+      const Film whole = keeper_.gathered(Film::of_classic(image_, samples_));
+      if (keeper_.team().is_leader()) image_ = whole.mean(Film::Channel::color);
+    }
+    Rendering result{.image = std::move(image_), .samples = 1.0 * samples_, .is_complete = !verdict.has_tiles_left};
+    for (const Worker& worker : workers_) result.rays += worker.rays_traced();
+    return result;
+  }
+
+ private:
+  void resume(const Film& film) {
+    const Image stored = film.mean(Film::Channel::color);
+    double left = 0;
+    for (int tile = 0; tile < tiles_.count(); ++tile) {
+      kernel::PerRay<Pixel> room;
+      for (const Pixel pixel : share_.has_tile(tile) ? tiles_.pixels(tile, room) : std::span<const Pixel>()) {
+        const bool is_done = film.samples_at(pixel) > 0;
+        if (is_done) image_.at(pixel.x, pixel.y) = stored.at(pixel.x, pixel.y);
+        left += is_done ? 0 : samples_;
+      }
+    }
+    has_resumed_ = true;
+    tally_.expect(std::max(left, 1.0));
+  }
+
+  /// Returns whether this member has finished.
+  bool render_tiles() {
+    std::atomic<bool> is_whole = true;
+    std::atomic<bool> has_begun = false;
+    tbb::parallel_for(0, tiles_.count(), [&](int tile) {
+      if (is_finished_[tile] != 0 || !share_.has_tile(tile)) return;
+      kernel::PerRay<Pixel> room;
+      auto pixels = tiles_.pixels(tile, room);
+      // A tile that was interrupted has its first pixels.
+      while (has_resumed_ && !pixels.empty() && image_.at(pixels[0].x, pixels[0].y).alpha > 0) pixels = pixels.subspan(1);
+      if (!pixels.empty() && !tally_.is_stopped() && !(has_begun.exchange(true) && keeper_.is_due())) {
+        workers_.local().render(pixels, tally_, nullptr, [&](int x, int y, Rgb color) { image_.at(x, y) = {color, 1}; });
+      }
+      is_finished_[tile] = pixels.empty() || image_.at(pixels.back().x, pixels.back().y).alpha > 0 ? 1 : 0;
+      if (is_finished_[tile] == 0) is_whole = false;
+    });
+    return is_whole;
+  }
+
+  uint32_t samples_;
+  Keeper& keeper_;
+  Share share_;
+  Tiles tiles_;
+  Image image_;
+  std::vector<char> is_finished_;
+  bool has_resumed_ = false;
+  tbb::enumerable_thread_specific<Worker> workers_;
+  Tally tally_;
+};
+
 }  // namespace
 
 Rendering render_classic(const Setup& setup, const Accelerator& accelerator,
-                         const Progress& progress) {
-  Rendering result{.image = Image(setup.size()),
-                   .samples = static_cast<double>(setup.classic.samples)};
-  Tally tally(progress, static_cast<double>(setup.size().area()) * result.samples);
-  tbb::enumerable_thread_specific<Worker> workers(std::cref(setup), std::cref(accelerator));
-  const Tiles tiles(setup.size());
-  tbb::parallel_for(0, tiles.count(), [&](int tile) {
-    if (tally.is_stopped()) return;
-    kernel::PerRay<Pixel> room;
-    workers.local().render(tiles.pixels(tile, room), tally, nullptr,
-                           [&](int x, int y, Rgb color) { result.image.at(x, y) = {color, 1}; });
-  });
-  for (const Worker& worker : workers) result.rays += worker.rays_traced();
-  result.is_complete = !tally.is_stopped();
-  return result;
+                         const Progress& progress, Keeper& keeper) {
+  return ClassicRender(setup, accelerator, progress, keeper).run();
 }
 
 Rgb inspect_classic(const Setup& setup, const Accelerator& accelerator, Pixel pixel, RayLog& log) {

@@ -9,7 +9,7 @@ namespace lancer::render {
 class Accelerator;
 
 Rendering render_classic(const Setup& setup, const Accelerator& accelerator,
-                         const Progress& progress);
+                         const Progress& progress, Keeper& keeper);
 Rgb inspect_classic(const Setup& setup, const Accelerator& accelerator, Pixel pixel, RayLog& log);
 
 }  // namespace lancer::render

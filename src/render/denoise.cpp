@@ -42,10 +42,7 @@ void run_filter(Image& color, Image albedo, Image normal, Care care, Progress& p
 
 }  // namespace
 
-Image denoised(const Film& film, const Setup& setup, Care care, Progress progress) {
-  // Against the studio's backdrop there are too few samples for edges to be left as they are.
-  const bool keeps_seen =
-      setup.scene().camera.lens_radius == 0 && !setup.scene().hides_environments;
+Image denoised(const Film& film, bool keeps_seen, Care care, Progress progress) {
   Image color = film.mean(Film::Channel::color);
   const Image seen = keeps_seen ? film.mean(Film::Channel::seen) : Image(color.size());
   bool has_noise = false;

@@ -26,6 +26,20 @@ class Film {
     sums.normal += {result.normal.x, result.normal.y, result.normal.z};
   }
 
+  ImageSize size() const { return size_; }
+  void clear(std::span<const Pixel> pixels);
+
+  /// A pixel's sums as plain numbers, in the order of `Sums`. The count is the last.
+  static constexpr size_t values_a_pixel = 16;
+  void copy_row(int y, std::span<double> values) const;
+  void add_row(int y, std::span<const double> values);
+
+  /// A classic render's picture so far. Its finished pixels have an alpha of 1.
+  static Film of_classic(const Image& image, uint32_t samples);
+
+  uint32_t most_samples() const;
+  double mean_samples() const;
+
   /// The RMS standard error of the pixels once multiplied by `gain` and shown, in levels of 255.
   double noise(std::span<const Pixel> pixels, double gain) const;
 

@@ -1,6 +1,7 @@
 #include "render/layers.h"
 
 #include "kernel/materials/look.h"
+#include "render/film.h"
 #include "render/probe.h"
 
 namespace lancer::render {
@@ -20,14 +21,23 @@ Rgb value_at(LayerKind kind, const kernel::Scene& scene, const kernel::Surface& 
   }
 }
 
-}  // namespace
-
 Layer named_layer(LayerKind kind, Image image) {
   const std::array<std::vector<std::string>, 4> channels{{{"albedo.R", "albedo.G", "albedo.B"},
                                                           {"normal.X", "normal.Y", "normal.Z"},
                                                           {"depth.Z"},
                                                           {"id.object"}}};
   return {channels[static_cast<size_t>(kind)], std::move(image)};
+}
+
+}  // namespace
+
+std::vector<Layer> guide_layers(const Film& film, const std::set<LayerKind>& wanted) {
+  std::vector<Layer> layers;
+  for (const auto& [kind, channel] : {std::pair{LayerKind::albedo, Film::Channel::albedo},
+                                      std::pair{LayerKind::normal, Film::Channel::normal}}) {
+    if (wanted.contains(kind)) layers.push_back(named_layer(kind, film.mean(channel)));
+  }
+  return layers;
 }
 
 Layer first_hit_layer(LayerKind kind, const Renderer& renderer) {

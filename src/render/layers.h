@@ -7,8 +7,8 @@ namespace lancer::render {
 
 class Renderer;
 
-/// The names of a layer's channels, with its image.
-Layer named_layer(LayerKind kind, Image image);
+/// Those of `wanted` that a path render's film has: the albedo and the normal.
+std::vector<Layer> guide_layers(const Film& film, const std::set<LayerKind>& wanted);
 
 /// A layer from the first hit of one ray through the centre of each pixel.
 Layer first_hit_layer(LayerKind kind, const Renderer& renderer);

@@ -37,6 +37,10 @@ struct Options {
   std::optional<kernel::Strategy> strategy;
   bool no_denoise = false;
   bool no_photons = false;  ///< For drafts, which cannot wait for them.
+  std::optional<int> first_sample;
+
+  std::optional<double> frame;   ///< Absent for a still picture.
+  std::optional<int> turntable;  ///< The frames in one turn.
 };
 
 }  // namespace lancer::render

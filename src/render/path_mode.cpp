@@ -1,65 +1,41 @@
 #include "render/path_mode.h"
 
-#include <bit>
 #include <numeric>
+#include <utility>
 
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 
-#include "base/stopwatch.h"
 #include "render/caustics/caustics.h"
 #include "render/denoise.h"
 #include "render/layers.h"
-#include "render/path_stages.h"
+#include "render/long/keeper.h"
+#include "render/long/share.h"
+#include "render/path_worker.h"
 
 namespace lancer::render {
 namespace {
 
-/// The samples in a pass, which all gather from one set of photons. A tiny image takes more, so
-/// that its batches are full.
-uint32_t pass_length(ImageSize size) {
-  return std::clamp<uint32_t>(std::bit_floor(static_cast<uint32_t>(4096 / size.area())), 4, 16);
-}
-
-/// One thread's share of a render.
-class Worker {
- public:
-  Worker(const Setup& setup, const Accelerator& accelerator)
-      : setup_(setup),
-        tracer_(accelerator, setup.scene()),
-        work_(std::make_unique<kernel::PathWorkspace>()) {}
-
-  /// Calls `add(sample, result)` for each sample, in order.
-  template <class Add>
-  void render(SampleCursor cursor, const kernel::PhotonMap& caustics, RayLog* log, Add add) {
-    while (const int count = cursor.fill(work_->samples)) {
-      run_path_stages({setup_.scene(), setup_.path, caustics, tracer_, *work_, count, log});
-      for (int i = 0; i < count; ++i) add(work_->samples[i], work_->results[i]);
-    }
-  }
-
-  uint64_t rays_traced() const { return tracer_.rays_traced(); }
-
- private:
-  const Setup& setup_;
-  Tracer tracer_;
-  std::unique_ptr<kernel::PathWorkspace> work_;
-};
-
-/// Adds passes to the tiles that are still noisy, until none is or a limit is reached.
+/// Adds passes to the tiles that are still noisy, until none is or a limit is reached. Samples are
+/// numbered from the start of the whole render, of which this may be a part.
 class PathRender {
  public:
-  PathRender(const Setup& setup, const Accelerator& accelerator, const Progress& progress)
+  PathRender(const Setup& setup, const Accelerator& accelerator, const Progress& progress, Keeper& keeper)
       : setup_(setup),
         schedule_(setup.schedule),
-        judging_step_(std::max(schedule_.judging_step, pass_length(setup.size()))),
+        keeper_(keeper),
+        pass_length_(pass_length(setup.size())),
+        judging_step_(std::max(schedule_.judging_step, pass_length_)),
+        next_(schedule_.first_sample),
+        end_(next_ + schedule_.most_samples),
+        share_(keeper.team(), schedule_.noise > 0 || schedule_.seconds ? 1 : (end_ - 1) / pass_length_ - next_ / pass_length_ + 1),
         tiles_(setup.size()),
-        film_(setup.size()),
+        next_of_tile_(tiles_.count(), next_),
+        is_finished_(tiles_.count()),
+        film_(starting_film()),
         caustics_(setup, accelerator),
         workers_(std::cref(setup), std::cref(accelerator)),
-        tally_(progress, static_cast<double>(setup.size().area()) * schedule_.most_samples),
-        unfinished_(tiles_.count()) {
-    std::iota(unfinished_.begin(), unfinished_.end(), 0);
+        tally_(progress, static_cast<double>(setup.size().area()) * (end_ - std::min(next_, end_ - 1)) / keeper.team().size()) {
     if (schedule_.seconds) {
       // Denoising comes out of the time allowed, but may not take more than half of it.
       const double reserved = schedule_.denoise ? denoising_seconds(setup.size()) : 0;
@@ -71,10 +47,13 @@ class PathRender {
     // Under a time limit, the one sample that every pixel must have comes first.
     const bool starts_with_one = schedule_.seconds || glimpse;
     while (has_work()) {
-      add_pass(starts_with_one);
-      if (glimpse && !tally_.is_stopped()) glimpse(film_, done_);
+      work_on_round(starts_with_one);
+      if (glimpse && !verdict_.is_interrupted) glimpse(film_, next_ - schedule_.first_sample);
+      if (verdict_.is_due && has_work()) keeper_.keep(film_, next_, is_finished_);
     }
-    return finish();
+    if (keeper_.wants_last(!verdict_.is_interrupted)) keeper_.keep(film_, next_, is_finished_);
+    if (keeper_.team().size() > 1) film_ = keeper_.gathered(film_);
+    return keeper_.team().is_leader() ? finish() : Rendering{Image({1, 1}), {}, 0, 0, 0, !verdict_.is_interrupted};
   }
 
   /// Renders only the tiles that have a say in when the pixel's own stops. That spreads by one tile
@@ -83,124 +62,163 @@ class PathRender {
   uint32_t samples_at(Pixel pixel) {
     constexpr uint32_t reach = 8;
     const int own = tiles_.containing(pixel);
-    while (has_work() && std::ranges::binary_search(unfinished_, own)) {
-      const uint32_t judgements_left = (schedule_.most_samples - done_ - 1) / judging_step_;
-      std::erase_if(unfinished_, [&](int tile) {
-        return tiles_.steps_between(tile, own) > static_cast<int>(std::min(reach, judgements_left));
-      });
-      do add_pass(false);
-      while (has_work() && done_ % judging_step_ != 0);
+    while (has_work() && is_finished_[own] == 0) {
+      const uint32_t judgements_left = (end_ - 1) / judging_step_ - next_ / judging_step_;
+      for (int tile = 0; tile < tiles_.count(); ++tile) {
+        if (tiles_.steps_between(tile, own) > static_cast<int>(std::min(reach, judgements_left))) is_finished_[tile] = 1;
+      }
+      work_on_round(false);
     }
     return film_.samples_at(pixel);
   }
 
  private:
-  bool has_work() const {
-    return done_ < schedule_.most_samples && !unfinished_.empty() && !must_stop(done_);
+  /// Under another rule for stopping, a resumed render looks at every tile again.
+  Film starting_film() {
+    std::optional<Checkpoint> resumed = keeper_.take_resumed();
+    if (!resumed) return Film(setup_.size());
+    for (int tile = 0; tile < tiles_.count(); ++tile) {
+      kernel::PerRay<Pixel> room;
+      const std::span<const Pixel> pixels = tiles_.pixels(tile, room);
+      next_of_tile_[tile] += resumed->film.samples_at(pixels[0]);
+      if (share_.crew() > 0 || !share_.has_tile(tile)) resumed->film.clear(pixels);
+    }
+    const bool goes_on = keeper_.has_same_schedule(*resumed);
+    next_ = goes_on ? resumed->header.next_sample : std::ranges::min(next_of_tile_);
+    if (goes_on) is_finished_ = resumed->is_tile_finished;
+    return std::move(resumed->film);
   }
 
-  void add_pass(bool starts_with_one) {
-    const uint32_t length = pass_length(setup_.size());
-    if (done_ % length == 0) caustics_.shoot(done_ / length);
-    const uint32_t end = starts_with_one && done_ == 0
-                             ? 1
-                             : std::min(done_ - done_ % length + length, schedule_.most_samples);
-    add_samples(done_, end);
-    done_ = end;
-    if (schedule_.noise > 0 && done_ % judging_step_ == 0) drop_clean_tiles(done_);
+  bool has_work() const {
+    return next_ < end_ && std::ranges::count(is_finished_, 0) > 0 && !verdict_.is_interrupted && !verdict_.is_late;
   }
 
   double share_of_time() const { return stopwatch_.seconds() / seconds_; }
-  bool must_stop(uint32_t done) const {
-    return tally_.is_stopped() || (done > 0 && share_of_time() >= 1);
+  bool is_late() const { return next_ > schedule_.first_sample && share_of_time() >= 1; }
+
+  /// A round is a pass for each crew. A lone crew may break it off, and come back to it.
+  void work_on_round(bool starts_with_one) {
+    const uint32_t start = next_ - next_ % pass_length_;
+    const uint32_t round_end = starts_with_one && next_ == schedule_.first_sample
+                                   ? next_ + 1
+                                   : std::min(start + share_.crews() * pass_length_, end_);
+    const uint32_t own_start = start + share_.crew() * pass_length_;
+    const bool has_tiles_left = !add_samples(std::max(own_start, next_), std::min(own_start + pass_length_, round_end));
+    
+    verdict_ = keeper_.confer({has_tiles_left, tally_.is_stopped(), share_of_time() >= 1});
+    if (verdict_.has_tiles_left) {
+      verdict_.is_late &= next_ > schedule_.first_sample;
+      return;
+    }
+    next_ = round_end;
+    if (schedule_.noise > 0 && next_ % judging_step_ == 0) finish_clean_tiles();
   }
 
-  void add_samples(uint32_t first, uint32_t end) {
+  /// Returns whether every tile of this member got them.
+  bool add_samples(uint32_t first, uint32_t end) {
+    if (first >= end) return true;
+    if (std::exchange(photons_pass_, first / pass_length_) != first / pass_length_) caustics_.shoot(first / pass_length_);
     const kernel::PhotonMap caustics = caustics_.map();
-    tbb::parallel_for(size_t{0}, unfinished_.size(), [&](size_t i) {
-      if (must_stop(first)) return;
+    std::atomic<bool> is_whole = true;
+    std::atomic<bool> has_begun = false;
+    tbb::parallel_for(0, tiles_.count(), [&](int tile) {
+      const uint32_t from = std::max(first, next_of_tile_[tile]);
+      if (from >= end || is_finished_[tile] != 0 || !share_.has_tile(tile)) return;
+      const bool is_called_off = tally_.is_stopped() || is_late() || (has_begun.exchange(true) && keeper_.is_due());
+      if (is_called_off && share_.crews() == 1) {
+        is_whole = false;
+        return;
+      }
       kernel::PerRay<Pixel> room;
-      const std::span<const Pixel> pixels = tiles_.pixels(unfinished_[i], room);
-      workers_.local().render({pixels, first, end}, caustics, nullptr,
+      const std::span<const Pixel> pixels = tiles_.pixels(tile, room);
+      workers_.local().render({pixels, from, end}, caustics, nullptr,
                               [&](const kernel::PixelSample& sample,
                                   const kernel::PathResult& result) { film_.add(sample, result); });
-      tally_.add(static_cast<int>(pixels.size() * (end - first)), share_of_time());
+      next_of_tile_[tile] = end;
+      tally_.add(static_cast<int>(pixels.size() * (end - from)), share_of_time());
     });
+    return is_whole;
   }
 
-  void drop_clean_tiles(uint32_t done) {
+  void finish_clean_tiles() {
+    const double done = next_ - schedule_.first_sample;
     std::vector<double> samples_left(tiles_.count());
-    tbb::parallel_for(size_t{0}, unfinished_.size(), [&](size_t i) {
+    tbb::parallel_for(0, tiles_.count(), [&](int tile) {
+      if (is_finished_[tile] != 0 || !share_.has_tile(tile)) return;
       kernel::PerRay<Pixel> room;
-      const std::span<const Pixel> pixels = tiles_.pixels(unfinished_[i], room);
+      const std::span<const Pixel> pixels = tiles_.pixels(tile, room);
       const double noise = film_.noise(pixels, setup_.view_transform.gain);
-      const double needed =
-          std::min<double>(done * square(noise / schedule_.noise), schedule_.most_samples);
-      samples_left[unfinished_[i]] =
-          std::max(0.0, needed - done) * static_cast<double>(pixels.size());
+      const double needed = std::min<double>(done * square(noise / schedule_.noise), schedule_.most_samples);
+      samples_left[tile] = std::max(0.0, needed - done) * static_cast<double>(pixels.size());
     });
+    tally_.expect(std::reduce(samples_left.begin(), samples_left.end(), tally_.done()));
+    keeper_.team().sum_for_all(samples_left);
     // A tile beside a noisy one may only have missed the same rare, bright paths so far.
     const auto is_noisy = [&](int tile) { return samples_left[tile] > 0; };
-    std::erase_if(unfinished_,
-                  [&](int tile) { return std::ranges::none_of(tiles_.around(tile), is_noisy); });
-    tally_.expect(std::reduce(samples_left.begin(), samples_left.end(), tally_.done()));
+    for (int tile = 0; tile < tiles_.count(); ++tile) {
+      if (std::ranges::none_of(tiles_.around(tile), is_noisy)) is_finished_[tile] = 1;
+    }
   }
 
+  /// Where work is being kept, an interrupt does not stop the denoiser: the picture is soon done.
   Rendering finish() {
     const Stopwatch denoising;
-    const bool denoise = schedule_.denoise && !tally_.is_stopped();
-    const auto keep_going = [&](double /*fraction_done*/) { return tally_.add(0); };
-    Rendering result{.image = denoise ? denoised(film_, setup_, Care::full, keep_going)
+    const bool denoise = schedule_.denoise && !verdict_.is_interrupted;
+    const auto keep_going = [&](double /*fraction_done*/) { return keeper_.wants_last(false) || tally_.add(0); };
+    Rendering result{.image = denoise ? denoised(film_, setup_.keeps_seen(), Care::full, keep_going)
                                       : film_.mean(Film::Channel::color),
                      .rays = caustics_.rays_traced(),
-                     .samples = tally_.done() / static_cast<double>(setup_.size().area()),
-                     .is_complete = !tally_.is_stopped()};
+                     .samples = film_.mean_samples(),
+                     .is_complete = !verdict_.is_interrupted && (keeper_.wants_last(false) || !tally_.is_stopped())};
     if (denoise) result.denoising_seconds = denoising.seconds();
-    for (const Worker& worker : workers_) result.rays += worker.rays_traced();
-    for (const auto& [kind, channel] : {std::pair{LayerKind::albedo, Film::Channel::albedo},
-                                        std::pair{LayerKind::normal, Film::Channel::normal}}) {
-      if (setup_.layers.contains(kind))
-        result.layers.push_back(named_layer(kind, film_.mean(channel)));
-    }
+    for (const PathWorker& worker : workers_) result.rays += worker.rays_traced();
+    result.layers = guide_layers(film_, setup_.layers);
     return result;
   }
 
   Stopwatch stopwatch_;
   const Setup& setup_;
   const Schedule& schedule_;
-  uint32_t judging_step_;
+  Keeper& keeper_;
+  uint32_t pass_length_, judging_step_;
+  uint32_t next_, end_;  ///< Every tile that is not finished has the samples before `next_`.
+  Share share_;
   Tiles tiles_;
+  std::vector<uint32_t> next_of_tile_;
+  std::vector<char> is_finished_;
   Film film_;
   Caustics caustics_;
-  tbb::enumerable_thread_specific<Worker> workers_;
+  std::optional<uint32_t> photons_pass_;
+  tbb::enumerable_thread_specific<PathWorker> workers_;
   Tally tally_;
-  std::vector<int> unfinished_;
-  uint32_t done_ = 0;  ///< The samples in each pixel of the unfinished tiles.
+  Keeper::Verdict verdict_;
   double seconds_ = infinity;
 };
 
 }  // namespace
 
 Rendering render_path(const Setup& setup, const Accelerator& accelerator, const Progress& progress,
-                      const Glimpse& glimpse) {
-  return PathRender(setup, accelerator, progress).run(glimpse);
+                      const Glimpse& glimpse, Keeper& keeper) {
+  return PathRender(setup, accelerator, progress, keeper).run(glimpse);
 }
 
 uint32_t adaptive_samples_at(const Setup& setup, const Accelerator& accelerator, Pixel pixel,
                              const Progress& progress) {
-  return PathRender(setup, accelerator, progress).samples_at(pixel);
+  Keeper nobody;
+  return PathRender(setup, accelerator, progress, nobody).samples_at(pixel);
 }
 
 Rgb inspect_path(const Setup& setup, const Accelerator& accelerator, Pixel pixel, uint32_t samples,
                  RayLog& log, const Progress& progress) {
   Caustics caustics(setup, accelerator);
-  Worker worker(setup, accelerator);
+  PathWorker worker(setup, accelerator);
   const uint32_t length = pass_length(setup.size());
+  const uint32_t start = setup.schedule.first_sample;
   Vec3 sum;
-  for (uint32_t first = 0; first < samples; first += length) {
-    if (progress && !progress(static_cast<double>(first) / samples)) break;
+  for (uint32_t first = start; first < start + samples; first += length - first % length) {
+    if (progress && !progress(static_cast<double>(first - start) / samples)) break;
     caustics.shoot(first / length);
-    worker.render({{&pixel, 1}, first, std::min(first + length, samples)}, caustics.map(), &log,
+    worker.render({{&pixel, 1}, first, std::min(first + length - first % length, start + samples)}, caustics.map(), &log,
                   [&](const kernel::PixelSample& /*sample*/, const kernel::PathResult& result) {
                     sum += to_vec3(result.color);
                   });

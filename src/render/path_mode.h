@@ -10,7 +10,7 @@ class Accelerator;
 
 /// Its layers are the albedo and the normal, where they were asked for.
 Rendering render_path(const Setup& setup, const Accelerator& accelerator, const Progress& progress,
-                      const Glimpse& glimpse);
+                      const Glimpse& glimpse, Keeper& keeper);
 
 /// How many samples the pixel gets before it is found clean.
 uint32_t adaptive_samples_at(const Setup& setup, const Accelerator& accelerator, Pixel pixel,

@@ -16,7 +16,7 @@ class Rebuilder {
 
   std::shared_ptr<const Renderer> last_;
   scene::Description last_description_;
-  std::optional<compile::Section> last_section_;
+  Options last_options_;
 };
 
 }  // namespace lancer::render

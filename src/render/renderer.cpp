@@ -3,6 +3,7 @@
 #include "render/accelerator.h"
 #include "render/classic_mode.h"
 #include "render/layers.h"
+#include "render/long/keeper.h"
 #include "render/matte.h"
 #include "render/outlines.h"
 #include "render/path_mode.h"
@@ -28,14 +29,18 @@ Renderer::Renderer(std::unique_ptr<const Setup> setup, const Renderer* similar)
     accelerator_ = similar->accelerator_;
   if (!accelerator_)
     accelerator_ =
-        std::make_shared<Accelerator>(setup_->geometry(), traces_far_more_than_it_builds(*setup_));
+        std::make_shared<Accelerator>(setup_->compiled.geometry, traces_far_more_than_it_builds(*setup_), similar == nullptr ? nullptr : &similar->accelerator());
 }
 
 Rendering Renderer::render(const Progress& progress, const Glimpse& glimpse) const {
+  Keeper nobody;
+  return render(nobody, progress, glimpse);
+}
+
+Rendering Renderer::render(Keeper& keeper, const Progress& progress, const Glimpse& glimpse) const {
   const bool is_path = setup_->mode == scene::Mode::path;
-  Rendering result = is_path ? render_path(*setup_, *accelerator_, progress, glimpse)
-                             : render_classic(*setup_, *accelerator_, progress);
-  if (!result.is_complete) return result;
+  Rendering result = is_path ? render_path(*setup_, *accelerator_, progress, glimpse, keeper) : render_classic(*setup_, *accelerator_, progress, keeper);
+  if (!result.is_complete || !keeper.team().is_leader()) return result;
   if (setup_->transparent) remove_background(*this, result.image);
   if (setup_->outlines) draw_outlines(*this, result.image);
   for (const LayerKind kind : setup_->layers) {

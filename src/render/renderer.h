@@ -21,6 +21,9 @@ class Renderer {
 
   Rendering render(const Progress& progress = {}, const Glimpse& glimpse = {}) const;
 
+  /// With checkpoints, or as a member of a team. Only the leader gets the picture.
+  Rendering render(Keeper& keeper, const Progress& progress, const Glimpse& glimpse = {}) const;
+
   /// How many samples `render` gives a pixel. Under a time limit nobody can tell, and this says 16.
   uint32_t samples_at(int x, int y, const Progress& progress = {}) const;
 

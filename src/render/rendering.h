@@ -11,6 +11,7 @@ namespace lancer::render {
 using Progress = std::function<bool(double fraction_done)>;
 
 class Film;
+class Keeper;
 
 /// Is shown a path render's film after each pass, with the most samples that a pixel has had.
 using Glimpse = std::function<void(const Film& film, uint32_t samples)>;

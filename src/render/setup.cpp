@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "compile/filters.h"
 #include "render/staging.h"
+#include "scene/animation.h"
 
 namespace lancer::render {
 namespace {
@@ -70,14 +71,15 @@ Schedule schedule_for(const Description& description, const Options& options) {
     if (schedule.denoise && description.studio_up)
       schedule = {.most_samples = 32, .noise = 11, .judging_step = 4, .photons = schedule.photons};
   }
+    schedule.first_sample = options.first_sample.value_or(0);
   return schedule;
 }
 
-Compiled completed(Compiled parts, const Description& description, const Options& options,
-                   Mode mode) {
+Compiled completed(Compiled parts, const Description& at_rest, const Options& options, Mode mode) {
   if (parts.appearance) return parts;
+  const Description description = posed(at_rest, options.frame);
   const scene::Stage stage = scene::find_stage(description);
-  if (!parts.geometry) parts = stage_geometry(description, stage, options);
+  parts = staged(std::move(parts), at_rest, description, stage, options);
   const scene::Lighting lighting =
       scene::choose_lighting(description, stage, parts.own_view, parts.geometry->bounds,
                              {mode, options.view.up, options.no_studio});

@@ -16,6 +16,7 @@ struct Schedule {
   std::optional<double> seconds;
   bool denoise = true;
   bool photons = true;
+  uint32_t first_sample = 0;  ///< `most_samples` are counted from it.
 };
 
 class Accelerator;
@@ -23,14 +24,17 @@ class Accelerator;
 /// What is slow to make, and so is shared among the setups that it suits.
 struct Compiled {
   std::shared_ptr<const compile::Geometry> geometry;
-  // These two come with the geometry. Only a model has its hierarchies so early, to be measured.
+  /// Only a model has its hierarchies so early, to be measured. They come with the geometry.
   std::shared_ptr<const Accelerator> accelerator;
-  scene::View own_view;
+  /// The view of a scene with no camera. It holds for every frame of an animation.
+  std::optional<scene::View> framed_view;
 
   std::shared_ptr<const compile::Appearance> appearance;
-  float metered_gain = 1;  ///< Comes with the appearance.
+  // These two come with the appearance.
+  scene::View own_view;
+  float metered_gain = 1;
 
-  Compiled without_appearance() const { return {geometry, accelerator, own_view}; }
+  Compiled without_appearance() const { return {geometry, accelerator, framed_view}; }
 };
 
 /// Classic for a step of the lab, whatever was asked for.
@@ -45,6 +49,9 @@ class Setup {
   const kernel::Scene& scene() const { return scene_; }
   const compile::Geometry& geometry() const { return *compiled.geometry; }
   ImageSize size() const { return view.camera.size; }
+  /// Whether what the camera sees directly needs no denoising. A lens makes it noisy, and against
+  /// the studio's backdrop there are too few samples for edges to be left as they are.
+  bool keeps_seen() const { return scene_.camera.lens_radius == 0 && !scene_.hides_environments; }
 
   const scene::Mode mode;
   const Compiled compiled;

@@ -39,6 +39,24 @@ Subject subject_in(const Bounds& bounds) {
   return {box, [box](Vec3 way) { return dot(way, box.center()) + dot(abs(way), box.size()) / 2; }};
 }
 
+Subject swept(const Subject& subject, Vec3 up) {
+  constexpr int sides = 16;
+  const Basis plan = floor_plan(normalize(up));
+  const auto extent = [&](Vec3 axis) { return between_planes(subject, axis, -axis); };
+  const Extent height = extent(plan.z);
+  const Vec3 center = plan.to_world({extent(plan.x).middle, extent(plan.y).middle, height.middle});
+  double radius = 0;
+  for (int side = 0; side < sides; ++side) {
+    const Vec3 way = plan.to_world({std::cos(2 * pi * side / sides), std::sin(2 * pi * side / sides), 0});
+    radius = std::max(radius, subject.reach(way) - dot(way, center));
+  }
+  const auto reach = [=](Vec3 way) {
+    const Vec3 local = plan.to_local(way);
+    return dot(way, center) + radius * std::hypot(local.x, local.y) + height.half * std::abs(local.z);
+  };
+  return {subject.bounds, reach, subject.up, subject.is_model};
+}
+
 Basis floor_plan(Vec3 up) {
   const Affine frame = look_at(up, {}, up == Vec3{0, 1, 0} ? Vec3{0, 0, -1} : Vec3{0, 1, 0});
   return {frame.x, frame.y, frame.z};
@@ -83,7 +101,10 @@ View frame_whole(Camera camera, const Subject& subject, Vec3 up, std::optional<V
     frame.origin = frame.vector(
         {centred(frame.x, across, aspect * slope), centred(frame.y, upward, slope), back});
   }
-  camera.target_distance = dot(frame.origin - center, frame.z);
+  // The target is over or under the centre, so that a turn about it keeps the subject in place.
+  const Vec3 level = frame.z - dot(frame.z, up) * up;
+  const Vec3 way = length(level) > 0.5 ? level : frame.z;
+  camera.target_distance = dot(frame.origin - center, way) / dot(frame.z, way);
   return {camera, frame};
 }
 

@@ -22,6 +22,9 @@ struct Subject {
 /// All of a box, or a small one at the origin if that is empty.
 Subject subject_in(const Bounds& bounds);
 
+/// The upright cylinder that a subject sweeps as it turns about its middle.
+Subject swept(const Subject& subject, Vec3 up);
+
 /// To the right, to the back, and up. With +Z up, the front of a model faces -Y; with +Y, +Z.
 Basis floor_plan(Vec3 up);
 

@@ -64,6 +64,7 @@ struct KeyFrame {
   std::optional<Vec3> offset;
   std::optional<Vec3> axis;
   double angle = 0;
+  Vec3 pivot;  ///< Where the origin of the file's frame is, if that is not the object's.
 };
 
 using Content =

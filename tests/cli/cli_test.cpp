@@ -1,47 +1,9 @@
-#include <cstdlib>
-
 #include <OpenImageIO/imageio.h>
-#include <fmt/format.h>
-#include <sys/wait.h>
 
-#include "image/read.h"
-#include "support/pictures.h"
+#include "cli/shell.h"
 
 namespace lancer::test {
 namespace {
-
-namespace fs = std::filesystem;
-
-struct Outcome {
-  int code;
-  std::string out, errors;
-};
-
-/// Runs shell text in an empty folder with one scene, where `lancer` is the program.
-class Cli : public testing::Test {
- protected:
-  void SetUp() override {
-    fs::remove_all(scratch("cli"));
-    write_text("cli/ball.scn",
-               tag("Scene", "",
-                   sphere(1, {0, 0, 0.5}, matte(red)) +
-                       camera({0, -5, 0}, {}, "xResolution='32' yResolution='24'")));
-  }
-
-  static Outcome run(Text script) {
-    setenv("LANCER", LANCER_PROGRAM, 1);
-    setenv("FOLDER", scratch("cli").c_str(), 1);
-    // NOLINTNEXTLINE(bugprone-command-processor): the shell is what is being tested with.
-    const int status = std::system(
-        fmt::format(R"(lancer() {{ "$LANCER" "$@"; }}; cd "$FOLDER"; ({}) >../out 2>../errors)",
-                    script)
-            .c_str());
-    return {WEXITSTATUS(status), read_text(scratch("out")), read_text(scratch("errors"))};
-  }
-
-  static int64_t files() { return std::distance(fs::directory_iterator(scratch("cli")), {}); }
-  static Image image(Text name) { return to_image(read_bitmap(scratch("cli/" + name))); }
-};
 
 TEST_F(Cli, InspectPrintsAPixelsRaysWithRendersOptions) {
   const Outcome text =
@@ -145,14 +107,6 @@ TEST_F(Cli, AFailedWriteKeepsTheOldFile) {
   EXPECT_EQ(run("ulimit -f 1; lancer render ball.scn --size 200x200 -o a.exr").code, 1);
   EXPECT_EQ(read_text(scratch("cli/a.exr")), "old");
   EXPECT_EQ(files(), 2);
-}
-
-TEST_F(Cli, AnInterruptIsExit130AndLeavesNothing) {
-  EXPECT_EQ(
-      run(R"(timeout --preserve-status -s INT 2 "$LANCER" render ball.scn --size 999x999 --samples 999999)")
-          .code,
-      130);
-  EXPECT_EQ(files(), 1);
 }
 
 TEST_F(Cli, AnSrgbTexelOnAUnitEmitterComesBackUnchanged) {

@@ -25,8 +25,7 @@ std::string complaints_about(const std::filesystem::path& path, const LoadOption
   } catch (const Error& failure) {
     text = failure.what();
   }
-  for (const Diagnostic& diagnostic : diagnostics.all()) text.insert(0, to_string(diagnostic));
-  return text;
+  return to_string(diagnostics) + text;
 }
 
 std::string cube_obj() {

@@ -6,25 +6,16 @@
 #include "image/compare.h"
 
 namespace lancer::test {
-namespace {
-
-std::string printed(const Diagnostics& diagnostics) {
-  std::string text;
-  for (const Diagnostic& diagnostic : diagnostics.all()) text += to_string(diagnostic);
-  return text;
-}
-
-}  // namespace
 
 scene::Description load(Text body) {
   Diagnostics diagnostics;
   try {
     scene::Description description =
         load_scene(write_text("scene.scn", tag("Scene", "", body)), diagnostics);
-    EXPECT_EQ(printed(diagnostics), "");
+    EXPECT_EQ(to_string(diagnostics), "");
     return description;
   } catch (const Error&) {
-    ADD_FAILURE() << printed(diagnostics);
+    ADD_FAILURE() << to_string(diagnostics);
     throw;
   }
 }
@@ -34,9 +25,9 @@ std::string diagnostics_of(Text file) {
   try {
     load_scene(write_text("scene.scn", file), diagnostics);
   } catch (const Error& failure) {
-    return printed(diagnostics) + "failed: " + failure.what();
+    return to_string(diagnostics) + "failed: " + failure.what();
   }
-  return printed(diagnostics);
+  return to_string(diagnostics);
 }
 
 Image picture(Text body, const Options& options) {

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "live/navigation.h"
 #include "model/relay.h"
+#include "scene/animation.h"
 #include "theme.h"
 
 namespace lancer::viewer {
@@ -71,7 +72,7 @@ void Inspection::record(bool is_new_pixel) {
     const bool waits = !is_new_pixel && renderer.setup().mode == scene::Mode::path;
     if (waits && !live::wait_unless(outdated, std::chrono::milliseconds(200))) return;
     const auto report = std::make_shared<const inspect::Report>(
-        record_pixel(renderer, description, file->source, target.pixel,
+        record_pixel(renderer, posed(description, options.frame), file->source, target.pixel,
                      [&](double /*share*/) { return !outdated.stop_requested(); }));
     if (waits && outdated.stop_requested()) return;
     relay(this, [=, this] {

@@ -58,8 +58,7 @@ void SceneFile::load(const fs::path& path, Purpose purpose) {
     } catch (const Error& failure) {
       summary = printable(failure.what());
     }
-    std::string text;
-    for (const Diagnostic& diagnostic : diagnostics.all()) text += to_string(diagnostic);
+    const std::string text = to_string(diagnostics);
     relay(this, [=, this, said = to_qt(trim(text + summary))] {
       if (!outdated.stop_requested()) finish(path, purpose, scene.get(), said);
     });

@@ -2,6 +2,7 @@
 
 #include "live/navigation.h"
 #include "model/relay.h"
+#include "scene/animation.h"
 #include "theme.h"
 
 namespace lancer::viewer {
@@ -17,7 +18,10 @@ Workspace::Workspace(render::Options options)
           }) {}
 
 void Workspace::open(LoadedScene loaded) {
-  if (document_) options_.section.reset();
+  if (document_) {
+ options_.section.reset();
+ options_.frame.reset();
+ }
   document_ = std::make_unique<live::Document>(std::move(loaded));
   view_.reset();
   stored_views_ = {};
@@ -64,6 +68,8 @@ void Workspace::save_as(const std::filesystem::path& path) {
 
 /// The selection stays if the same way through the new scene still leads somewhere.
 void Workspace::note_replacement() {
+  rides_camera_ = false;
+  posed_ = scene::posed(description(), options_.frame);
   for (size_t i = 1; i < selection_.size(); ++i) {
     const auto* group =
         std::get_if<scene::Group>(&description().objects[selection_[i - 1]].content);
@@ -77,7 +83,8 @@ void Workspace::note_replacement() {
 void Workspace::note_edit() {
   ++revision_;
   request_picture();
-  stage_ = scene::find_stage(description());
+  posed_ = scene::posed(description(), options_.frame);
+  stage_ = scene::find_stage(posed_);
   if (!picture_.request || !description().has_same_shapes(picture_.request->version.description))
     measure_selection();
   Q_EMIT edited();
@@ -92,6 +99,15 @@ void Workspace::change_options(const std::function<void(render::Options&)>& chan
 
 void Workspace::set_exposure(double stops) {
   options_.exposure = stops;
+  Q_EMIT options_changed();
+}
+
+void Workspace::set_frame(double frame) {
+  if (!document_) return;
+  rides_camera_ = rides_camera_ || view_ == own_view();
+  options_.frame = frame;
+  note_edit();
+  measure_selection();
   Q_EMIT options_changed();
 }
 
@@ -113,6 +129,7 @@ void Workspace::move_view(const std::function<scene::View(scene::View)>& change)
 
 void Workspace::set_view(const scene::View& view) {
   view_ = view;
+  rides_camera_ = false;
   request_picture();
 }
 
@@ -141,7 +158,7 @@ void Workspace::select(live::ObjectPath path) {
 }
 
 void Workspace::measure_selection() {
-  selection_bounds_ = selection_.size() > 1 ? live::bounds_of(description(), selection_) : Bounds{};
+  selection_bounds_ = selection_.size() > 1 ? live::bounds_of(posed_, selection_) : Bounds{};
 }
 
 void Workspace::set_overlay(bool Overlays::* which, bool shown) {
@@ -164,7 +181,7 @@ void Workspace::set_canvas(ImageSize size, bool is_traced) {
 
 void Workspace::request_picture() {
   if (!document_) return;
-  render_.show({++requests_, revision_, document_->version(), options_, view_, size_, is_traced_});
+  render_.show({++requests_, revision_, document_->version(), options_, rides_camera_ ? std::nullopt : view_, size_, is_traced_});
 }
 
 void Workspace::receive(live::Picture picture) {
@@ -172,7 +189,7 @@ void Workspace::receive(live::Picture picture) {
   const uint64_t shown = picture_.request ? picture_.request->number : 0;
   if (number < std::max(shown, first_of_scene_)) return;
   picture_ = std::move(picture);
-  if (!view_) view_ = own_view();
+  if (!view_ || rides_camera_) view_ = own_view();
   if (number > shown) Q_EMIT renderer_changed();
   Q_EMIT picture_changed();
 }

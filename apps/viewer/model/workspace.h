@@ -27,6 +27,8 @@ class Workspace : public QObject {
   /// Null until a scene is open. The functions that change a scene do nothing until then.
   const live::Document* document() const { return document_.get(); }
   const scene::Description& description() const { return document_->description(); }
+  /// These two are at the present frame.
+  const scene::Description& posed() const { return posed_; }
   const scene::Stage& stage() const { return stage_; }
   void open(LoadedScene loaded);
   void reload(LoadedScene loaded);
@@ -40,6 +42,8 @@ class Workspace : public QObject {
   void change_options(const std::function<void(render::Options&)>& change);
   /// It only changes how the picture is shown, so samples are kept.
   void set_exposure(double stops);
+  /// A view from the scene's camera goes along with it.
+  void set_frame(double frame);
   ViewTransform view_transform(const live::Picture& picture) const;
 
   /// Absent until the first picture.
@@ -88,7 +92,9 @@ class Workspace : public QObject {
   void receive(live::Picture picture);
 
   std::unique_ptr<live::Document> document_;
+  scene::Description posed_;
   scene::Stage stage_;
+  bool rides_camera_ = false;
   render::Options options_;
   std::optional<scene::View> view_;
   std::array<std::optional<scene::View>, view_slots> stored_views_;

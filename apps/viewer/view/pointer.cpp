@@ -40,7 +40,7 @@ void Pointer::press(const QMouseEvent& event) {
     return;
   if (const std::optional<LightHandle> handle = handle_under(pressed_)) {
     held_light_ = handle->index;
-    workspace_.select(live::path_to(workspace_.description(),
+    workspace_.select(live::path_to(workspace_.posed(),
                                     workspace_.stage().light_objects[handle->index].id,
                                     handle->position));
   }
@@ -87,7 +87,7 @@ void Pointer::click(const QMouseEvent& event) {
   } else if (const std::optional<kernel::RayId> ray = hit_under(event.position())) {
     models_.inspection.choose_ray(*ray);
   } else if (picture.request->version.file == workspace_.document()->version().file) {
-    workspace_.select(live::pick(*picture.renderer, workspace_.description(),
+    workspace_.select(live::pick(*picture.renderer, workspace_.posed(),
                                  live::Projection(pane_.view()).ray(to_pixel(event.position()))));
   }
 }

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "render/rendering.h"
+
+namespace lancer::cli {
+
+struct Timings {
+  double load = 0, build = 0, render = 0, write = 0;
+};
+
+void print_stats(const Timings& seconds, const render::Rendering& rendering);
+
+}  // namespace lancer::cli

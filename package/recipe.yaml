@@ -1,0 +1,50 @@
+package:
+  name: lancer
+  version: 0.1.0
+
+source:
+  path: ..
+
+build:
+  number: 0
+  script:
+    - cmake -S . -B out -G Ninja -DCMAKE_BUILD_TYPE=Release -DLANCER_TESTS=OFF
+      -DCMAKE_PREFIX_PATH="$PREFIX" -DCMAKE_INSTALL_PREFIX="$PREFIX"
+    - cmake --build out --parallel "$CPU_COUNT"
+    - cmake --install out
+
+requirements:
+  build:
+    - gxx_linux-64 14.*
+    - cmake 4.*
+    - ninja
+  # The versions are those of environment.yml. Each library pins itself for running.
+  host:
+    - assimp 6.0.*
+    - cli11 2.7.*
+    - embree 4.4.*
+    - fast_float 8.*
+    - fmt 12.*
+    - geos 3.*
+    - libgl-devel 1.*
+    - libhwy 1.4.*
+    - libiconv 1.*
+    - libopenimageio 3.1.*
+    - nlohmann_json 3.*
+    - openimagedenoise 2.5.*
+    - openmpi 5.*
+    - pugixml 1.15.*
+    - qhull 2020.2.*
+    - qt6-main 6.*
+    - tbb-devel 2023.*
+  run:
+    - ${{ pin_compatible("embree", upper_bound="x.x") }}
+    - ${{ pin_compatible("libopenimageio", upper_bound="x.x") }}
+    - ${{ pin_compatible("openimagedenoise", upper_bound="x.x") }}
+
+tests:
+  - script:
+      - lancer render "$PREFIX/share/lancer/examples/die.scn" --mode path --size 64x48
+
+about:
+  summary: A fast ray tracer for exact solids and meshes, and one you can look inside

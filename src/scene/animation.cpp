@@ -1,0 +1,76 @@
+#include "scene/animation.h"
+
+#include <utility>
+
+#include "scene/stage.h"
+
+namespace lancer::scene {
+namespace {
+
+/// Linear among the keys for which `value_of` gives something, from zero at time 0.
+template <class ValueOf>
+Vec3 interpolate(std::vector<KeyFrame> keys, double time, ValueOf value_of) {
+  std::ranges::stable_sort(keys, {}, &KeyFrame::time);
+  double earlier_time = 0;
+  Vec3 earlier;
+  for (const KeyFrame& key : keys) {
+    const std::optional<Vec3> value = value_of(key);
+    if (!value) continue;
+    if (key.time > time) return earlier + (time - earlier_time) / (key.time - earlier_time) * (*value - earlier);
+    earlier_time = key.time;
+    earlier = *value;
+  }
+  return earlier;
+}
+
+/// A turn is its axis times its angle, so keys about one axis blend their angles, past a whole turn too.
+Affine motion(const std::vector<KeyFrame>& keys, double time) {
+  const Vec3 offset = interpolate(keys, time, std::mem_fn(&KeyFrame::offset));
+  const Vec3 turn = interpolate(keys, time, [](const KeyFrame& key) {
+    return key.axis ? std::optional(key.angle * normalize_or(*key.axis, {})) : std::nullopt;
+  });
+  const Vec3 pivot = keys.front().pivot;
+  return translation(offset + pivot) * (turn == Vec3{} ? Affine{} : rotation(turn, length(turn))) * translation(-pivot);
+}
+
+}  // namespace
+
+Description posed(Description scene, std::optional<double> frame) {
+  for (uint32_t i = 0; frame && i < scene.objects.size(); ++i) {
+    if (std::as_const(scene).objects[{i}].keys.empty()) continue;
+    Object& object = scene.objects[{i}];
+    object.parent_from_object = object.parent_from_object * motion(object.keys, *frame);
+  }
+  return scene;
+}
+
+double last_key_time(const Description& scene) {
+  double last = 0;
+  for (const Object& object : scene.objects) {
+    for (const KeyFrame& key : object.keys) last = std::max(last, key.time);
+  }
+  return last;
+}
+
+bool moves_shapes(const Description& scene) {
+  bool found = false;
+  const auto look_for_shape = [&](const Placed& /*placed*/, const Object& object) {
+    found = found || !(std::holds_alternative<Group>(object.content) || std::holds_alternative<Id<Light>>(object.content) ||
+                       std::holds_alternative<Id<Camera>>(object.content));
+    return !found;
+  };
+  traverse(scene, placed_root(scene), [&](const Placed& placed, const Object& object) {
+    if (!object.keys.empty()) traverse(scene, placed, look_for_shape);
+    return object.keys.empty() && !found;
+  });
+  return found;
+}
+
+View turned(View view, const Bounds& subject, double angle) {
+  const Vec3 pivot = target_of(view, subject_in(subject).bounds);
+  view.world_from_camera = translation(pivot) * rotation(view.camera.up.value_or(Vec3{0, 0, 1}), -angle) *
+                           translation(-pivot) * view.world_from_camera;
+  return view;
+}
+
+}  // namespace lancer::scene
