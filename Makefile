@@ -30,7 +30,6 @@ package: $(PACKAGER)/.ready
 test: build/build.ninja
 	@$(IN_ENV) cmake --build build
 	@$(IN_ENV) ctest --test-dir build --output-on-failure --no-tests=error --parallel
-	@tools/with-display true || true
 
 # Edits a scene while it renders, under the thread sanitizer.
 races: $(ENV)/.ready

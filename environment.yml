@@ -22,7 +22,7 @@ dependencies:
   - qt6-main=6
   - libgl-devel=1
   - qhull=2020.2
-    - geos=3
+  - geos=3
   - openmpi=5
   - gtest=1.17
   - rapidcheck=2023.4.13

@@ -30,20 +30,24 @@ render::Options options_for(const Settings& settings) {
                           .transparent = settings.transparent,
                           .no_denoise = !settings.denoise};
   if (settings.mode) options.mode = static_cast<scene::Mode>(*settings.mode);
-  if (settings.size) require_within_limits(options.view.size.emplace(ImageSize{(*settings.size)[0], (*settings.size)[1]}));
+  if (settings.size)
+    require_within_limits(
+        options.view.size.emplace(ImageSize{(*settings.size)[0], (*settings.size)[1]}));
   return options;
 }
 
 /// Calls `use` with a renderer, on the threads that were asked for.
 template <class Use>
-auto with_renderer(const scene::Description& description, const Source& source, const Settings& settings, Use use) {
+auto with_renderer(const scene::Description& description, const Source& source,
+                   const Settings& settings, Use use) {
   Diagnostics diagnostics;
   try {
     scene::validate(description, source, diagnostics);
   } catch (const Error&) {
     throw Error(diagnostics.all().front().message);
   }
-  tbb::task_arena arena(within(settings.threads, 1, limits::threads, "threads").value_or(tbb::task_arena::automatic));
+  tbb::task_arena arena(
+      within(settings.threads, 1, limits::threads, "threads").value_or(tbb::task_arena::automatic));
   return arena.execute([&] { return use(render::Renderer(description, options_for(settings))); });
 }
 
@@ -64,17 +68,22 @@ void Picture::save(const std::filesystem::path& path) const {
 }
 
 Picture Scene::render(const Settings& settings, const std::function<bool(double)>& progress) const {
-  return with_renderer(content_->description, *content_->source, settings, [&](const render::Renderer& renderer) {
-    return Picture(std::make_shared<Picture::Content>(Picture::Content{
-        renderer.render(progress), renderer.setup().view_transform, settings.transparent ? Alpha::kept : Alpha::unused, content_->description.files}));
-  });
+  return with_renderer(
+      content_->description, *content_->source, settings, [&](const render::Renderer& renderer) {
+        return Picture(std::make_shared<Picture::Content>(Picture::Content{
+            renderer.render(progress), renderer.setup().view_transform,
+            settings.transparent ? Alpha::kept : Alpha::unused, content_->description.files}));
+      });
 }
 
 PixelRays Scene::inspect(int x, int y, const Settings& settings) const {
-  return with_renderer(content_->description, *content_->source, settings, [&](const render::Renderer& renderer) {
-    const inspect::Report report = inspect::record_pixel(renderer, content_->description, *content_->source, {x, y});
-    return PixelRays{{report.color.r, report.color.g, report.color.b}, as_text(report), as_json(report)};
-  });
+  return with_renderer(
+      content_->description, *content_->source, settings, [&](const render::Renderer& renderer) {
+        const inspect::Report report =
+            inspect::record_pixel(renderer, content_->description, *content_->source, {x, y});
+        return PixelRays{
+            {report.color.r, report.color.g, report.color.b}, as_text(report), as_json(report)};
+      });
 }
 
 }  // namespace lancer

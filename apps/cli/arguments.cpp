@@ -5,7 +5,6 @@
 #include "reference.h"
 #include "restyling.h"
 
-
 namespace lancer::cli {
 namespace {
 
@@ -100,7 +99,8 @@ void add_path_options(CLI::App& command, render::Options& options) {
   path.add("--time", "SECONDS", options.seconds, parse_positive, "Sample for this long");
   path.add("--noise", "LEVELS", options.noise, parse_positive,
            "Sample until noise is this many levels of 255");
-  path.whole("--first-sample", options.first_sample, 0, limits::samples - 1, "Count --samples from this one, for a part to be merged (0)");
+  path.whole("--first-sample", options.first_sample, 0, limits::samples - 1,
+             "Count --samples from this one, for a part to be merged (0)");
   path.flag("--no-denoise", options.no_denoise, "Leave the estimate as it is");
   path.choice(
       "--strategy", "NAME", options.strategy,
@@ -113,24 +113,32 @@ constexpr int unspecified_turn = -1, usual_turn = 72;
 
 void add_animation_options(CLI::App& command, TracingCommand& tracing) {
   OptionGroup animation(command, "Animation");
-  animation.add("--frames", "A-B", tracing.frames, parse_frames, "Render these frames, to numbered images");
-  animation.add("--turntable", "[FRAMES]", tracing.options.turntable,
-                [](const std::string& text) { return text == "all" ? unspecified_turn : static_cast<int>(parse_whole(text, 1, limits::frame)); },
-                "Turn once around the scene in this many frames (those of --frames, or 72)");
+  animation.add("--frames", "A-B", tracing.frames, parse_frames,
+                "Render these frames, to numbered images");
+  animation.add(
+      "--turntable", "[FRAMES]", tracing.options.turntable,
+      [](const std::string& text) {
+        return text == "all" ? unspecified_turn
+                             : static_cast<int>(parse_whole(text, 1, limits::frame));
+      },
+      "Turn once around the scene in this many frames (those of --frames, or 72)");
 }
 
 /// Checks what depends on several options, and fills in what follows from them.
 void settle(TracingCommand& tracing) {
   render::Options& options = tracing.options;
   if (options.turntable == unspecified_turn)
-    options.turntable = tracing.frames ? tracing.frames->last - tracing.frames->first + 1 : usual_turn;
+    options.turntable =
+        tracing.frames ? tracing.frames->last - tracing.frames->first + 1 : usual_turn;
   if (options.turntable && !tracing.frames) tracing.frames = {0, *options.turntable - 1};
   if (tracing.frames) options.frame = tracing.frames->first;
   if (!options.first_sample) return;
   if (!options.samples || options.noise || options.seconds)
-    throw CLI::ValidationError("--first-sample", "it needs --samples, and neither --noise nor --time");
+    throw CLI::ValidationError("--first-sample",
+                               "it needs --samples, and neither --noise nor --time");
   if (*options.first_sample + *options.samples > limits::samples)
-    throw CLI::ValidationError("--first-sample", fmt::format("with --samples it may reach {}", limits::samples));
+    throw CLI::ValidationError("--first-sample",
+                               fmt::format("with --samples it may reach {}", limits::samples));
 }
 
 /// CLI11 would take a scene's name for the optional count of `--turntable`.
@@ -139,7 +147,8 @@ std::vector<std::string> last_word_first(int count, char* const* arguments) {
   for (int i = 1; i < count; ++i) {
     words.emplace_back(arguments[i]);
     const std::string_view next = i + 1 < count ? arguments[i + 1] : "";
-    if (words.back() == "--turntable" && (next.empty() || next.find_first_not_of("0123456789") != std::string_view::npos))
+    if (words.back() == "--turntable" &&
+        (next.empty() || next.find_first_not_of("0123456789") != std::string_view::npos))
       words.emplace_back("all");
   }
   std::ranges::reverse(words);
@@ -152,7 +161,8 @@ void add_tone(OptionGroup& output, std::optional<Tone>& tone) {
                 "The curve of an 8-bit image");
 }
 
-void require_exr_for_layers(const std::set<render::LayerKind>& layers, const std::filesystem::path& output) {
+void require_exr_for_layers(const std::set<render::LayerKind>& layers,
+                            const std::filesystem::path& output) {
   if (!layers.empty() && lower_case(output.extension().string()) != ".exr")
     throw CLI::ValidationError("--layers", "only an EXR holds layers; add -o NAME.exr");
 }
@@ -195,13 +205,16 @@ void add_render(CLI::App& app, RenderCommand& render, Request& request) {
   output.flag("-q,--quiet", render.quiet, "Show no progress bar");
   add_tracing_options(command, render);
   OptionGroup keeping(command, "Checkpoints");
-  keeping.path("--checkpoint", render.checkpoint, "Keep the sums in this EXR, after the render too");
+  keeping.path("--checkpoint", render.checkpoint,
+               "Keep the sums in this EXR, after the render too");
   keeping.flag("--resume", render.resume, "Go on from the checkpoint, or add samples to it");
-  keeping.add("--checkpoint-every", "SECONDS", render.checkpoint_seconds, parse_positive, "Between two (enough for them to take 1% of the time)");
+  keeping.add("--checkpoint-every", "SECONDS", render.checkpoint_seconds, parse_positive,
+              "Between two (enough for them to take 1% of the time)");
 }
 
 void add_merge(CLI::App& app, MergeCommand& merge, Request& request) {
-  CLI::App& command = *app.add_subcommand("merge", "Join checkpoints that hold different samples of one render");
+  CLI::App& command =
+      *app.add_subcommand("merge", "Join checkpoints that hold different samples of one render");
   command.callback([&] {
     require_exr_for_layers(merge.layers, merge.output);
     request = merge;
@@ -210,9 +223,11 @@ void add_merge(CLI::App& app, MergeCommand& merge, Request& request) {
   OptionGroup output(command, "Output");
   output.path("-o,--output", merge.output, "The image");
   command.get_option("--output")->required();
-  output.add("--exposure", "STOPS", merge.exposure, parse_stops, "Brighten it from that of the first part");
+  output.add("--exposure", "STOPS", merge.exposure, parse_stops,
+             "Brighten it from that of the first part");
   add_tone(output, merge.tone);
-  output.add("--layers", "LIST", merge.layers, parse_layers, "More channels for an EXR: albedo,normal");
+  output.add("--layers", "LIST", merge.layers, parse_layers,
+             "More channels for an EXR: albedo,normal");
   output.flag("--no-denoise", merge.no_denoise, "Leave the estimate as it is");
   output.flag("-q,--quiet", merge.quiet, "Print nothing");
 }
@@ -220,15 +235,19 @@ void add_merge(CLI::App& app, MergeCommand& merge, Request& request) {
 void add_inspect(CLI::App& app, InspectCommand& inspect, Request& request) {
   CLI::App& command = *app.add_subcommand("inspect", "Print every ray of one pixel, as a tree");
   command.callback([&] {
- settle(inspect);
- request = inspect; });
+    settle(inspect);
+    request = inspect;
+  });
   OptionGroup pixel(command, "Inspection");
   pixel.add("--pixel", "X,Y", inspect.pixel, parse_pixel, "Which one, from 0,0 at the top left");
   command.get_option("--pixel")->required();
   pixel.flag("--json", inspect.json, "Print JSON instead of text");
   add_tracing_options(command, inspect);
   // So that a render's command line can be inspected by changing one word.
-  command.add_option("-o,--output,--layers,--checkpoint,--checkpoint-every")->expected(1)->take_last()->group("");
+  command.add_option("-o,--output,--layers,--checkpoint,--checkpoint-every")
+      ->expected(1)
+      ->take_last()
+      ->group("");
   command.add_flag("-q,--quiet,--stats,--resume")->group("");
 }
 
@@ -289,11 +308,14 @@ Request parse_arguments(int count, char* const* arguments) {
   add_check(app, check, request);
   add_diff(app, diff, request);
   add_merge(app, merge, request);
-  for (const auto& [name, text_of] : {std::pair{"--manual-page", &manual_page}, {"--bash-completion", &bash_completion}}) {
-    app.add_flag_callback(name, [&app, text_of] {
-      fmt::print("{}", text_of(app));
-      throw CLI::Success();
-    })->group("");
+  for (const auto& [name, text_of] :
+       {std::pair{"--manual-page", &manual_page}, {"--bash-completion", &bash_completion}}) {
+    app.add_flag_callback(name,
+                          [&app, text_of] {
+                            fmt::print("{}", text_of(app));
+                            throw CLI::Success();
+                          })
+        ->group("");
   }
   try {
     app.parse(last_word_first(count, arguments));

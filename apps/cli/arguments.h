@@ -11,8 +11,8 @@ struct Exit {
   int code = exit_done;
 };
 
-using Request =
-    std::variant<Exit, RenderCommand, MergeCommand, InspectCommand, ViewCommand, CheckCommand, DiffCommand>;
+using Request = std::variant<Exit, RenderCommand, MergeCommand, InspectCommand, ViewCommand,
+                             CheckCommand, DiffCommand>;
 
 Request parse_arguments(int count, char* const* arguments);
 

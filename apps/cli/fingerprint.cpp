@@ -40,7 +40,9 @@ std::string word_of(std::optional<Enum> value, const std::array<const char*, cou
 std::string text_of(std::span<const scene::Restyling> restylings) {
   std::vector<std::string> each;
   for (const auto& [of_color, preset, new_color] : restylings)
-    each.push_back(text_of(of_color) + "=" + word_of(preset, std::array{"matte", "glossy", "metal", "glass"}) + ":" + text_of(new_color));
+    each.push_back(text_of(of_color) + "=" +
+                   word_of(preset, std::array{"matte", "glossy", "metal", "glass"}) + ":" +
+                   text_of(new_color));
   return fmt::format("{}", fmt::join(each, " "));
 }
 
@@ -71,7 +73,8 @@ render::Fingerprint with_settings(render::Fingerprint fingerprint, const LoadOpt
   note("--fov", view.field_of_view ? fmt::format("{:.12g}", degrees(*view.field_of_view)) : "");
   note("--section", text_of(options.section));
   note("--depth", text_of(options.depth));
-  note("--filter", word_of(options.filter, std::array{"box", "tent", "gaussian", "blackman-harris"}));
+  note("--filter",
+       word_of(options.filter, std::array{"box", "tent", "gaussian", "blackman-harris"}));
   note("--frames", text_of(options.frame));
   note("--turntable", text_of(options.turntable));
   note("-D", fmt::format("{}", fmt::join(load.definitions, " ")));
@@ -83,7 +86,9 @@ render::Fingerprint with_settings(render::Fingerprint fingerprint, const LoadOpt
   if (is_classic) {
     note("--samples", text_of(setup.classic.samples));
     note("--shadow-samples", text_of(options.shadow_samples));
-    note("--shading", word_of(options.shading, std::array{"flat", "diffuse", "phong", "shadows", "mirrors", "textures", "normals", "uv", "depth"}));
+    note("--shading",
+         word_of(options.shading, std::array{"flat", "diffuse", "phong", "shadows", "mirrors",
+                                             "textures", "normals", "uv", "depth"}));
   } else {
     note("--strategy", word_of(options.strategy, std::array{"", "lights", "materials"}));
   }

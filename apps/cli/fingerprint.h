@@ -6,7 +6,8 @@
 
 namespace lancer::cli {
 
-/// The content of a scene's files. Where they are, and what the scene itself is called, is left out.
+/// The content of a scene's files. Where they are, and what the scene itself is called, is left
+/// out.
 render::Fingerprint files_fingerprint(std::span<const std::filesystem::path> files);
 
 /// Adds the options that change what a sample is.

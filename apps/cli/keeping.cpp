@@ -16,7 +16,8 @@ using render::CheckpointHeader;
 constexpr int widest_gap = 20;
 
 fs::path unnamed_checkpoint(const fs::path& image, int number) {
-  return fs::path(image).concat(number == 1 ? ".checkpoint.exr" : fmt::format(".checkpoint-{}.exr", number));
+  return fs::path(image).concat(number == 1 ? ".checkpoint.exr"
+                                            : fmt::format(".checkpoint-{}.exr", number));
 }
 
 /// Those that exist, and then a name that is free.
@@ -47,7 +48,8 @@ std::string differences(const CheckpointHeader& stored, const CheckpointHeader& 
 void require_same_render(const fs::path& path, const CheckpointHeader& wanted) {
   const std::string unlike = differences(render::read_checkpoint_header(path), wanted);
   if (!unlike.empty())
-    throw Error(fmt::format("cannot resume from {}: it is of another render; what differs: {}", path.string(), unlike));
+    throw Error(fmt::format("cannot resume from {}: it is of another render; what differs: {}",
+                            path.string(), unlike));
 }
 
 /// The same command again picks its work up unasked, since that gives the same picture.
@@ -56,7 +58,8 @@ fs::path choose_unnamed(const fs::path& image, const CheckpointHeader& wanted, b
   for (const fs::path& path : std::span(paths).first(paths.size() - 1)) {
     try {
       const CheckpointHeader stored = render::read_checkpoint_header(path);
-      if (differences(stored, wanted).empty() && (resume || stored.schedule == wanted.schedule)) return path;
+      if (differences(stored, wanted).empty() && (resume || stored.schedule == wanted.schedule))
+        return path;
     } catch (const Error&) {
       if (resume) throw;
     }
@@ -73,7 +76,8 @@ void require_agreement(const render::Keeping& keeping, const render::Team& team)
   std::array total{own};
   team.sum_for_all(total);
   if (total[0] != own * team.size())
-    throw Error("the ranks do not all see the same scene and checkpoint; put both on a shared file system");
+    throw Error(
+        "the ranks do not all see the same scene and checkpoint; put both on a shared file system");
 }
 
 }  // namespace
@@ -83,19 +87,23 @@ bool has_unnamed_checkpoint(const fs::path& image) { return unnamed_checkpoints(
 render::Keeping plan_keeping(const RenderCommand& command, const Outputs& outputs,
                              CheckpointHeader header, const render::Team& team) {
   const bool is_named = !outputs.checkpoint.empty();
-  const fs::path path = is_named ? outputs.checkpoint : choose_unnamed(outputs.image, header, command.resume);
+  const fs::path path =
+      is_named ? outputs.checkpoint : choose_unnamed(outputs.image, header, command.resume);
   render::Keeping keeping{.path = path,
                           .header = std::move(header),
                           .keeps_finished = is_named,
                           .least_seconds = command.checkpoint_seconds.value_or(is_named ? 1 : 5),
                           .is_paced = !command.checkpoint_seconds};
   keeping.on_failure = [has_warned = false](const std::string& cause) mutable {
-    if (!std::exchange(has_warned, true)) fmt::print(stderr, "lancer: warning: {}\n", printable(cause));
+    if (!std::exchange(has_warned, true))
+      fmt::print(stderr, "lancer: warning: {}\n", printable(cause));
   };
   const bool speaks = team.is_leader() && !command.quiet;
   if (fs::exists(path)) {
     if (is_named && !command.resume)
-      throw Error(fmt::format("{} exists, and may hold work; add --resume to go on from it, or remove it", path.string()));
+      throw Error(
+          fmt::format("{} exists, and may hold work; add --resume to go on from it, or remove it",
+                      path.string()));
     require_same_render(path, keeping.header);
     keeping.resumed = render::read_checkpoint(path);
     if (speaks) fmt::print(stderr, "Going on from {}\n", printable(path.string()));

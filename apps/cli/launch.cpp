@@ -15,7 +15,8 @@ namespace {
 /// 0 if it is not set.
 int count_in(const char* variable) {
   int count = 0;
-  if (const char* text = std::getenv(variable)) std::from_chars(text, text + std::strlen(text), count);
+  if (const char* text = std::getenv(variable))
+    std::from_chars(text, text + std::strlen(text), count);
   return count;
 }
 
@@ -33,17 +34,21 @@ std::unique_ptr<render::Team> join_team() {
       std::filesystem::canonical("/proc/self/exe").parent_path() / "../lib/lancer/liblancer_mpi.so";
   void* library = dlopen(plug_in.c_str(), RTLD_NOW | RTLD_GLOBAL);
   if (library == nullptr) throw Error(fmt::format("cannot render with MPI: {}", dlerror()));
-  std::unique_ptr<render::Team> team(reinterpret_cast<render::Team* (*)()>(dlsym(library, "lancer_join_mpi"))());
+  std::unique_ptr<render::Team> team(
+      reinterpret_cast<render::Team* (*)()>(dlsym(library, "lancer_join_mpi"))());
   if (team->size() != launched_ranks())
-    throw Error("the ranks cannot find each other; launch them with the MPI that Lancer was built with");
+    throw Error(
+        "the ranks cannot find each other; launch them with the MPI that Lancer was built with");
   return team;
 }
 
 void claim_cores(Machine& machine) {
   const int neighbours = count_in("OMPI_COMM_WORLD_LOCAL_SIZE");
   cpu_set_t cores;
-  if (machine.threads || neighbours == 0 || sched_getaffinity(getppid(), sizeof cores, &cores) != 0) return;
-  if (sched_setaffinity(0, sizeof cores, &cores) == 0) machine.threads = std::max(1, CPU_COUNT(&cores) / neighbours);
+  if (machine.threads || neighbours == 0 || sched_getaffinity(getppid(), sizeof cores, &cores) != 0)
+    return;
+  if (sched_setaffinity(0, sizeof cores, &cores) == 0)
+    machine.threads = std::max(1, CPU_COUNT(&cores) / neighbours);
 }
 
 }  // namespace lancer::cli

@@ -67,7 +67,8 @@ inspect::PixelQuery parse_pixel(const std::string& text) {
 
 FrameRange parse_frames(const std::string& text) {
   const std::vector<double> ends = numbers(text, '-');
-  if (ends.empty() || ends.size() > 2 || !is_whole(ends.front(), 0, ends.back()) || !is_whole(ends.back(), 0, limits::frame))
+  if (ends.empty() || ends.size() > 2 || !is_whole(ends.front(), 0, ends.back()) ||
+      !is_whole(ends.back(), 0, limits::frame))
     expected(fmt::format("FIRST-LAST or one frame, from 0 to {}", limits::frame), text);
   return {static_cast<int>(ends.front()), static_cast<int>(ends.back())};
 }

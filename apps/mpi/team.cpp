@@ -30,7 +30,8 @@ class MpiTeam final : public lancer::render::Team {
   /// MPI's own waiting spins, which would take cores from a rank that is still at work.
   void sum_for_all(std::span<double> values) const override {
     MPI_Request request = MPI_REQUEST_NULL;
-    MPI_Iallreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD, &request);
+    MPI_Iallreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_DOUBLE,
+                   MPI_SUM, MPI_COMM_WORLD, &request);
     for (int is_done = 0; MPI_Test(&request, &is_done, MPI_STATUS_IGNORE), is_done == 0;)
       std::this_thread::sleep_for(std::chrono::microseconds(50));
   }
@@ -46,4 +47,6 @@ class MpiTeam final : public lancer::render::Team {
 
 }  // namespace
 
-extern "C" [[gnu::visibility("default")]] lancer::render::Team* lancer_join_mpi() { return new MpiTeam; }
+extern "C" [[gnu::visibility("default")]] lancer::render::Team* lancer_join_mpi() {
+  return new MpiTeam;
+}

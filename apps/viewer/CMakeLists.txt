@@ -6,6 +6,8 @@ list(FILTER sources EXCLUDE REGEX "/main.cpp$")
 add_library(lancer_window STATIC ${sources})
 # Most of the time for each file would go into Qt's headers.
 set_target_properties(lancer_window PROPERTIES AUTOMOC ON UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 7)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/lancer_window_autogen/mocs_compilation.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(lancer_window PUBLIC .)
 # The kernel and TBB have their own uses for the word `emit`.
 target_compile_definitions(lancer_window PUBLIC QT_NO_KEYWORDS)

@@ -13,7 +13,7 @@ struct InspectorActions {
 
 struct Actions {
   InspectorActions inspector;
-  QList<QAction*> layouts;  ///< In the order of `Panes::Layout`.
+  QList<QAction*> layouts;    ///< In the order of `Panes::Layout`.
   QMenu *panels, *animation;  ///< For the window to fill.
 };
 

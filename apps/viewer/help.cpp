@@ -59,7 +59,8 @@ void show_help(QMainWindow& window) {
   columns->setContentsMargins(22, 8, 22, 20);
   columns->setSpacing(32);
   for (const QString& rows :
-       {QString(mouse + menu_help(*menus[0]) + menu_help(*menus[1]) + menu_help(*menus[5]) + menu_help(*menus[6])),
+       {QString(mouse + menu_help(*menus[0]) + menu_help(*menus[1]) + menu_help(*menus[5]) +
+                menu_help(*menus[6])),
         QString(menu_help(*menus[2]) + menu_help(*menus[3]) + menu_help(*menus[4]))}) {
     columns->addWidget(new QLabel("<table>" + rows + "</table>"), 0, Qt::AlignTop);
   }

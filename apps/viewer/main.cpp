@@ -22,7 +22,8 @@ void leave_if_fatal(QtMsgType type, const QMessageLogContext& /*context*/, const
 
 /// An installed tree may carry its own Qt, which was built to look for these somewhere else.
 void use_bundled_files() {
-  const std::filesystem::path bundle = std::filesystem::canonical("/proc/self/exe").parent_path() / "../lib/lancer";
+  const std::filesystem::path bundle =
+      std::filesystem::canonical("/proc/self/exe").parent_path() / "../lib/lancer";
   if (!std::filesystem::exists(bundle / "plugins")) return;
   QApplication::setLibraryPaths({QString::fromStdString((bundle / "plugins").string())});
   setenv("FONTCONFIG_FILE", (bundle / "fonts.conf").c_str(), 0);

@@ -7,9 +7,11 @@
 
 int main() try {
   lancer::Scene scene;
-  const auto cage = scene.subtract({scene.box({-1, -1, -1}, {1, 1, 1}), scene.sphere({0, 0, 0}, 1.3)});
+  const auto cage =
+      scene.subtract({scene.box({-1, -1, -1}, {1, 1, 1}), scene.sphere({0, 0, 0}, 1.3)});
   scene.add(cage, {.color = {0.8F, 0.1F, 0.05F}});
-  scene.add(scene.sphere({0, 0, 0}, 0.7), {.color = {1, 0.75F, 0.3F}, .metallic = 1, .roughness = 0.1F});
+  scene.add(scene.sphere({0, 0, 0}, 0.7),
+            {.color = {1, 0.75F, 0.3F}, .metallic = 1, .roughness = 0.1F});
 
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(5);
   const lancer::Picture picture = scene.render({.size = {{320, 240}}}, [&](double done) {

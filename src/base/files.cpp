@@ -46,7 +46,8 @@ std::optional<fs::path> find_ignoring_case(fs::path found, const fs::path& name)
 /// A new file beside the output, which takes the output's place or else is removed.
 class Draft {
  public:
-  explicit Draft(const fs::path& output, bool is_lasting = false) : name_(output), is_lasting_(is_lasting) {
+  explicit Draft(const fs::path& output, bool is_lasting = false)
+      : name_(output), is_lasting_(is_lasting) {
     std::error_code failure;
     target_ = fs::weakly_canonical(output, failure);  // Writes through a symbolic link.
     if (failure) fail("write", name_, failure.message());
@@ -54,7 +55,9 @@ class Draft {
       if (!fs::is_regular_file(target_)) fail("write", name_, "it is not an ordinary file");
       if (access(target_.c_str(), W_OK) != 0) fail("write", name_, last_system_error());
     }
-    path_ = target_.parent_path() / fmt::format(".lancer-{:08x}.tmp", is_lasting ? fs::hash_value(target_.filename()) : std::random_device{}());
+    path_ = target_.parent_path() /
+            fmt::format(".lancer-{:08x}.tmp",
+                        is_lasting ? fs::hash_value(target_.filename()) : std::random_device{}());
     if (is_lasting) fs::remove(path_, failure);
     file_ = std::fopen(path_.c_str(), "wbx");
     if (file_ == nullptr) fail("write", name_, last_system_error());
@@ -69,7 +72,8 @@ class Draft {
 
   void commit(const std::function<void(std::FILE*)>& write) {
     write(file_);
-    if (std::ferror(file_) != 0 || std::fflush(file_) != 0 || (is_lasting_ && fsync(fileno(file_)) != 0) ||
+    if (std::ferror(file_) != 0 || std::fflush(file_) != 0 ||
+        (is_lasting_ && fsync(fileno(file_)) != 0) ||
         std::fclose(std::exchange(file_, nullptr)) != 0) {
       fail("write", name_, last_system_error());
     }

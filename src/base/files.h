@@ -34,6 +34,7 @@ void write_whole_file(const std::filesystem::path& path, std::span<const unsigne
 
 /// The same for what `write` puts in the stream, and it is on the disk when this returns. If the
 /// program is killed meanwhile, the next call clears away what was left.
-void write_lasting_file(const std::filesystem::path& path, const std::function<void(std::FILE*)>& write);
+void write_lasting_file(const std::filesystem::path& path,
+                        const std::function<void(std::FILE*)>& write);
 
 }  // namespace lancer

@@ -15,7 +15,8 @@ namespace fs = std::filesystem;
 constexpr int band_rows = 16;
 
 [[noreturn]] void fail(std::string_view action, const fs::path& path, std::string_view cause) {
-  throw Error(fmt::format("cannot {} {}: {}", action, path.string(), cause.substr(0, cause.find('\n'))));
+  throw Error(
+      fmt::format("cannot {} {}: {}", action, path.string(), cause.substr(0, cause.find('\n'))));
 }
 
 std::unique_ptr<OIIO::ImageInput> open_exr(const fs::path& path) {
@@ -34,7 +35,8 @@ std::unique_ptr<OIIO::ImageInput> open_exr(const fs::path& path) {
 
 void write_channels(const fs::path& path, const ChannelsHeader& header, const RowVisitor& fill) {
   const auto [width, height] = header.size;
-  OIIO::ImageSpec spec(width, height, static_cast<int>(header.channels.size()), OIIO::TypeDesc::FLOAT);
+  OIIO::ImageSpec spec(width, height, static_cast<int>(header.channels.size()),
+                       OIIO::TypeDesc::FLOAT);
   spec.channelnames = header.channels;
   spec.alpha_channel = -1;
   spec["compression"] = "none";  // Noise hardly shrinks, and trying takes ten times as long.
@@ -61,22 +63,26 @@ ChannelsHeader read_channels_header(const fs::path& path, std::string_view prefi
   const OIIO::ImageSpec spec = open_exr(path)->spec();
   ChannelsHeader header{{spec.width, spec.height}, spec.channelnames};
   for (const OIIO::ParamValue& note : spec.extra_attribs) {
-    if (note.name().string().starts_with(prefix)) header.notes[note.name().string()] = note.get_string();
+    if (note.name().string().starts_with(prefix))
+      header.notes[note.name().string()] = note.get_string();
   }
   return header;
 }
 
-void read_channels(const fs::path& path, std::span<const std::string> channels, const RowVisitor& take) {
+void read_channels(const fs::path& path, std::span<const std::string> channels,
+                   const RowVisitor& take) {
   const auto input = open_exr(path);
   const OIIO::ImageSpec spec = input->spec();
   std::vector<int> places;
   for (const std::string& name : channels) {
-    if (places.emplace_back(spec.channelindex(name)) < 0) fail("read", path, "it lacks the channel " + name);
+    if (places.emplace_back(spec.channelindex(name)) < 0)
+      fail("read", path, "it lacks the channel " + name);
   }
   std::vector<float> stored(static_cast<size_t>(spec.width) * spec.nchannels);
   std::vector<float> row(spec.width * channels.size());
   for (int y = 0; y < spec.height; ++y) {
-    if (!input->read_scanlines(0, 0, y, y + 1, 0, 0, spec.nchannels, OIIO::TypeDesc::FLOAT, stored.data())) {
+    if (!input->read_scanlines(0, 0, y, y + 1, 0, 0, spec.nchannels, OIIO::TypeDesc::FLOAT,
+                               stored.data())) {
       input->geterror();
       fail("read", path, "it is cut short or damaged");
     }

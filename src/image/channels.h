@@ -24,11 +24,13 @@ struct ChannelsHeader {
 using RowVisitor = std::function<void(int y, std::span<float> row)>;
 
 /// The file is on the disk when this returns, or else is as it was.
-void write_channels(const std::filesystem::path& path, const ChannelsHeader& header, const RowVisitor& fill);
+void write_channels(const std::filesystem::path& path, const ChannelsHeader& header,
+                    const RowVisitor& fill);
 
 /// Its notes are those whose names start with `prefix`.
 ChannelsHeader read_channels_header(const std::filesystem::path& path, std::string_view prefix);
 
-void read_channels(const std::filesystem::path& path, std::span<const std::string> channels, const RowVisitor& take);
+void read_channels(const std::filesystem::path& path, std::span<const std::string> channels,
+                   const RowVisitor& take);
 
 }  // namespace lancer

@@ -151,9 +151,9 @@ void LiveRender::refine_path(Picture& picture, const render::Progress& is_wanted
     if (denoises) next_denoised *= 4;
     // Once the picture is smooth, it does not go back to noise.
     if (denoises || !picture.is_denoised) {
-      picture.image =
-          std::make_shared<Image>(denoises ? denoised(film, setup.keeps_seen(), render::Care::quick, is_wanted)
-                                           : film.mean(render::Film::Channel::color));
+      picture.image = std::make_shared<Image>(
+          denoises ? denoised(film, setup.keeps_seen(), render::Care::quick, is_wanted)
+                   : film.mean(render::Film::Channel::color));
     }
     picture.is_denoised |= denoises;
     picture.samples = samples;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-
 #include <fmt/format.h>
 
 #include "base/error.h"
@@ -58,9 +57,11 @@ void attach(RTCScene scene, RTCGeometry geometry, uint32_t id) {
 
 }  // namespace
 
-Accelerator::Accelerator(std::shared_ptr<const compile::Geometry> geometry, bool thorough, const Accelerator* earlier)
+Accelerator::Accelerator(std::shared_ptr<const compile::Geometry> geometry, bool thorough,
+                         const Accelerator* earlier)
     : owner_(std::move(geometry)), geometry_(*owner_), thorough_(thorough) {
-  if (earlier != nullptr && geometry_.mesh_sources.is_unchanged_copy_of(earlier->geometry_.mesh_sources)) {
+  if (earlier != nullptr &&
+      geometry_.mesh_sources.is_unchanged_copy_of(earlier->geometry_.mesh_sources)) {
     device_ = earlier->device_;
     prototypes_ = earlier->prototypes_;
   }
@@ -104,7 +105,7 @@ Hierarchy Accelerator::index_meshes(const compile::Layer& layer) {
   Hierarchy result{
       new_triangle_scene(), origin,
       grow(layer.detail_bounds, 4 * compile::float_margin(merge(layer.detail_bounds, origin)))};
-  
+
   uint32_t id = 0;
   for (const uint32_t part : layer.instances) {
     const kernel::Shape& shape = geometry_.parts[part].shape;

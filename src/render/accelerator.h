@@ -10,7 +10,6 @@
 namespace lancer::render {
 
 struct EmbreeRelease {
-  
   void operator()(RTCScene scene) const { rtcReleaseScene(scene); }
 };
 using EmbreeScene = std::unique_ptr<RTCSceneTy, EmbreeRelease>;
@@ -40,7 +39,8 @@ class Accelerator {
   /// Throws `Error` if Embree fails, which in practice means that memory ran out.
   /// `thorough` builds more slowly, to trace a few percent faster.
   /// The hierarchies of meshes are taken from `earlier` if it is another frame of one animation.
-  Accelerator(std::shared_ptr<const compile::Geometry> geometry, bool thorough, const Accelerator* earlier = nullptr);
+  Accelerator(std::shared_ptr<const compile::Geometry> geometry, bool thorough,
+              const Accelerator* earlier = nullptr);
 
   /// For an opaque, endless part that has been added to the geometry since.
   void add_endless(uint32_t part) { opaque_.unlisted.push_back(part); }

@@ -62,7 +62,8 @@ class Worker {
 /// A tile gets all its samples at once, so the picture itself is the work so far.
 class ClassicRender {
  public:
-  ClassicRender(const Setup& setup, const Accelerator& accelerator, const Progress& progress, Keeper& keeper)
+  ClassicRender(const Setup& setup, const Accelerator& accelerator, const Progress& progress,
+                Keeper& keeper)
       : samples_(setup.classic.samples),
         keeper_(keeper),
         share_(keeper.team(), 1),
@@ -70,7 +71,8 @@ class ClassicRender {
         image_(setup.size()),
         is_finished_(tiles_.count()),
         workers_(std::cref(setup), std::cref(accelerator)),
-        tally_(progress, static_cast<double>(setup.size().area()) * samples_ / keeper.team().size()) {
+        tally_(progress,
+               static_cast<double>(setup.size().area()) * samples_ / keeper.team().size()) {
     if (const std::optional<Checkpoint> resumed = keeper.take_resumed()) resume(resumed->film);
   }
 
@@ -86,7 +88,9 @@ class ClassicRender {
       const Film whole = keeper_.gathered(Film::of_classic(image_, samples_));
       if (keeper_.team().is_leader()) image_ = whole.mean(Film::Channel::color);
     }
-    Rendering result{.image = std::move(image_), .samples = 1.0 * samples_, .is_complete = !verdict.has_tiles_left};
+    Rendering result{.image = std::move(image_),
+                     .samples = 1.0 * samples_,
+                     .is_complete = !verdict.has_tiles_left};
     for (const Worker& worker : workers_) result.rays += worker.rays_traced();
     return result;
   }
@@ -97,7 +101,8 @@ class ClassicRender {
     double left = 0;
     for (int tile = 0; tile < tiles_.count(); ++tile) {
       kernel::PerRay<Pixel> room;
-      for (const Pixel pixel : share_.has_tile(tile) ? tiles_.pixels(tile, room) : std::span<const Pixel>()) {
+      for (const Pixel pixel :
+           share_.has_tile(tile) ? tiles_.pixels(tile, room) : std::span<const Pixel>()) {
         const bool is_done = film.samples_at(pixel) > 0;
         if (is_done) image_.at(pixel.x, pixel.y) = stored.at(pixel.x, pixel.y);
         left += is_done ? 0 : samples_;
@@ -116,11 +121,15 @@ class ClassicRender {
       kernel::PerRay<Pixel> room;
       auto pixels = tiles_.pixels(tile, room);
       // A tile that was interrupted has its first pixels.
-      while (has_resumed_ && !pixels.empty() && image_.at(pixels[0].x, pixels[0].y).alpha > 0) pixels = pixels.subspan(1);
-      if (!pixels.empty() && !tally_.is_stopped() && !(has_begun.exchange(true) && keeper_.is_due())) {
-        workers_.local().render(pixels, tally_, nullptr, [&](int x, int y, Rgb color) { image_.at(x, y) = {color, 1}; });
+      while (has_resumed_ && !pixels.empty() && image_.at(pixels[0].x, pixels[0].y).alpha > 0)
+        pixels = pixels.subspan(1);
+      if (!pixels.empty() && !tally_.is_stopped() &&
+          !(has_begun.exchange(true) && keeper_.is_due())) {
+        workers_.local().render(pixels, tally_, nullptr,
+                                [&](int x, int y, Rgb color) { image_.at(x, y) = {color, 1}; });
       }
-      is_finished_[tile] = pixels.empty() || image_.at(pixels.back().x, pixels.back().y).alpha > 0 ? 1 : 0;
+      is_finished_[tile] =
+          pixels.empty() || image_.at(pixels.back().x, pixels.back().y).alpha > 0 ? 1 : 0;
       if (is_finished_[tile] == 0) is_whole = false;
     });
     return is_whole;

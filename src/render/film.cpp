@@ -16,8 +16,10 @@ void Film::clear(std::span<const Pixel> pixels) {
 void Film::copy_row(int y, std::span<double> values) const {
   auto out = values.begin();
   for (const Sums& s : std::span(sums_).subspan(int64_t{y} * size_.width, size_.width)) {
-    const std::array<double, values_a_pixel> all{s.color.x, s.color.y, s.color.z, s.squares, s.caustic, s.caustic_squares,
-        s.seen.r, s.seen.g, s.seen.b, s.albedo.r, s.albedo.g, s.albedo.b, s.normal.r, s.normal.g, s.normal.b, 1.0 * s.count};
+    const std::array<double, values_a_pixel> all{
+        s.color.x,  s.color.y,  s.color.z,  s.squares,    s.caustic,  s.caustic_squares,
+        s.seen.r,   s.seen.g,   s.seen.b,   s.albedo.r,   s.albedo.g, s.albedo.b,
+        s.normal.r, s.normal.g, s.normal.b, 1.0 * s.count};
     out = std::ranges::copy(all, out).out;
   }
 }

@@ -20,7 +20,8 @@ namespace {
 /// numbered from the start of the whole render, of which this may be a part.
 class PathRender {
  public:
-  PathRender(const Setup& setup, const Accelerator& accelerator, const Progress& progress, Keeper& keeper)
+  PathRender(const Setup& setup, const Accelerator& accelerator, const Progress& progress,
+             Keeper& keeper)
       : setup_(setup),
         schedule_(setup.schedule),
         keeper_(keeper),
@@ -28,14 +29,17 @@ class PathRender {
         judging_step_(std::max(schedule_.judging_step, pass_length_)),
         next_(schedule_.first_sample),
         end_(next_ + schedule_.most_samples),
-        share_(keeper.team(), schedule_.noise > 0 || schedule_.seconds ? 1 : (end_ - 1) / pass_length_ - next_ / pass_length_ + 1),
+        share_(keeper.team(), schedule_.noise > 0 || schedule_.seconds
+                                  ? 1
+                                  : (end_ - 1) / pass_length_ - next_ / pass_length_ + 1),
         tiles_(setup.size()),
         next_of_tile_(tiles_.count(), next_),
         is_finished_(tiles_.count()),
         film_(starting_film()),
         caustics_(setup, accelerator),
         workers_(std::cref(setup), std::cref(accelerator)),
-        tally_(progress, static_cast<double>(setup.size().area()) * (end_ - std::min(next_, end_ - 1)) / keeper.team().size()) {
+        tally_(progress, static_cast<double>(setup.size().area()) *
+                             (end_ - std::min(next_, end_ - 1)) / keeper.team().size()) {
     if (schedule_.seconds) {
       // Denoising comes out of the time allowed, but may not take more than half of it.
       const double reserved = schedule_.denoise ? denoising_seconds(setup.size()) : 0;
@@ -53,7 +57,8 @@ class PathRender {
     }
     if (keeper_.wants_last(!verdict_.is_interrupted)) keeper_.keep(film_, next_, is_finished_);
     if (keeper_.team().size() > 1) film_ = keeper_.gathered(film_);
-    return keeper_.team().is_leader() ? finish() : Rendering{Image({1, 1}), {}, 0, 0, 0, !verdict_.is_interrupted};
+    return keeper_.team().is_leader() ? finish() : Rendering{Image({1, 1}),           {}, 0, 0, 0,
+                                                             !verdict_.is_interrupted};
   }
 
   /// Renders only the tiles that have a say in when the pixel's own stops. That spreads by one tile
@@ -65,7 +70,8 @@ class PathRender {
     while (has_work() && is_finished_[own] == 0) {
       const uint32_t judgements_left = (end_ - 1) / judging_step_ - next_ / judging_step_;
       for (int tile = 0; tile < tiles_.count(); ++tile) {
-        if (tiles_.steps_between(tile, own) > static_cast<int>(std::min(reach, judgements_left))) is_finished_[tile] = 1;
+        if (tiles_.steps_between(tile, own) > static_cast<int>(std::min(reach, judgements_left)))
+          is_finished_[tile] = 1;
       }
       work_on_round(false);
     }
@@ -90,7 +96,8 @@ class PathRender {
   }
 
   bool has_work() const {
-    return next_ < end_ && std::ranges::count(is_finished_, 0) > 0 && !verdict_.is_interrupted && !verdict_.is_late;
+    return next_ < end_ && std::ranges::count(is_finished_, 0) > 0 && !verdict_.is_interrupted &&
+           !verdict_.is_late;
   }
 
   double share_of_time() const { return stopwatch_.seconds() / seconds_; }
@@ -103,8 +110,9 @@ class PathRender {
                                    ? next_ + 1
                                    : std::min(start + share_.crews() * pass_length_, end_);
     const uint32_t own_start = start + share_.crew() * pass_length_;
-    const bool has_tiles_left = !add_samples(std::max(own_start, next_), std::min(own_start + pass_length_, round_end));
-    
+    const bool has_tiles_left =
+        !add_samples(std::max(own_start, next_), std::min(own_start + pass_length_, round_end));
+
     verdict_ = keeper_.confer({has_tiles_left, tally_.is_stopped(), share_of_time() >= 1});
     if (verdict_.has_tiles_left) {
       verdict_.is_late &= next_ > schedule_.first_sample;
@@ -117,14 +125,16 @@ class PathRender {
   /// Returns whether every tile of this member got them.
   bool add_samples(uint32_t first, uint32_t end) {
     if (first >= end) return true;
-    if (std::exchange(photons_pass_, first / pass_length_) != first / pass_length_) caustics_.shoot(first / pass_length_);
+    if (std::exchange(photons_pass_, first / pass_length_) != first / pass_length_)
+      caustics_.shoot(first / pass_length_);
     const kernel::PhotonMap caustics = caustics_.map();
     std::atomic<bool> is_whole = true;
     std::atomic<bool> has_begun = false;
     tbb::parallel_for(0, tiles_.count(), [&](int tile) {
       const uint32_t from = std::max(first, next_of_tile_[tile]);
       if (from >= end || is_finished_[tile] != 0 || !share_.has_tile(tile)) return;
-      const bool is_called_off = tally_.is_stopped() || is_late() || (has_begun.exchange(true) && keeper_.is_due());
+      const bool is_called_off =
+          tally_.is_stopped() || is_late() || (has_begun.exchange(true) && keeper_.is_due());
       if (is_called_off && share_.crews() == 1) {
         is_whole = false;
         return;
@@ -148,7 +158,8 @@ class PathRender {
       kernel::PerRay<Pixel> room;
       const std::span<const Pixel> pixels = tiles_.pixels(tile, room);
       const double noise = film_.noise(pixels, setup_.view_transform.gain);
-      const double needed = std::min<double>(done * square(noise / schedule_.noise), schedule_.most_samples);
+      const double needed =
+          std::min<double>(done * square(noise / schedule_.noise), schedule_.most_samples);
       samples_left[tile] = std::max(0.0, needed - done) * static_cast<double>(pixels.size());
     });
     tally_.expect(std::reduce(samples_left.begin(), samples_left.end(), tally_.done()));
@@ -164,12 +175,15 @@ class PathRender {
   Rendering finish() {
     const Stopwatch denoising;
     const bool denoise = schedule_.denoise && !verdict_.is_interrupted;
-    const auto keep_going = [&](double /*fraction_done*/) { return keeper_.wants_last(false) || tally_.add(0); };
+    const auto keep_going = [&](double /*fraction_done*/) {
+      return keeper_.wants_last(false) || tally_.add(0);
+    };
     Rendering result{.image = denoise ? denoised(film_, setup_.keeps_seen(), Care::full, keep_going)
                                       : film_.mean(Film::Channel::color),
                      .rays = caustics_.rays_traced(),
                      .samples = film_.mean_samples(),
-                     .is_complete = !verdict_.is_interrupted && (keeper_.wants_last(false) || !tally_.is_stopped())};
+                     .is_complete = !verdict_.is_interrupted &&
+                                    (keeper_.wants_last(false) || !tally_.is_stopped())};
     if (denoise) result.denoising_seconds = denoising.seconds();
     for (const PathWorker& worker : workers_) result.rays += worker.rays_traced();
     result.layers = guide_layers(film_, setup_.layers);
@@ -218,7 +232,8 @@ Rgb inspect_path(const Setup& setup, const Accelerator& accelerator, Pixel pixel
   for (uint32_t first = start; first < start + samples; first += length - first % length) {
     if (progress && !progress(static_cast<double>(first - start) / samples)) break;
     caustics.shoot(first / length);
-    worker.render({{&pixel, 1}, first, std::min(first + length - first % length, start + samples)}, caustics.map(), &log,
+    worker.render({{&pixel, 1}, first, std::min(first + length - first % length, start + samples)},
+                  caustics.map(), &log,
                   [&](const kernel::PixelSample& /*sample*/, const kernel::PathResult& result) {
                     sum += to_vec3(result.color);
                   });

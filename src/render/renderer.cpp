@@ -28,8 +28,9 @@ Renderer::Renderer(std::unique_ptr<const Setup> setup, const Renderer* similar)
   if (similar != nullptr && &similar->setup().geometry() == &setup_->geometry())
     accelerator_ = similar->accelerator_;
   if (!accelerator_)
-    accelerator_ =
-        std::make_shared<Accelerator>(setup_->compiled.geometry, traces_far_more_than_it_builds(*setup_), similar == nullptr ? nullptr : &similar->accelerator());
+    accelerator_ = std::make_shared<Accelerator>(
+        setup_->compiled.geometry, traces_far_more_than_it_builds(*setup_),
+        similar == nullptr ? nullptr : &similar->accelerator());
 }
 
 Rendering Renderer::render(const Progress& progress, const Glimpse& glimpse) const {
@@ -39,7 +40,8 @@ Rendering Renderer::render(const Progress& progress, const Glimpse& glimpse) con
 
 Rendering Renderer::render(Keeper& keeper, const Progress& progress, const Glimpse& glimpse) const {
   const bool is_path = setup_->mode == scene::Mode::path;
-  Rendering result = is_path ? render_path(*setup_, *accelerator_, progress, glimpse, keeper) : render_classic(*setup_, *accelerator_, progress, keeper);
+  Rendering result = is_path ? render_path(*setup_, *accelerator_, progress, glimpse, keeper)
+                             : render_classic(*setup_, *accelerator_, progress, keeper);
   if (!result.is_complete || !keeper.team().is_leader()) return result;
   if (setup_->transparent) remove_background(*this, result.image);
   if (setup_->outlines) draw_outlines(*this, result.image);

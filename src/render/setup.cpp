@@ -71,7 +71,7 @@ Schedule schedule_for(const Description& description, const Options& options) {
     if (schedule.denoise && description.studio_up)
       schedule = {.most_samples = 32, .noise = 11, .judging_step = 4, .photons = schedule.photons};
   }
-    schedule.first_sample = options.first_sample.value_or(0);
+  schedule.first_sample = options.first_sample.value_or(0);
   return schedule;
 }
 

@@ -34,33 +34,41 @@ uint32_t add_floor(compile::Geometry& geometry, const scene::Description& descri
 }
 
 scene::Subject measured_subject(const Caliper& caliper, const Bounds& bounds, Vec3 up) {
-  const auto reach = [&caliper, measured = std::make_shared<std::map<std::array<double, 3>, double>>()](Vec3 way) {
-    const auto [entry, is_new] = measured->try_emplace({way.x, way.y, way.z});
-    if (is_new) entry->second = caliper.reach(way);
-    return entry->second;
-  };
+  const auto reach =
+      [&caliper, measured = std::make_shared<std::map<std::array<double, 3>, double>>()](Vec3 way) {
+        const auto [entry, is_new] = measured->try_emplace({way.x, way.y, way.z});
+        if (is_new) entry->second = caliper.reach(way);
+        return entry->second;
+      };
   return {bounds, reach, up, true};
 }
 
-bool is_framed(const scene::Stage& stage, const Options& options) { return !stage.view || options.view.side; }
+bool is_framed(const scene::Stage& stage, const Options& options) {
+  return !stage.view || options.view.side;
+}
 
-scene::View still_view(const scene::Stage& stage, const Options& options, const scene::Subject& subject) {
+scene::View still_view(const scene::Stage& stage, const Options& options,
+                       const scene::Subject& subject) {
   const bool sweeps = options.turntable && is_framed(stage, options);
-  return choose_view(stage.view, options.view, sweeps ? swept(subject, options.view.up.value_or(subject.up)) : subject);
+  return choose_view(stage.view, options.view,
+                     sweeps ? swept(subject, options.view.up.value_or(subject.up)) : subject);
 }
 
 /// Its `own_view` is not yet turned. `eye` is where it must look right from, if that is known.
 Compiled compiled_afresh(const scene::Description& description, const scene::Stage& stage,
                          const Options& options, const std::optional<scene::View>& eye) {
-  const Bounds viewpoint = eye ? scene::viewpoint_bounds(eye, {}) : scene::viewpoint_bounds(stage.view, options.view);
+  const Bounds viewpoint =
+      eye ? scene::viewpoint_bounds(eye, {}) : scene::viewpoint_bounds(stage.view, options.view);
   const auto geometry = std::make_shared<compile::Geometry>(compile::compile_geometry(
       description, {viewpoint, options.section, options.frame && moves_shapes(description)}));
   if (!description.studio_up || geometry->bounds.is_empty())
-    return {.geometry = geometry, .own_view = still_view(stage, options, scene::subject_in(geometry->bounds))};
+    return {.geometry = geometry,
+            .own_view = still_view(stage, options, scene::subject_in(geometry->bounds))};
 
   const auto accelerator = std::make_shared<Accelerator>(geometry, false);
   const Caliper caliper(description, *accelerator);
-  const scene::Subject subject = measured_subject(caliper, geometry->bounds, normalize(options.view.up.value_or(*description.studio_up)));
+  const scene::Subject subject = measured_subject(
+      caliper, geometry->bounds, normalize(options.view.up.value_or(*description.studio_up)));
   const scene::View view = still_view(stage, options, subject);
   if (stage.lights.empty() && !options.no_studio) {
     const HalfSpace ground = ground_under(subject);
@@ -75,7 +83,8 @@ Compiled compiled_afresh(const scene::Description& description, const scene::Sta
 
 Compiled staged(Compiled kept, const scene::Description& at_rest, const scene::Description& posed,
                 const scene::Stage& stage, const Options& options) {
-  Compiled parts = kept.geometry ? kept : compiled_afresh(posed, stage, options, options.roaming_view);
+  Compiled parts =
+      kept.geometry ? kept : compiled_afresh(posed, stage, options, options.roaming_view);
   parts.framed_view = kept.framed_view;
   if (!is_framed(stage, options)) {
     scene::Subject subject = scene::subject_in(parts.geometry->bounds);
@@ -84,11 +93,13 @@ Compiled staged(Compiled kept, const scene::Description& at_rest, const scene::D
     parts.own_view = still_view(stage, options, subject);
   } else if (!parts.framed_view) {
     const bool has_moved = options.frame && moves_shapes(at_rest);
-    parts.framed_view = has_moved ? compiled_afresh(at_rest, stage, options, {}).own_view : parts.own_view;
+    parts.framed_view =
+        has_moved ? compiled_afresh(at_rest, stage, options, {}).own_view : parts.own_view;
   }
   scene::View view = parts.framed_view.value_or(parts.own_view);
   if (options.turntable)
-    view = turned(view, parts.geometry->bounds, 2 * pi * options.frame.value_or(0) / *options.turntable);
+    view = turned(view, parts.geometry->bounds,
+                  2 * pi * options.frame.value_or(0) / *options.turntable);
 
   const scene::View eye = options.roaming_view.value_or(view);
   if (options.frame && !parts.geometry->can_be_seen_from(scene::viewpoint_bounds(eye, {}))) {

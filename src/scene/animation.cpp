@@ -16,21 +16,24 @@ Vec3 interpolate(std::vector<KeyFrame> keys, double time, ValueOf value_of) {
   for (const KeyFrame& key : keys) {
     const std::optional<Vec3> value = value_of(key);
     if (!value) continue;
-    if (key.time > time) return earlier + (time - earlier_time) / (key.time - earlier_time) * (*value - earlier);
+    if (key.time > time)
+      return earlier + (time - earlier_time) / (key.time - earlier_time) * (*value - earlier);
     earlier_time = key.time;
     earlier = *value;
   }
   return earlier;
 }
 
-/// A turn is its axis times its angle, so keys about one axis blend their angles, past a whole turn too.
+/// A turn is its axis times its angle, so keys about one axis blend their angles, past a whole turn
+/// too.
 Affine motion(const std::vector<KeyFrame>& keys, double time) {
   const Vec3 offset = interpolate(keys, time, std::mem_fn(&KeyFrame::offset));
   const Vec3 turn = interpolate(keys, time, [](const KeyFrame& key) {
     return key.axis ? std::optional(key.angle * normalize_or(*key.axis, {})) : std::nullopt;
   });
   const Vec3 pivot = keys.front().pivot;
-  return translation(offset + pivot) * (turn == Vec3{} ? Affine{} : rotation(turn, length(turn))) * translation(-pivot);
+  return translation(offset + pivot) * (turn == Vec3{} ? Affine{} : rotation(turn, length(turn))) *
+         translation(-pivot);
 }
 
 }  // namespace
@@ -55,7 +58,8 @@ double last_key_time(const Description& scene) {
 bool moves_shapes(const Description& scene) {
   bool found = false;
   const auto look_for_shape = [&](const Placed& /*placed*/, const Object& object) {
-    found = found || !(std::holds_alternative<Group>(object.content) || std::holds_alternative<Id<Light>>(object.content) ||
+    found = found || !(std::holds_alternative<Group>(object.content) ||
+                       std::holds_alternative<Id<Light>>(object.content) ||
                        std::holds_alternative<Id<Camera>>(object.content));
     return !found;
   };
@@ -68,7 +72,8 @@ bool moves_shapes(const Description& scene) {
 
 View turned(View view, const Bounds& subject, double angle) {
   const Vec3 pivot = target_of(view, subject_in(subject).bounds);
-  view.world_from_camera = translation(pivot) * rotation(view.camera.up.value_or(Vec3{0, 0, 1}), -angle) *
+  view.world_from_camera = translation(pivot) *
+                           rotation(view.camera.up.value_or(Vec3{0, 0, 1}), -angle) *
                            translation(-pivot) * view.world_from_camera;
   return view;
 }

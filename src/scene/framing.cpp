@@ -47,12 +47,14 @@ Subject swept(const Subject& subject, Vec3 up) {
   const Vec3 center = plan.to_world({extent(plan.x).middle, extent(plan.y).middle, height.middle});
   double radius = 0;
   for (int side = 0; side < sides; ++side) {
-    const Vec3 way = plan.to_world({std::cos(2 * pi * side / sides), std::sin(2 * pi * side / sides), 0});
+    const Vec3 way =
+        plan.to_world({std::cos(2 * pi * side / sides), std::sin(2 * pi * side / sides), 0});
     radius = std::max(radius, subject.reach(way) - dot(way, center));
   }
   const auto reach = [=](Vec3 way) {
     const Vec3 local = plan.to_local(way);
-    return dot(way, center) + radius * std::hypot(local.x, local.y) + height.half * std::abs(local.z);
+    return dot(way, center) + radius * std::hypot(local.x, local.y) +
+           height.half * std::abs(local.z);
   };
   return {subject.bounds, reach, subject.up, subject.is_model};
 }

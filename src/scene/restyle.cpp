@@ -44,15 +44,20 @@ void apply(const Restyling& restyling, bool is_default, bool is_lab, Material& m
   if (restyling.preset) apply_preset(*restyling.preset, material);
 }
 
-}  // namespace
-
-void restyle(Description& scene, std::span<const Restyling> restylings) {
-  if (restylings.empty()) return;
+std::set<Id<Material>> worn_materials(const Description& scene) {
   std::set<Id<Material>> worn;
   traverse(scene, placed_root(scene), [&](const Placed& placed, const Object& object) {
     if (!std::holds_alternative<Group>(object.content)) worn.insert(placed.finish.front);
     return true;
   });
+  return worn;
+}
+
+}  // namespace
+
+void restyle(Description& scene, std::span<const Restyling> restylings) {
+  if (restylings.empty()) return;
+  const std::set<Id<Material>> worn = worn_materials(scene);
   const auto color_of = [&](Id<Material> id) {
     const Rgb diffuse = scene.materials[id].diffuse;
     return scene.is_lab_scene ? diffuse : srgb_from_linear(diffuse);

@@ -16,7 +16,7 @@ namespace lancer::test {
 namespace {
 
 template <class Dialog, class Answer>
-void answer_next(Answer answer) {
+void answer_next(const Answer& answer) {
   auto* timer = new QTimer(qApp);
   QObject::connect(timer, &QTimer::timeout, [=] {
     auto* dialog = qobject_cast<Dialog*>(QApplication::activeModalWidget());

@@ -24,7 +24,7 @@ void FinalRender::start(From from, const std::filesystem::path& output) {
   Q_EMIT progressed(0);
   renderer_.post([this, description = workspace_.description(), options, output,
                   alpha](const std::stop_token& cancelled) {
-    const auto tell = [&](auto news) {
+    const auto tell = [&](const auto& news) {
       relay(this, [=] {
         if (!cancelled.stop_requested()) news();
       });

@@ -19,9 +19,9 @@ Workspace::Workspace(render::Options options)
 
 void Workspace::open(LoadedScene loaded) {
   if (document_) {
- options_.section.reset();
- options_.frame.reset();
- }
+    options_.section.reset();
+    options_.frame.reset();
+  }
   document_ = std::make_unique<live::Document>(std::move(loaded));
   view_.reset();
   stored_views_ = {};
@@ -181,7 +181,8 @@ void Workspace::set_canvas(ImageSize size, bool is_traced) {
 
 void Workspace::request_picture() {
   if (!document_) return;
-  render_.show({++requests_, revision_, document_->version(), options_, rides_camera_ ? std::nullopt : view_, size_, is_traced_});
+  render_.show({++requests_, revision_, document_->version(), options_,
+                rides_camera_ ? std::nullopt : view_, size_, is_traced_});
 }
 
 void Workspace::receive(live::Picture picture) {

@@ -63,8 +63,8 @@ class SketchPainter {
     QLineF longest;
     for (int first = 0, end = 0; first < steps; first = end) {
       const bool seen = is_seen_at(first);
-      while (++end < steps && is_seen_at(end) == seen) {
-      }
+      end = first + 1;
+      while (end < steps && is_seen_at(end) == seen) ++end;
       const QLineF run(point(first), point(end));
       if (seen || stroke.shows_through) paint_run(run, stroke, seen);
       if (seen && run.length() > longest.length()) longest = run;
@@ -121,7 +121,8 @@ class SketchPainter {
     double enter = 0;
     double exit = 1;
     for (size_t i = 0; i < before.size(); ++i) {
-      if (!(before[i] >= 0 || after[i] >= 0)) return false;
+      const bool reaches_inside = before[i] >= 0 || after[i] >= 0;
+      if (!reaches_inside) return false;
       if (before[i] < 0) enter = std::max(enter, before[i] / (before[i] - after[i]));
       if (after[i] < 0) exit = std::min(exit, before[i] / (before[i] - after[i]));
     }
@@ -137,7 +138,10 @@ class SketchPainter {
       painter_.setPen(pen);
       painter_.drawLine(run);
     };
-    if (!seen) return draw(faded(stroke.color, hidden_opacity), std::min(stroke.width, 1.5));
+    if (!seen) {
+      draw(faded(stroke.color, hidden_opacity), std::min(stroke.width, 1.5));
+      return;
+    }
     if (stroke.width > 1) draw(faded(halo, stroke.color.alphaF()), stroke.width + 1.6);
     draw(stroke.color, stroke.width);
   }

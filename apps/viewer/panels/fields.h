@@ -23,7 +23,10 @@ class Fields {
             },
             [*this, label, set](const T& value) {
               Part part = read_(workspace_.description());
-              if (!set(part, value)) return form_.refresh();
+              if (!set(part, value)) {
+                form_.refresh();
+                return;
+              }
               workspace_.edit("Change " + label.toLower().toStdString(),
                               [&](scene::Description& description) { write_(description, part); });
             }};

@@ -73,7 +73,8 @@ void RayTree::add_details(QTreeWidgetItem* parent, kernel::RayId id) {
     row->setFirstColumnSpanned(true);
     row->setForeground(0, color);
   };
-  for (const auto& [label, value] : facts(ray)) add_note(label + ":  " + value, colors::quiet_text);
+  for (const auto& [label, value] : facts(ray))
+    add_note(std::string(label).append(":  ").append(value), colors::quiet_text);
   for (const inspect::TermRecord& term : ray.terms) {
     show_color(add_row(parent, id, to_qt("+ " + headline(term))), term.value);
     if (const std::string more = remark(term); !more.empty())

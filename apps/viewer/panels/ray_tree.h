@@ -15,7 +15,7 @@ class RayTree : public QTreeWidget {
  private:
   void rebuild();
   void add_details(QTreeWidgetItem* parent, kernel::RayId id);
-  QTreeWidgetItem* add_row(QTreeWidgetItem* parent, kernel::RayId id, const QString& label);
+  static QTreeWidgetItem* add_row(QTreeWidgetItem* parent, kernel::RayId id, const QString& label);
   void show_color(QTreeWidgetItem* row, Rgb color) const;
   void follow_inspection();
 

@@ -40,9 +40,8 @@ void Pointer::press(const QMouseEvent& event) {
     return;
   if (const std::optional<LightHandle> handle = handle_under(pressed_)) {
     held_light_ = handle->index;
-    workspace_.select(live::path_to(workspace_.posed(),
-                                    workspace_.stage().light_objects[handle->index].id,
-                                    handle->position));
+    workspace_.select(live::path_to(
+        workspace_.posed(), workspace_.stage().light_objects[handle->index].id, handle->position));
   }
 }
 

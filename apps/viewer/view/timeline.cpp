@@ -25,8 +25,10 @@ Timeline::Timeline(Workspace& workspace)
       slider_(new QSlider(Qt::Horizontal)),
       number_(plain_label({}, "quiet")) {
   for (QAction* action : actions()) action->setCheckable(true);
-  for (const auto& [name, key, step] : {std::tuple{"P&revious Frame", Qt::Key_Comma, -1}, {"&Next Frame", Qt::Key_Period, 1}})
-    connect(addAction(name, key), &QAction::triggered, slider_, [this, step] { slider_->setValue(slider_->value() + step); });
+  for (const auto& [name, key, step] :
+       {std::tuple{"P&revious Frame", Qt::Key_Comma, -1}, {"&Next Frame", Qt::Key_Period, 1}})
+    connect(addAction(name, key), &QAction::triggered, slider_,
+            [this, step] { slider_->setValue(slider_->value() + step); });
   auto* button = new QToolButton;
   button->setDefaultAction(play_);
   slider_->setObjectName("Frame");
@@ -53,7 +55,8 @@ Timeline::Timeline(Workspace& workspace)
 
 void Timeline::show_state() {
   const render::Options& options = workspace_.options();
-  const int last = options.turntable ? *options.turntable - 1 : static_cast<int>(std::ceil(last_key_));
+  const int last =
+      options.turntable ? *options.turntable - 1 : static_cast<int>(std::ceil(last_key_));
   const QSignalBlocker quiet(slider_);
   slider_->setMaximum(last);
   slider_->setValue(static_cast<int>(options.frame.value_or(0)));

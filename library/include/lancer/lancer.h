@@ -93,8 +93,10 @@ class Scene {
   void add_light(Point position, Color color, double radius = 0);
   void set_camera(Point eye, Point target, double vertical_degrees = 45);
 
-  /// `progress` is told the share that is done, from one thread at a time, and returns whether to go on.
-  Picture render(const Settings& settings = {}, const std::function<bool(double)>& progress = {}) const;
+  /// `progress` is told the share that is done, from one thread at a time, and returns whether to
+  /// go on.
+  Picture render(const Settings& settings = {},
+                 const std::function<bool(double)>& progress = {}) const;
   PixelRays inspect(int x, int y, const Settings& settings = {}) const;
 
  private:

@@ -79,7 +79,8 @@ File::File(const std::filesystem::path& path, Diagnostics& diagnostics)
       !version.starts_with('2'))
     throw Error(fmt::format("it is glTF {}; convert it to 2.0", version));
   check_extensions();
-  decoded_.emplace(path, with_json(std::move(bytes), labelled(json_).dump()));
+  decoded_ =
+      std::make_unique<AssimpFile>(path, with_json(std::move(bytes), labelled(json_).dump()));
 }
 
 void File::check_extensions() const {

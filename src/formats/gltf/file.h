@@ -36,7 +36,7 @@ class File {
   Diagnostics& diagnostics_;
   Source source_;  ///< The JSON alone.
   Json json_;
-  std::optional<AssimpFile> decoded_;
+  std::unique_ptr<AssimpFile> decoded_;
 };
 
 /// Null if it is absent.

@@ -25,7 +25,7 @@ scene::Camera read_camera(const Json& entry) {
     aspect = 2 * std::abs(box->at("xmag").get<double>()) / *camera.orthographic_height;
   } else {
     camera.field_of_view = entry.at("perspective").at("yfov");
-    if (!(camera.field_of_view > 0 && camera.field_of_view < pi))
+    if (camera.field_of_view <= 0 || camera.field_of_view >= pi)
       throw Error("a camera's yfov is not between 0 and pi");
     aspect = entry["perspective"].value("aspectRatio", 0.0);
   }

@@ -50,9 +50,10 @@ void MeshMaterials::read_values(const aiMaterial& given, scene::Material& materi
   const auto share = [](float value) { return value > 0 ? std::min(value, 1.0F) : 0; };
   material.diffuse = color(AI_MATKEY_COLOR_DIFFUSE);
   material.emission = color(AI_MATKEY_COLOR_EMISSIVE);
-  if (const auto exponent = property<float>(given, AI_MATKEY_SHININESS); exponent >= 0) {
+  const float exponent = property<float>(given, AI_MATKEY_SHININESS).value_or(-1);
+  if (exponent >= 0) {
     material.roughness =
-        is_black(color(AI_MATKEY_COLOR_SPECULAR)) ? 0.8F : std::pow(2 / (*exponent + 2), 0.25F);
+        is_black(color(AI_MATKEY_COLOR_SPECULAR)) ? 0.8F : std::pow(2 / (exponent + 2), 0.25F);
   }
   material.roughness =
       share(property<float>(given, AI_MATKEY_ROUGHNESS_FACTOR).value_or(material.roughness));

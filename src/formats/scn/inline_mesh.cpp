@@ -19,7 +19,10 @@ void InlineMesh::add_vertex(Element& vertex) {
   });
   size_t set = 0;
   vertex.children("UV", [&](Element& child) {
-    if (set == 4) return child.error("a Vertex has at most four UV sets");
+    if (set == 4) {
+      child.error("a Vertex has at most four UV sets");
+      return;
+    }
     if (set > mesh_.more_uvs.size()) mesh_.more_uvs.emplace_back();
     append(set == 0 ? mesh_.uvs : mesh_.more_uvs[set - 1],
            narrow(Vec2{child.number("u").value_or(0), child.number("v").value_or(0)}));

@@ -22,12 +22,12 @@ constexpr std::array<std::string_view, 7> tags_with_files{
 
 class Patcher {
  public:
-  Patcher(const LoadedScene& original, const Description& edited, const fs::path& target,
+  Patcher(const LoadedScene& original, const Description& edited, fs::path target,
           ImageNamer name_image)
       : source_(original.source),
         before_(original.description),
         after_(edited),
-        target_(target),
+        target_(std::move(target)),
         name_image_(std::move(name_image)),
         buffer_(source_.text) {
     constexpr unsigned as_typed =

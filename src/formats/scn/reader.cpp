@@ -164,7 +164,8 @@ class SceneReader final : public XmlHandler {
     Affine& frame = description_.objects[id].parent_from_object;
     frame = frame * draft.frame_from_content;
     if (std::holds_alternative<scene::Plane>(description_.objects[id].content)) {
-      for (scene::KeyFrame& key : description_.objects[id].keys) key.pivot = -draft.frame_from_content.origin;
+      for (scene::KeyFrame& key : description_.objects[id].keys)
+        key.pivot = -draft.frame_from_content.origin;
     }
     return true;
   }

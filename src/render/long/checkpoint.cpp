@@ -23,9 +23,10 @@ constexpr size_t finished_channel = Film::values_a_pixel + doubled_values;
 
 const std::vector<std::string>& channel_names() {
   static const std::vector<std::string> names{
-      "sum.R",    "sum.G",    "sum.B",    "sum.squares", "caustic.sum", "caustic.squares", "seen.R",
-      "seen.G",   "seen.B",   "albedo.R", "albedo.G",    "albedo.B",    "normal.X",        "normal.Y",
-      "normal.Z", "count",    "rest.R",   "rest.G",      "rest.B",      "rest.squares",    "finished"};
+      "sum.R",    "sum.G",        "sum.B",    "sum.squares", "caustic.sum", "caustic.squares",
+      "seen.R",   "seen.G",       "seen.B",   "albedo.R",    "albedo.G",    "albedo.B",
+      "normal.X", "normal.Y",     "normal.Z", "count",       "rest.R",      "rest.G",
+      "rest.B",   "rest.squares", "finished"};
   return names;
 }
 
@@ -34,7 +35,7 @@ std::string note_of(const CheckpointHeader& header) {
               {"fingerprint", header.fingerprint},
               {"schedule", header.schedule},
               {"first_sample", header.samples.first},
-{"end_sample", header.samples.end},
+              {"end_sample", header.samples.end},
               {"next_sample", header.next_sample},
               {"tone", tone_names[static_cast<size_t>(header.view_transform.tone)]},
               {"gain", header.view_transform.gain},
@@ -47,10 +48,16 @@ CheckpointHeader header_in(const Json& note, ImageSize size) {
   if (const int version = note.at("version"); version != format_version)
     throw Error(fmt::format("it has format {}, which needs a newer Lancer", version));
   const auto* tone = std::ranges::find(tone_names, note.at("tone").get<std::string>());
-  CheckpointHeader header{note.at("fingerprint"), note.at("schedule"), {note.at("first_sample"), note.at("end_sample")}, note.at("next_sample"), size,
+  CheckpointHeader header{note.at("fingerprint"),
+                          note.at("schedule"),
+                          {note.at("first_sample"), note.at("end_sample")},
+                          note.at("next_sample"),
+                          size,
                           {static_cast<Tone>(tone - tone_names.begin()), note.at("gain")},
-                          note.at("classic"), note.at("keeps_seen")};
-  if (tone == tone_names.end() || header.samples.first > std::min(header.samples.end, header.next_sample) ||
+                          note.at("classic"),
+                          note.at("keeps_seen")};
+  if (tone == tone_names.end() ||
+      header.samples.first > std::min(header.samples.end, header.next_sample) ||
       std::max(header.samples.end, header.next_sample) > limits::samples) {
     throw Error("its header is damaged");
   }
@@ -68,8 +75,10 @@ void add_file(const fs::path& path, Checkpoint& checkpoint) {
       double* pixel = &values[x * Film::values_a_pixel];
       std::copy_n(stored.begin(), Film::values_a_pixel, pixel);
       for (size_t i = 0; i < doubled_values; ++i) pixel[i] += stored[Film::values_a_pixel + i];
-      if (const double count = pixel[Film::values_a_pixel - 1]; !(count >= 0 && count <= limits::samples))
-        throw Error(fmt::format("cannot read the checkpoint {}: its counts are damaged", path.string()));
+      if (const double count = pixel[Film::values_a_pixel - 1];
+          !(count >= 0 && count <= limits::samples))
+        throw Error(
+            fmt::format("cannot read the checkpoint {}: its counts are damaged", path.string()));
       checkpoint.is_tile_finished[tiles.containing({x, y})] = stored[finished_channel] > 0 ? 1 : 0;
     }
     checkpoint.film.add_row(y, values);
@@ -88,9 +97,13 @@ std::string differences(const Fingerprint& stored, const Fingerprint& wanted) {
   all.insert(wanted.begin(), wanted.end());
   std::vector<std::string> phrases;
   for (const auto& [name, unused] : all) {
-    const auto value_in = [&](const Fingerprint& one) { return one.contains(name) ? one.at(name) : "not given"; };
+    const auto value_in = [&](const Fingerprint& one) {
+      return one.contains(name) ? one.at(name) : "not given";
+    };
     if (value_in(stored) == value_in(wanted)) continue;
-    phrases.push_back(name.starts_with('-') ? fmt::format("{} (it was {}, and is {})", name, value_in(stored), value_in(wanted)) : name);
+    phrases.push_back(name.starts_with('-') ? fmt::format("{} (it was {}, and is {})", name,
+                                                          value_in(stored), value_in(wanted))
+                                            : name);
   }
   return fmt::format("{}", fmt::join(phrases, "; "));
 }
@@ -99,17 +112,20 @@ void write_checkpoint(const fs::path& path, const CheckpointHeader& header, cons
                       std::span<const char> is_tile_finished) {
   const Tiles tiles(header.size);
   std::vector<double> values(Film::values_a_pixel * header.size.width);
-  write_channels(path, {header.size, channel_names(), {{note_name, note_of(header)}}}, [&](int y, std::span<float> row) {
-    film.copy_row(y, values);
-    for (int x = 0; x < header.size.width; ++x) {
-      const std::span<float> stored = row.subspan(x * channel_names().size());
-      const double* pixel = &values[x * Film::values_a_pixel];
-      for (size_t i = 0; i < Film::values_a_pixel; ++i) stored[i] = static_cast<float>(pixel[i]);
-      for (size_t i = 0; i < doubled_values; ++i)
-        stored[Film::values_a_pixel + i] = std::isfinite(stored[i]) ? static_cast<float>(pixel[i] - stored[i]) : 0;
-      stored[finished_channel] = is_tile_finished[tiles.containing({x, y})];
-    }
-  });
+  write_channels(path, {header.size, channel_names(), {{note_name, note_of(header)}}},
+                 [&](int y, std::span<float> row) {
+                   film.copy_row(y, values);
+                   for (int x = 0; x < header.size.width; ++x) {
+                     const std::span<float> stored = row.subspan(x * channel_names().size());
+                     const double* pixel = &values[x * Film::values_a_pixel];
+                     for (size_t i = 0; i < Film::values_a_pixel; ++i)
+                       stored[i] = static_cast<float>(pixel[i]);
+                     for (size_t i = 0; i < doubled_values; ++i)
+                       stored[Film::values_a_pixel + i] =
+                           std::isfinite(stored[i]) ? static_cast<float>(pixel[i] - stored[i]) : 0;
+                     stored[finished_channel] = is_tile_finished[tiles.containing({x, y})];
+                   }
+                 });
 }
 
 CheckpointHeader read_checkpoint_header(const fs::path& path) {
@@ -117,7 +133,8 @@ CheckpointHeader read_checkpoint_header(const fs::path& path) {
   const auto failure = [&](std::string_view cause) {
     return Error(fmt::format("cannot read the checkpoint {}: {}", path.string(), cause));
   };
-  if (!file.notes.contains(note_name)) throw failure("it is only a picture; --checkpoint FILE writes one");
+  if (!file.notes.contains(note_name))
+    throw failure("it is only a picture; --checkpoint FILE writes one");
   try {
     return header_in(Json::parse(file.notes.at(note_name)), file.size);
   } catch (const Error& cause) {
@@ -140,22 +157,24 @@ Checkpoint merge_checkpoints(std::span<const fs::path> paths) {
     const CheckpointHeader header = read_checkpoint_header(path);
     const std::string unlike = differences(merged.fingerprint, header.fingerprint);
     if (!unlike.empty() || header.size != merged.size) {
-      throw Error(fmt::format("{} is not of the same render as {}; what differs: {}", path.string(), paths[0].string(), unlike));
+      throw Error(fmt::format("{} is not of the same render as {}; what differs: {}", path.string(),
+                              paths[0].string(), unlike));
     }
     parts.emplace_back(header.samples, &path);
   }
-  std::ranges::sort(parts, {}, [](const auto& part) { return std::pair(part.first.first, part.first.end); });
-  
+  std::ranges::sort(parts, {},
+                    [](const auto& part) { return std::pair(part.first.first, part.first.end); });
+
   for (size_t i = 1; i < parts.size(); ++i) {
     const SampleRange range = parts[i].first;
     const SampleRange last = parts[i - 1].first;
     if (range.first < last.end) {
-      throw Error(fmt::format("{} and {} overlap: both hold samples {} to {}; give each part its own --first-sample",
-                              parts[i - 1].second->string(), parts[i].second->string(), range.first, std::min(range.end, last.end) - 1));
+      throw Error(fmt::format(
+          "{} and {} overlap: both hold samples {} to {}; give each part its own --first-sample",
+          parts[i - 1].second->string(), parts[i].second->string(), range.first,
+          std::min(range.end, last.end) - 1));
     }
-    
   }
-  
 
   Checkpoint checkpoint = blank_checkpoint(merged);
   for (const fs::path& path : paths) add_file(path, checkpoint);

@@ -19,8 +19,8 @@ struct SampleRange {
 
 struct CheckpointHeader {
   Fingerprint fingerprint;
-  std::string schedule;  ///< The rule for when to stop, only to be compared.
-  SampleRange samples;  ///< Those that some pixel has. Each pixel has some from the first on.
+  std::string schedule;      ///< The rule for when to stop, only to be compared.
+  SampleRange samples;       ///< Those that some pixel has. Each pixel has some from the first on.
   uint32_t next_sample = 0;  ///< Every tile that is not finished has all before it.
 
   // For making a picture without the scene.

@@ -23,8 +23,10 @@ const Team& alone() {
 CheckpointHeader first_header(const Setup& setup, Fingerprint fingerprint) {
   const Schedule& schedule = setup.schedule;
   return {std::move(fingerprint),
-          fmt::format("{} samples, noise {} judged every {} at gain {}, {}", schedule.most_samples, schedule.noise,
-                      schedule.judging_step, schedule.noise > 0 ? setup.view_transform.gain : 1, schedule.seconds ? "timed" : "untimed"),
+          fmt::format("{} samples, noise {} judged every {} at gain {}, {}", schedule.most_samples,
+                      schedule.noise, schedule.judging_step,
+                      schedule.noise > 0 ? setup.view_transform.gain : 1,
+                      schedule.seconds ? "timed" : "untimed"),
           {schedule.first_sample, schedule.first_sample},
           schedule.first_sample,
           setup.size(),
@@ -37,7 +39,8 @@ Keeper::Keeper() : team_(alone()) {}
 
 Keeper::Keeper(const Team& team, Keeping keeping) : team_(team), interval_(keeping.least_seconds) {
   if (keeping.is_paced) {
-    interval_ = std::max(interval_, work_between_checkpoints * likely_seconds_a_pixel * static_cast<double>(keeping.header.size.area()));
+    interval_ = std::max(interval_, work_between_checkpoints * likely_seconds_a_pixel *
+                                        static_cast<double>(keeping.header.size.area()));
   }
   keeping_ = std::move(keeping);
 }
@@ -52,7 +55,8 @@ bool Keeper::has_same_schedule(const Checkpoint& resumed) const {
 
 Keeper::Verdict Keeper::confer(Verdict own) const {
   const auto vote = [](bool is_so) { return is_so ? 1.0 : 0.0; };
-  std::array votes{vote(own.has_tiles_left), vote(own.is_interrupted), vote(own.is_late), vote(is_due())};
+  std::array votes{vote(own.has_tiles_left), vote(own.is_interrupted), vote(own.is_late),
+                   vote(is_due())};
   team_.sum_for_all(votes);
   return {votes[0] > 0, votes[1] > 0, votes[2] > 0, votes[3] > 0};
 }
@@ -60,7 +64,8 @@ Keeper::Verdict Keeper::confer(Verdict own) const {
 void Keeper::keep(const Film& film, uint32_t next_sample, std::span<const char> is_tile_finished) {
   if (!keeping_) return;
   const Stopwatch writing;
-  const std::optional<Film> of_team = team_.size() > 1 ? std::optional(gathered(film)) : std::nullopt;
+  const std::optional<Film> of_team =
+      team_.size() > 1 ? std::optional(gathered(film)) : std::nullopt;
   const Film& whole = of_team ? *of_team : film;
   CheckpointHeader& header = keeping_->header;
   try {
@@ -88,7 +93,8 @@ Film Keeper::gathered(const Film& share) const {
     const int rows = std::min(band_rows, height - top);
     for (int y = 0; y < rows; ++y) share.copy_row(top + y, std::span(band).subspan(y * stride));
     team_.sum_for_leader(std::span(band).first(rows * stride));
-    for (int y = 0; team_.is_leader() && y < rows; ++y) whole.add_row(top + y, std::span(band).subspan(y * stride));
+    for (int y = 0; team_.is_leader() && y < rows; ++y)
+      whole.add_row(top + y, std::span(band).subspan(y * stride));
   }
   return whole;
 }

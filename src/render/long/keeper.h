@@ -43,7 +43,9 @@ class Keeper {
   /// Each is true if it is for any member.
   Verdict confer(Verdict own) const;
 
-  bool wants_last(bool is_complete) const { return keeping_ && (keeping_->keeps_finished || !is_complete); }
+  bool wants_last(bool is_complete) const {
+    return keeping_ && (keeping_->keeps_finished || !is_complete);
+  }
   /// `film` is this member's share. A failure to write is reported, and the render goes on.
   void keep(const Film& film, uint32_t next_sample, std::span<const char> is_tile_finished);
   /// Whether the file holds all the work up to the last `keep`.
