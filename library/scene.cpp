@@ -1,6 +1,7 @@
 #include "base/limits.h"
 #include "content.h"
 #include "formats/load.h"
+#include "math/bounds.h"
 
 namespace lancer {
 namespace {

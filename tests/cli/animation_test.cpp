@@ -1,0 +1,56 @@
+#include "cli/long_render.h"
+
+namespace lancer::test {
+namespace {
+
+const char* const small = "xResolution='48' yResolution='36'";
+
+class Animation : public LongRender {
+ protected:
+  static void write_scene(Text name, Text body, Vec3 eye = {0, -8, 2}) {
+    write_text("cli/" + name,
+               tag("Scene", "", camera(eye, {}, small) + ambient(grey(0.2F)) + body));
+  }
+
+  static std::string key(double time, Text inside) {
+    return tag("KeyFrame", fmt::format("time='{}'", time), inside);
+  }
+};
+
+TEST_F(Animation, FramesAreTheScenesThatTheKeysDescribe) {
+  const std::string light = lamp({3, -5, 5});
+  write_scene("keyed.scn",
+              light + node(key(2, xyz("TranslationKeyFrame", {2, 0, 0})) +
+                           key(4, xyz("RotationKeyFrame", {0, 0, 1}, "angle='120deg'")) +
+                           box({2, 1, 1}, {}, matte(red))));
+  must_run("lancer render keyed.scn --frames 0-5");
+  for (const auto& [frame, x, angle] :
+       {std::tuple{0, 0.0, 0.0}, {1, 1.0, 30.0}, {3, 2.0, 90.0}, {5, 2.0, 120.0}}) {
+    write_scene("still.scn", light + node(at({x, 0, 0}, turn({0, 0, 1}, angle)) +
+                                          box({2, 1, 1}, {}, matte(red))));
+    must_run("lancer render still.scn");
+    EXPECT_EQ(differing(image("still.png"), image(fmt::format("keyed-000{}.png", frame))), 0)
+        << frame;
+  }
+}
+
+TEST_F(Animation, ATurntableShowsEverySide) {
+  const std::string balls = sphere(0.5, {1, 0, 0}, glow(red)) + sphere(0.5, {-1, 0, 0}, glow(blue));
+  write_scene("pair.scn", balls);
+  must_run("lancer render pair.scn --turntable 4 -o 'turn#.png'");
+  write_scene("side.scn", balls, {-8, 0, 2});
+  must_run("lancer render pair.scn; lancer render side.scn");
+  EXPECT_EQ(differing(image("turn0.png"), image("pair.png")), 0);
+  EXPECT_EQ(differing(image("turn1.png"), image("side.png")), 0);
+  EXPECT_TRUE(has("turn3.png"));
+  EXPECT_FALSE(has("turn4.png"));
+}
+
+TEST_F(Animation, ResumesAtTheFirstMissingFrame) {
+  must_run("lancer render ball.scn --turntable 3; rm ball-0001.png");
+  EXPECT_EQ(run("lancer render ball.scn --turntable 3 --resume").out, "Wrote ball-0001.png\n");
+  EXPECT_EQ(run("lancer render ball.scn --frames 5-2").code, 2);
+}
+
+}  // namespace
+}  // namespace lancer::test
