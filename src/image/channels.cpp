@@ -1,6 +1,7 @@
 #include "image/channels.h"
 
 #include <OpenImageIO/filesystem.h>
+#include <OpenImageIO/hash.h>
 #include <OpenImageIO/imageio.h>
 #include <fmt/format.h>
 
@@ -13,6 +14,23 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int band_rows = 16;
+/// OpenEXR itself reads a last row that is cut short as zeros.
+constexpr const char* checksum_name = "lancer:checksum";
+
+uint64_t checksum_with(uint64_t so_far, std::span<const float> row) {
+  return 31 * so_far +
+         OIIO::farmhash::Fingerprint64(reinterpret_cast<const char*>(row.data()), row.size_bytes());
+}
+
+uint64_t checksum_of(const ChannelsHeader& header, const RowVisitor& fill) {
+  std::vector<float> row(header.channels.size() * header.size.width);
+  uint64_t checksum = 0;
+  for (int y = 0; y < header.size.height; ++y) {
+    fill(y, row);
+    checksum = checksum_with(checksum, row);
+  }
+  return checksum;
+}
 
 [[noreturn]] void fail(std::string_view action, const fs::path& path, std::string_view cause) {
   throw Error(
@@ -41,6 +59,7 @@ void write_channels(const fs::path& path, const ChannelsHeader& header, const Ro
   spec.alpha_channel = -1;
   spec["compression"] = "none";  // Noise hardly shrinks, and trying takes ten times as long.
   for (const auto& [name, text] : header.notes) spec[name] = text;
+  spec[checksum_name] = std::to_string(checksum_of(header, fill));
   write_lasting_file(path, [&](std::FILE* file) {
     OIIO::Filesystem::IOFile sink(file, OIIO::Filesystem::IOProxy::Write);
     const auto output = OIIO::ImageOutput::create("exr");
@@ -80,6 +99,7 @@ void read_channels(const fs::path& path, std::span<const std::string> channels,
   }
   std::vector<float> stored(static_cast<size_t>(spec.width) * spec.nchannels);
   std::vector<float> row(spec.width * channels.size());
+  uint64_t checksum = 0;
   for (int y = 0; y < spec.height; ++y) {
     if (!input->read_scanlines(0, 0, y, y + 1, 0, 0, spec.nchannels, OIIO::TypeDesc::FLOAT,
                                stored.data())) {
@@ -88,8 +108,11 @@ void read_channels(const fs::path& path, std::span<const std::string> channels,
     }
     for (size_t i = 0; i < row.size(); ++i)
       row[i] = stored[i / places.size() * spec.nchannels + places[i % places.size()]];
+    checksum = checksum_with(checksum, row);
     take(y, row);
   }
+  if (spec.get_string_attribute(checksum_name) != std::to_string(checksum))
+    fail("read", path, "it is cut short or damaged");
 }
 
 }  // namespace lancer

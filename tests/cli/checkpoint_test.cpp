@@ -38,7 +38,9 @@ class Checkpoints : public LongRender {
 };
 
 TEST_F(Checkpoints, SurviveKillsWithFixedSamples) { kill_and_resume("--samples 24", 15); }
-TEST_F(Checkpoints, SurviveKillsWithAdaptiveSamples) { kill_and_resume("--noise 6", 25); }
+TEST_F(Checkpoints, SurviveKillsWithAdaptiveSamples) {
+  kill_and_resume("--noise 12 --samples 64", 25);
+}
 TEST_F(Checkpoints, SurviveKillsInClassicMode) {
   kill_and_resume("--mode classic --samples 9 --shadow-samples 64", 10);
 }

@@ -59,7 +59,7 @@ class Mpi : public LongRender {
 
 TEST_F(Mpi, AnyNumberOfRanksGivesTheSingleRender) {
   for (const std::string options :
-       {"--samples 16", "--samples 5", "--noise 8", "--mode classic --samples 4"}) {
+       {"--samples 16", "--samples 5", "--noise 12 --samples 64", "--mode classic --samples 4"}) {
     must_run("lancer render glass.scn --no-denoise -o whole.exr " + options);
     for (const int ranks : {1, 2, 4}) {
       const Outcome outcome = run(on_ranks(ranks, "--no-denoise -o shared.exr " + options));
