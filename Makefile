@@ -38,7 +38,7 @@ races: $(ENV)/.ready
 	@$(IN_ENV) cmake --build build/races --target lancer_race_tests
 	TSAN_OPTIONS=halt_on_error=1 build/races/bin/lancer_race_tests
 
-bench: all $(TOOLS)/.ready
+bench: all $(TOOLS)/.ready .env/peers/.ready .env/ospray/.ready
 	@$(IN_ENV) cmake --build build --target lancer_viewer_bench
 	@PATH="$$PATH:$$PWD/$(ENV)/bin" $(TOOLS)/bin/python -m bench $(BENCH)
 
@@ -64,4 +64,8 @@ $(TOOLS)/.ready: tools/environment.yml
 
 $(PACKAGER)/.ready: package/environment.yml
 	@tools/create-environment $< $(PACKAGER)
+	@touch $@
+
+.env/%/.ready: bench/%.yml
+	@tools/create-environment $< $(@D)
 	@touch $@

@@ -5,7 +5,7 @@ import os
 import shutil
 import sys
 
-from bench import equal_error, openscad, povray, viewer
+from bench import openscad, povray, scaling, viewer
 from bench.entries import ENTRIES
 from bench.measure import WORK
 
@@ -16,12 +16,14 @@ def main() -> int:
     parser.add_argument("--rounds", type=int, default=5, help="runs of each command")
     arguments = parser.parse_args()
     names = arguments.names or list(ENTRIES)
-    peers = {"cornell": equal_error.BLENDER, "viewer": viewer.PROGRAM} | dict.fromkeys(
-        openscad.ENTRIES, openscad.PROGRAM
+    needs = (
+        {"paths": "blender", "embree": "perf", "viewer": viewer.PROGRAM}
+        | dict.fromkeys(scaling.ENTRIES, "mpirun")
+        | dict.fromkeys(openscad.ENTRIES, openscad.PROGRAM)
     )
-    for peer in {peers.get(name, povray.PROGRAM) for name in names}:
+    for peer in {needs.get(name, povray.PROGRAM) for name in names}:
         if shutil.which(peer) is None:
-            sys.exit(f"The benchmarks need {peer} on the PATH; on Debian: apt install {peer}")
+            sys.exit(f"The benchmarks need {peer} on the PATH: see docs/benchmarks.md")
 
     WORK.mkdir(parents=True, exist_ok=True)
     print(f"Whole processes on {os.process_cpu_count()} cores. Scenes and pictures are in {WORK}")

@@ -6,9 +6,10 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from bench import equal_error, lancer, openscad, povray, scenes, viewer
+from bench import lancer, openscad, povray, scaling, scenes, viewer
 from bench.measure import WORK, Finding, percent_alike, race
 from bench.model import Scene
+from bench.paths import entries as paths
 
 type Maker = Callable[[], Scene]
 type Writer = Callable[[Scene, Path], list[str]]
@@ -67,7 +68,7 @@ def _growth(
 
 
 def sphereflake(rounds: int) -> Iterator[Finding]:
-    yield from _speed("sphereflake", scenes.sphereflake, 4, rounds)
+    yield from _speed("sphereflake", scenes.sphereflake, 6, rounds)
 
 
 def spheres(rounds: int) -> Iterator[Finding]:
@@ -92,21 +93,10 @@ def bubbles(rounds: int) -> Iterator[Finding]:
     yield from _speed("bubbles", partial(scenes.sponge_block, 5000, (480, 270)), 25, rounds)
 
 
-def cornell(_rounds: int) -> Iterator[Finding]:
-    with ProcessPoolExecutor(1) as pool:
-        outcome = pool.submit(equal_error.compare).result()
-    ours, theirs = outcome.ours, outcome.theirs
-    ratio = theirs.seconds / ours.seconds
-    times = f"{ratio:.1f}x ({ours.seconds:.2f} s and {theirs.seconds:.2f} s)"
-    yield Finding("cornell: speed over Cycles at equal error", times, "2x", ratio >= 2)
-    errors = f"{outcome.error_ratio:.2f}x ({ours.samples} and {theirs.samples} samples)"
-    yield Finding("cornell: error over Cycles's", errors, "1x", outcome.error_ratio <= 1)
-    worst = outcome.worst_block
-    yield Finding("cornell: worst difference of block means", f"{worst:.2%}", "2%", worst <= 0.02)
-
-
 ENTRIES = (
-    {entry.__name__: entry for entry in (sphereflake, spheres, plate, menger, bubbles, cornell)}
+    {entry.__name__: entry for entry in (sphereflake, spheres, plate, menger, bubbles)}
+    | paths.ENTRIES
+    | scaling.ENTRIES
     | viewer.ENTRIES
     | openscad.ENTRIES
 )

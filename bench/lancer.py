@@ -3,36 +3,35 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from bench import cornell
 from bench.model import Boolean, Box, Cylinder, Floor, Material, Scene, Shape, Sphere, Vector
 
 PROGRAM = Path(__file__).resolve().parent.parent / "build" / "bin" / "lancer"
 
 
-def _xyz(vector: Vector) -> str:
+def xyz(vector: Vector) -> str:
     return 'x="{}" y="{}" z="{}"'.format(*vector)
 
 
-def _rgb(color: Vector) -> str:
+def rgb(color: Vector) -> str:
     return 'red="{}" green="{}" blue="{}"'.format(*color)
 
 
-def _grey(level: float) -> str:
-    return _rgb((level, level, level))
+def grey(level: float) -> str:
+    return rgb((level, level, level))
 
 
 def _material(material: Material) -> str:
-    text = f"<Material><DiffuseColor {_rgb(material.diffuse)}/>"
+    text = f"<Material><DiffuseColor {rgb(material.diffuse)}/>"
     if material.specular:
-        text += f'<SpecularColor {_grey(material.specular)} exponent="{material.exponent}"/>'
+        text += f'<SpecularColor {grey(material.specular)} exponent="{material.exponent}"/>'
     if material.mirror:
-        text += f"<ReflectiveColor {_grey(material.mirror)}/>"
+        text += f"<ReflectiveColor {grey(material.mirror)}/>"
     return text + "</Material>"
 
 
 def _shape(shape: Shape, material: str = "") -> str:
     def element(tag: str, attributes: str, position: Vector) -> str:
-        frame = f"<Frame><position {_xyz(position)}/></Frame>"
+        frame = f"<Frame><position {xyz(position)}/></Frame>"
         return f"<{tag} {attributes}>{material}{frame}</{tag}>\n"
 
     match shape:
@@ -49,20 +48,20 @@ def _shape(shape: Shape, material: str = "") -> str:
     raise TypeError(shape)
 
 
-def _camera(eye: Vector, target: Vector, field_of_view: float, size: tuple[int, int]) -> str:
+def camera(eye: Vector, target: Vector, field_of_view: float, size: tuple[int, int]) -> str:
     return (
         f'<Camera fieldOfView="{field_of_view}deg" xResolution="{size[0]}" yResolution="{size[1]}">'
-        f"<LookAt><From {_xyz(eye)}/><To {_xyz(target)}/></LookAt></Camera>\n"
+        f"<LookAt><From {xyz(eye)}/><To {xyz(target)}/></LookAt></Camera>\n"
     )
 
 
 def _lines(scene: Scene) -> Iterator[str]:
     yield f'<Scene>\n<Render depth="{scene.depth}"/>\n'
-    yield _camera(scene.eye, scene.target, scene.field_of_view, scene.size)
-    yield f"<AmbientLight><Color {_grey(scene.ambient)}/></AmbientLight>\n"
+    yield camera(scene.eye, scene.target, scene.field_of_view, scene.size)
+    yield f"<AmbientLight><Color {grey(scene.ambient)}/></AmbientLight>\n"
     for light in scene.lights:
-        yield f"<PointLight><Position {_xyz(light.position)}/>"
-        yield f"<Color {_grey(light.level)}/></PointLight>\n"
+        yield f"<PointLight><Position {xyz(light.position)}/>"
+        yield f"<Color {grey(light.level)}/></PointLight>\n"
     for shape, material in scene.objects:
         yield _shape(shape, _material(material))
     yield "</Scene>\n"
@@ -73,16 +72,3 @@ def prepare(scene: Scene, image: Path) -> list[str]:
     with source.open("w") as file:
         file.writelines(_lines(scene))
     return [str(PROGRAM), "render", source.name, "-o", image.name]
-
-
-def prepare_cornell(parts: list[cornell.Part], source: Path) -> list[str]:
-    with source.open("w") as file:
-        file.write(f'<Scene>\n<Render mode="path" depth="{cornell.BOUNCES}"/>\n')
-        size = (cornell.SIDE, cornell.SIDE)
-        file.write(_camera(cornell.EYE, cornell.TARGET, cornell.FIELD_OF_VIEW, size))
-        for part in parts:
-            colors = f"<DiffuseColor {_rgb(part.diffuse)}/><EmissiveColor {_rgb(part.emission)}/>"
-            file.write(f'<Mesh file="{part.file}" creaseAngle="0">')
-            file.write(f"<Material>{colors}</Material></Mesh>\n")
-        file.write("</Scene>\n")
-    return [str(PROGRAM), "render", source.name]

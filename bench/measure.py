@@ -10,7 +10,8 @@ from pathlib import Path
 
 from bench import lancer
 
-WORK = lancer.PROGRAM.parent.parent / "bench"
+ROOT = lancer.PROGRAM.parents[2]
+WORK = ROOT / "build" / "bench"
 # A run this long is steady enough, and too slow to repeat.
 LONG_RUN_SECONDS = 20
 
@@ -29,11 +30,11 @@ class Finding:
     met: bool
 
 
-def _run_once(command: list[str]) -> Cost:
-    log = WORK / "last-run.log"
+def run_once(command: list[str], folder: Path = WORK) -> Cost:
+    log = folder / "last-run.log"
     with log.open("w") as output:
         start = time.perf_counter()
-        process = subprocess.Popen(command, cwd=WORK, stdout=output, stderr=output)
+        process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=output)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
     process.returncode = os.waitstatus_to_exitcode(status)
@@ -48,7 +49,7 @@ def race(commands: list[list[str]], rounds: int) -> list[Cost]:
     for _ in range(rounds):
         for command, costs in zip(commands, runs, strict=True):
             if not costs or costs[0].seconds < LONG_RUN_SECONDS:
-                costs.append(_run_once(command))
+                costs.append(run_once(command))
     return [
         Cost(statistics.median(c.seconds for c in costs), max(c.megabytes for c in costs))
         for costs in runs

@@ -1,11 +1,9 @@
 """The benchmarks of OpenSCAD designs: their shapes, and the time to a picture."""
 
-import importlib.util
 import math
 import re
 import statistics
 import subprocess
-import sys
 import tempfile
 from array import array
 from collections.abc import Iterator
@@ -13,7 +11,7 @@ from pathlib import Path
 from xml.sax.saxutils import quoteattr
 
 from bench import lancer, openscad_designs
-from bench.measure import WORK, Finding, race
+from bench.measure import ROOT, WORK, Finding, race
 from bench.openscad_designs import all_designs, corpus_designs, export, perforated_plate
 
 PROGRAM = openscad_designs.PROGRAM
@@ -92,10 +90,7 @@ def speed(rounds: int) -> Iterator[Finding]:
 def plate(rounds: int) -> Iterator[Finding]:
     yield _speed_over_export(perforated_plate(PLATE_SIDE), rounds)
     subject = f"perforated-{PLATE_SIDE**2}: Manifold's mesh"
-    if importlib.util.find_spec("manifold3d") is None:
-        yield Finding(subject, "manifold3d is not installed", "none", False)
-        return
-    command = [sys.executable, "-m", "bench.openscad_manifold", str(PLATE_SIDE)]
+    command = [str(ROOT / ".env/peers/bin/python"), "-m", "bench.openscad_manifold", str(PLATE_SIDE)]
     seconds = statistics.median(float(subprocess.check_output(command)) for _ in range(rounds))
     yield Finding(subject, f"{seconds:.2f} s", "none", True)
 

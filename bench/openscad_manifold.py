@@ -3,7 +3,7 @@
 import sys
 import time
 
-from manifold3d import Manifold, OpType  # type: ignore[import-not-found, unused-ignore]
+from manifold3d import Manifold, OpType
 
 from bench.openscad_designs import hole_centers
 

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from bench import lancer, scenes
-from bench.measure import WORK, Finding, percent_alike
+from bench.measure import ROOT, WORK, Finding, percent_alike
 
-ROOT = lancer.PROGRAM.parents[2]
 PROGRAM = "xvfb-run"
 
 

@@ -7,5 +7,6 @@ dependencies:
   - clang-tools=22
   - clangxx=22
   - python=3.13
+  - numpy
   - ruff
   - mypy

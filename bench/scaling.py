@@ -1,0 +1,57 @@
+"""What a second thread or rank gives, and what checkpoints cost, on the Cornell box."""
+
+import os
+from collections.abc import Iterator
+
+from bench.measure import ROOT, WORK, Finding, percent_alike, race
+from bench.paths import renders
+
+MPIRUN = [
+    str(ROOT / "tools/with-loopback"),
+    *("mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"),
+    *("--mca", "pml", "ob1", "--mca", "btl", "self,sm"),
+]
+
+
+def _render(image: str, samples: int, *options: str) -> list[str]:
+    return renders.lancer_command("cornell", samples, "-o", f"{image}.png", *options)
+
+
+def _same_picture(first: str, second: str) -> Finding:
+    alike = percent_alike(WORK / f"{first}.png", WORK / f"{second}.png")
+    return Finding(f"{second}: pixels alike", f"{alike:.2f}%", "100%", alike == 100)
+
+
+def _doubling(name: str, one: list[str], two: list[str], least: float, rounds: int) -> Finding:
+    slow, fast = race([one, two], rounds)
+    ratio = slow.seconds / fast.seconds
+    times = f"{ratio:.2f}x ({fast.seconds:.2f} s and {slow.seconds:.2f} s)"
+    return Finding(f"{name}: speed of two over one", times, f"{least}x", ratio >= least)
+
+
+def threads(rounds: int) -> Iterator[Finding]:
+    renders.prepare("cornell")
+    one, two = (_render(f"threads-{n}", 128, f"--threads={n}") for n in (1, 2))
+    yield _doubling("threads", one, two, 1.85, rounds)
+    yield _same_picture("threads-1", "threads-2")
+
+
+def ranks(rounds: int) -> Iterator[Finding]:
+    renders.prepare("cornell")
+    one, two = ([*MPIRUN, "-n", str(n), *_render(f"ranks-{n}", 512, "--threads=1")] for n in (1, 2))
+    yield _doubling("ranks", one, two, 1.8, rounds)
+    yield _same_picture("ranks-1", "ranks-2")
+
+
+def checkpoints(rounds: int) -> Iterator[Finding]:
+    renders.prepare("cornell")
+    samples = 128 * (os.process_cpu_count() or 1)
+    without = _render("checkpoints-none", samples, "--checkpoint-every=100000")
+    plain, kept = race([without, _render("checkpoints", samples)], rounds)
+    cost = kept.seconds / plain.seconds - 1
+    times = f"{cost:+.1%} ({kept.seconds:.2f} s and {plain.seconds:.2f} s)"
+    yield Finding("checkpoints: added time", times, "2%", cost < 0.02)
+    yield _same_picture("checkpoints-none", "checkpoints")
+
+
+ENTRIES = {entry.__name__: entry for entry in (threads, ranks, checkpoints)}
