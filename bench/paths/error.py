@@ -5,9 +5,6 @@ import numpy as np
 from bench.paths.meshes import Array
 from bench.paths.renders import Renders
 
-# A few fireflies would otherwise decide the whole figure, differently for each seed.
-OUTLIERS = 0.001
-
 
 def relative_error(renders: Renders, converged: Array) -> float:
     """The relative mean squared error.
@@ -16,8 +13,7 @@ def relative_error(renders: Renders, converged: Array) -> float:
     own converged image, so a peer is not charged for small differences in its materials.
     """
     squares = (renders.first - renders.second) ** 2 / 2 / (converged**2 + 0.01)
-    pixels = np.sort(squares.mean(axis=2), axis=None)
-    return float(pixels[: round((1 - OUTLIERS) * len(pixels))].mean())
+    return float(squares.mean())
 
 
 def block_difference(renders: Renders, converged: Array) -> float:

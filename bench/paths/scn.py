@@ -19,7 +19,7 @@ def _material(material: Material) -> str:
     texture = f'<Texture file="{material.texture}" filter="linear"/>' if material.texture else ""
     return (
         f"<Material><DiffuseColor {rgb(material.diffuse)}/>{texture}"
-        f'<SpecularColor {rgb(material.gloss)} exponent="{2 / material.alpha**2 - 2}"/>'
+        f'<SpecularColor {rgb(material.gloss)} exponent="{(1 / material.alpha**2 - 1) / 2}"/>'
         f"<EmissiveColor {rgb(material.emission)}/></Material>"
     )
 

@@ -57,9 +57,9 @@ void attach(RTCScene scene, RTCGeometry geometry, uint32_t id) {
 
 }  // namespace
 
-Accelerator::Accelerator(std::shared_ptr<const compile::Geometry> geometry, bool thorough,
+Accelerator::Accelerator(std::shared_ptr<const compile::Geometry> geometry, scene::Mode mode,
                          const Accelerator* earlier)
-    : owner_(std::move(geometry)), geometry_(*owner_), thorough_(thorough) {
+    : owner_(std::move(geometry)), geometry_(*owner_), mode_(mode) {
   if (earlier != nullptr &&
       geometry_.mesh_sources.is_unchanged_copy_of(earlier->geometry_.mesh_sources)) {
     device_ = earlier->device_;
@@ -86,8 +86,8 @@ RTCDevice Accelerator::device() {
 }
 
 LayerIndex Accelerator::index(const compile::Layer& layer) {
-  LayerIndex result{
-      .layer = &layer, .walls = compile::walls_of(geometry_, layer), .meshes = index_meshes(layer)};
+  LayerIndex result{.layer = &layer, .walls = compile::walls_of(geometry_, layer)};
+  index_meshes(result);
   for (const uint32_t part : layer.shapes) {
     const bool is_listed =
         layer.shapes.size() > few_shapes && !geometry_.part_bounds[part].is_endless();
@@ -99,13 +99,23 @@ LayerIndex Accelerator::index(const compile::Layer& layer) {
   return result;
 }
 
-Hierarchy Accelerator::index_meshes(const compile::Layer& layer) {
-  if (layer.detail_bounds.is_empty()) return {};
+void Accelerator::index_meshes(LayerIndex& index) {
+  const compile::Layer& layer = *index.layer;
+  if (layer.detail_bounds.is_empty()) return;
   const Vec3 origin = geometry_.mesh_origin;
-  Hierarchy result{
-      new_triangle_scene(), origin,
-      grow(layer.detail_bounds, 4 * compile::float_margin(merge(layer.detail_bounds, origin)))};
+  const Bounds bounds =
+      grow(layer.detail_bounds, 4 * compile::float_margin(merge(layer.detail_bounds, origin)));
+  const uint32_t first_baked = layer.first_baked_triangle + layer.wall_triangle_count;
+  const size_t baked = layer.part_of_baked_triangle.size() - layer.wall_triangle_count;
+  if (mode_ == scene::Mode::path) {
+    if (baked > 0)
+      index.baked =
+          build_triangle_tree(device(), geometry_.view().meshes, first_baked, baked, bounds);
+    check_device();
+    if (layer.instances.empty()) return;
+  }
 
+  const Hierarchy& result = index.meshes = {new_triangle_scene(), origin, bounds};
   uint32_t id = 0;
   for (const uint32_t part : layer.instances) {
     const kernel::Shape& shape = geometry_.parts[part].shape;
@@ -117,13 +127,9 @@ Hierarchy Accelerator::index_meshes(const compile::Layer& layer) {
     rtcSetGeometryTransform(instance, 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, columns.data());
     attach(result.scene.get(), instance, id++);
   }
-  if (const size_t count = layer.part_of_baked_triangle.size() - layer.wall_triangle_count;
-      count > 0) {
-    attach_triangles(result.scene.get(), id, layer.first_baked_triangle + layer.wall_triangle_count,
-                     count);
-  }
+  if (mode_ == scene::Mode::classic && baked > 0)
+    attach_triangles(result.scene.get(), id, first_baked, baked);
   commit(result.scene.get());
-  return result;
 }
 
 Hierarchy Accelerator::index_shapes(const std::vector<uint32_t>& parts) {
@@ -145,7 +151,7 @@ EmbreeScene Accelerator::new_triangle_scene() {
   EmbreeScene scene(rtcNewScene(device()));
   // Without this, about a tenth of the rays aimed at a shared edge slip through it.
   rtcSetSceneFlags(scene.get(), RTC_SCENE_FLAG_ROBUST);
-  if (thorough_) rtcSetSceneBuildQuality(scene.get(), RTC_BUILD_QUALITY_HIGH);
+
   return scene;
 }
 
@@ -161,6 +167,10 @@ void Accelerator::attach_triangles(RTCScene scene, uint32_t id, uint32_t first, 
 
 void Accelerator::commit(RTCScene scene) {
   rtcCommitScene(scene);
+  check_device();
+}
+
+void Accelerator::check_device() {
   if (const RTCError error = rtcGetDeviceError(device()); error != RTC_ERROR_NONE) {
     throw Error(fmt::format("Embree could not index the scene: {}", rtcGetErrorString(error)));
   }

@@ -6,6 +6,7 @@
 #include <embree4/rtcore.h>
 
 #include "compile/geometry.h"
+#include "render/triangles/tree.h"
 
 namespace lancer::render {
 
@@ -24,7 +25,9 @@ struct Hierarchy {
 struct LayerIndex {
   const compile::Layer* layer = nullptr;
   std::vector<kernel::Wall> walls;
-  /// Geometry i is instance i of the layer; the next is its other baked triangles.
+  /// The other baked triangles, in path mode.
+  TriangleTree baked;
+  /// Geometry i is instance i of the layer; in classic mode the next is its other baked triangles.
   Hierarchy meshes;
   /// Only the boxes of `listed` parts. We intersect what is in them ourselves, in doubles.
   Hierarchy shapes;
@@ -37,9 +40,10 @@ struct LayerIndex {
 class Accelerator {
  public:
   /// Throws `Error` if Embree fails, which in practice means that memory ran out.
-  /// `thorough` builds more slowly, to trace a few percent faster.
-  /// The hierarchies of meshes are taken from `earlier` if it is another frame of one animation.
-  Accelerator(std::shared_ptr<const compile::Geometry> geometry, bool thorough,
+  /// Either `mode` can use it, but is faster with its own: packets only pay if their rays are
+  /// alike. The hierarchies of meshes are taken from `earlier` if it is another frame of one
+  /// animation.
+  Accelerator(std::shared_ptr<const compile::Geometry> geometry, scene::Mode mode,
               const Accelerator* earlier = nullptr);
 
   /// For an opaque, endless part that has been added to the geometry since.
@@ -59,15 +63,16 @@ class Accelerator {
   RTCDevice device();
   RTCScene prototype(const kernel::Mesh& mesh);
   LayerIndex index(const compile::Layer& layer);
-  Hierarchy index_meshes(const compile::Layer& layer);
+  void index_meshes(LayerIndex& index);
   Hierarchy index_shapes(const std::vector<uint32_t>& parts);
   EmbreeScene new_triangle_scene();
   void attach_triangles(RTCScene scene, uint32_t id, uint32_t first, size_t count);
   void commit(RTCScene scene);
+  void check_device();
 
   std::shared_ptr<const compile::Geometry> owner_;
   const compile::Geometry& geometry_;
-  bool thorough_;
+  scene::Mode mode_;
   std::shared_ptr<RTCDeviceTy> device_;
   std::map<Id<scene::Mesh>, Prototype> prototypes_;
   LayerIndex opaque_, clear_;

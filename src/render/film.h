@@ -2,7 +2,8 @@
 
 #include <vector>
 
-#include "kernel/path/workspace.h"
+#include "kernel/camera.h"
+#include "kernel/path/result.h"
 #include "render/tiles.h"
 
 namespace lancer::render {

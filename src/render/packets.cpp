@@ -12,6 +12,7 @@
 #include <hwy/cache_control.h>
 
 #include "render/contest-inl.h"
+#include "render/triangles/rounds-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace lancer::render::HWY_NAMESPACE {
@@ -51,6 +52,7 @@ class PacketTracer {
   /// after.
   void trace(const LayerIndex& index) {
     if (!index.walls.empty()) contest_.test_walls(index.walls);
+    if (!index.baked.nodes.empty()) trace_baked(index);
     if (index.meshes.scene) trace_meshes(index);
     for (const uint32_t part : index.unlisted) trace_unlisted(part);
     if (index.shapes.scene) trace_shapes(index);
@@ -171,13 +173,40 @@ class PacketTracer {
         }
       }
     });
-    // In loops of their own, the waits for memory overlap.
+    offer_all(std::span(found).first(count));
+  }
+
+  void trace_baked(const LayerIndex& index) {
+    const kernel::Geometry& geometry = job_.scene.geometry;
+    const TriangleWalks& walks = *job_.walks;
+    Rounds<any>(index.baked, geometry.mesh_origin, rays_, *job_.walks).run();
+    if constexpr (any) {
+      for (int i = 0; i < rays_.count; ++i)
+        rays_.reach[i] = walks.triangle[i] == kernel::none ? rays_.reach[i] : RayBatch::ended;
+      return;
+    }
+    kernel::PerRay<TriangleHit> found;
+    size_t count = 0;
+    for (int i = 0; i < rays_.count; ++i) {
+      found[count] = {i, kernel::none, walks.triangle[i], walks.distance[i]};
+      count += walks.triangle[i] == kernel::none ? 0 : 1;
+    }
+    for (TriangleHit& hit : std::span(found).first(count)) {
+      hwy::Prefetch(&geometry.meshes.triangles[hit.triangle]);
+      hit.part =
+          index.layer->part_of_baked_triangle[hit.triangle - index.layer->first_baked_triangle];
+    }
+    offer_all(std::span(found).first(count));
+  }
+
+  /// In loops of their own, the waits for memory overlap.
+  void offer_all(std::span<const TriangleHit> hits) {
     const kernel::MeshArrays& meshes = job_.scene.geometry.meshes;
-    for (const TriangleHit& hit : std::span(found).first(count)) {
+    for (const TriangleHit& hit : hits) {
       for (const uint32_t vertex : meshes.triangles[hit.triangle])
         hwy::Prefetch(&meshes.positions[vertex]);
     }
-    for (const TriangleHit& hit : std::span(found).first(count))
+    for (const TriangleHit& hit : hits)
       contest_.offer_triangle(hit.ray, hit.part, hit.triangle, hit.t);
   }
 

@@ -9,16 +9,6 @@
 #include "render/path_mode.h"
 
 namespace lancer::render {
-namespace {
-
-bool traces_far_more_than_it_builds(const Setup& setup) {
-  const double samples =
-      static_cast<double>(setup.size().area()) * std::min(setup.schedule.most_samples, 64U);
-  return setup.mode == scene::Mode::path &&
-         samples > 30 * static_cast<double>(setup.geometry().triangles.size());
-}
-
-}  // namespace
 
 Renderer::Renderer(const scene::Description& description, const Options& options)
     : Renderer(std::make_unique<Setup>(description, options)) {}
@@ -28,9 +18,9 @@ Renderer::Renderer(std::unique_ptr<const Setup> setup, const Renderer* similar)
   if (similar != nullptr && &similar->setup().geometry() == &setup_->geometry())
     accelerator_ = similar->accelerator_;
   if (!accelerator_)
-    accelerator_ = std::make_shared<Accelerator>(
-        setup_->compiled.geometry, traces_far_more_than_it_builds(*setup_),
-        similar == nullptr ? nullptr : &similar->accelerator());
+    accelerator_ =
+        std::make_shared<Accelerator>(setup_->compiled.geometry, setup_->mode,
+                                      similar == nullptr ? nullptr : &similar->accelerator());
 }
 
 Rendering Renderer::render(const Progress& progress, const Glimpse& glimpse) const {

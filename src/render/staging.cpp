@@ -65,7 +65,7 @@ Compiled compiled_afresh(const scene::Description& description, const scene::Sta
     return {.geometry = geometry,
             .own_view = still_view(stage, options, scene::subject_in(geometry->bounds))};
 
-  const auto accelerator = std::make_shared<Accelerator>(geometry, false);
+  const auto accelerator = std::make_shared<Accelerator>(geometry, mode_for(description, options));
   const Caliper caliper(description, *accelerator);
   const scene::Subject subject = measured_subject(
       caliper, geometry->bounds, normalize(options.view.up.value_or(*description.studio_up)));

@@ -4,20 +4,24 @@
 
 #include "kernel/clearance.h"
 #include "render/accelerator.h"
+#include "render/triangles/walks.h"
 
 namespace lancer::render {
 
 using kernel::RayBatch;
 
 Tracer::Tracer(const Accelerator& accelerator, const kernel::Scene& scene)
-    : accelerator_(accelerator), scene_(scene), memory_(accelerator.geometry().most_gates) {}
+    : accelerator_(accelerator), scene_(scene), memory_(accelerator.geometry().most_gates) {
+  if (!accelerator.opaque().baked.nodes.empty() || !accelerator.clear().baked.nodes.empty())
+    walks_ = std::make_shared<TriangleWalks>();
+}
 
 void Tracer::trace(Query query, RayBatch& rays, Hits* hits) {
   if (query != Query::nearest_clear) {
     rays_traced_ += std::count_if(rays.reach.begin(), rays.reach.begin() + rays.count,
                                   [](double reach) { return reach >= 0; });
   }
-  const Job job{accelerator_, scene_, memory_, query, rays, hits};
+  const Job job{accelerator_, scene_, memory_, walks_.get(), query, rays, hits};
   scene_.geometry.section == nullptr ? run_packets(job) : trace_within_section(job);
 }
 
@@ -41,7 +45,7 @@ void Tracer::trace_within_section(const Job& job) {
     skipped[i] ? clipped.add(ray, RayBatch::ended)
                : clipped.add({ray.at(starts[i]), ray.direction}, end - starts[i]);
   }
-  run_packets({accelerator_, scene_, memory_, job.query, clipped, job.hits});
+  run_packets({accelerator_, scene_, memory_, walks_.get(), job.query, clipped, job.hits});
   for (int i = 0; i < rays.count; ++i) {
     if (job.query == Query::any_opaque) {
       if (!skipped[i] && clipped.has_ended(i)) rays.reach[i] = RayBatch::ended;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "kernel/ray_batch.h"
@@ -9,6 +10,7 @@
 namespace lancer::render {
 
 class Accelerator;
+struct TriangleWalks;
 
 /// Owns the memory that sweeps through solids work in.
 class SweepMemory {
@@ -56,6 +58,7 @@ class Tracer {
     const Accelerator& accelerator;
     const kernel::Scene& scene;
     SweepMemory& memory;
+    TriangleWalks* walks;
     Query query;
     kernel::RayBatch& rays;
     Hits* hits;
@@ -68,6 +71,8 @@ class Tracer {
   const Accelerator& accelerator_;
   const kernel::Scene& scene_;
   SweepMemory memory_;
+  std::shared_ptr<TriangleWalks> walks_;  ///< Null if there is no `TriangleTree`.
+
   uint64_t rays_traced_ = 0;
 };
 

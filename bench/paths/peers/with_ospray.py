@@ -113,7 +113,9 @@ def world_of(fields: job.Fields) -> c_void_p:
     ]
     if fields["sky"]:
         sky = call("NewLight", b"hdri")
-        lights.append(configured(sky, up=[0, 0, 1], direction=[1, 0, 0], map=texture(fields["sky"])))
+        lights.append(
+            configured(sky, up=[0, 0, 1], direction=[1, 0, 0], map=texture(fields["sky"]))
+        )
     lit = {"light": handles(LIGHT, lights)} if lights else {}
     return configured(call("NewWorld"), instance=handles(INSTANCE, [instance]), **lit)
 
@@ -121,7 +123,12 @@ def world_of(fields: job.Fields) -> c_void_p:
 def main() -> None:
     fields = job.read_scene()
     width, height = fields["size"]
-    call("Init", None, None)
+    call("LoadModule", b"cpu")
+    device = call("NewDevice", b"cpu")
+    # Blurring the sky and the textures would trade noise for bias.
+    call("DeviceSetParam", device, b"disableMipMapGeneration", BOOL, ctypes.byref(c_int(1)))
+    call("DeviceCommit", device)
+    call("SetCurrentDevice", device)
     world = world_of(fields)
     camera = configured(
         call("NewCamera", b"perspective"),
