@@ -56,8 +56,11 @@ class EmitterCompiler {
                                                               : add_light(lights[i], i);
     }
     result_.tree = build_light_tree(items_);
-    for (uint32_t node = 0; node < result_.tree.size(); ++node) {
-      if (result_.tree[node].emitter != none) result_.all[result_.tree[node].emitter].node = node;
+    constexpr uint32_t width = kernel::LightNode::width;
+    for (uint32_t place = 0; place < width * result_.tree.size(); ++place) {
+      const kernel::LightChoice choice{.child =
+                                           result_.tree[place / width].children[place % width]};
+      if (choice.is_made()) result_.all[choice.emitter()].place = place;
     }
     return std::move(result_);
   }
@@ -65,14 +68,10 @@ class EmitterCompiler {
  private:
   uint32_t count() const { return static_cast<uint32_t>(result_.all.size()); }
 
-  void add(const Emitter& emitter, const Bounds& bounds, kernel::LightNode leaf) {
-    leaf.emitter = count();
+  void add(const Emitter& emitter, const Bounds& bounds, const Glow& glow) {
+    if (max_component(glow.power) > 0 && !bounds.is_empty())
+      items_.push_back({bounds, glow, count()});
     result_.all.push_back(emitter);
-    if (max_component(leaf.power) > 0 && !bounds.is_empty()) {
-      items_.push_back({bounds, leaf});
-    } else {
-      result_.all.back().node = none;
-    }
   }
 
   void add_light(const kernel::Light& light, uint32_t index) {
@@ -80,14 +79,13 @@ class EmitterCompiler {
     const Vec3 terms = widen(light.attenuation);
     int order = 2;
     while (terms[order] == 0) --order;
-    kernel::LightNode leaf{.axis = light.direction,
-                           .power = (pi * average(light.color) / terms[order]) * unit_axis(order)};
+    Glow glow{.power = (pi * average(light.color) / terms[order]) * unit_axis(order)};
     if (light.is_spot && light.cos_cutoff > 0.1) {
-      // Nodes shine up to a right angle past their cone. Some spread keeps them from being panels.
-      leaf.cos_spread = std::cos(0.1);
-      leaf.sin_spread = std::sin(0.1);
+      // Nodes shine up to a right angle past their cone. Some spread keeps them from being quads.
+      glow.axis = light.direction;
+      glow.spread = 0.1;
     }
-    add({.index = index}, {light.position, light.position}, leaf);
+    add({.index = index}, {light.position, light.position}, glow);
   }
 
   Emitter sides(uint32_t front, uint32_t back, bool has_inside) const {
@@ -155,9 +153,9 @@ class EmitterCompiler {
     glowing.shape.kind == kernel::ShapeKind::mesh ? add_triangles(glowing) : add_shape(glowing);
   }
 
-  static kernel::LightNode flat_leaf(const Emitter& emitter, Vec3 normal, double area) {
+  static Glow flat_glow(const Emitter& emitter, Vec3 normal, double area) {
     return {.axis = is_black(emitter.front) ? -normal : normal,
-            .cos_spread = 1,
+            .spread = 0,
             .power = {0, 0, area * average(max(emitter.front, emitter.back))},
             .two_sided = !is_black(emitter.front) && !is_black(emitter.back)};
   }
@@ -181,9 +179,9 @@ class EmitterCompiler {
     glowing.emitter.index = static_cast<uint32_t>(result_.shapes.size());
     result_.shapes.push_back({shape, world_from_local, volume_scale});
     add(glowing.emitter, bounds,
-        is_flat ? flat_leaf(glowing.emitter, normalize(normal),
+        is_flat ? flat_glow(glowing.emitter, normalize(normal),
                             local_area * volume_scale * length(normal))
-                : kernel::LightNode{.power = {0, 0, shown * brightness(glowing.emitter)}});
+                : Glow{.power = {0, 0, shown * brightness(glowing.emitter)}});
   }
 
   void add_triangles(Glowing glowing) {
@@ -204,7 +202,7 @@ class EmitterCompiler {
       glowing.emitter.index = static_cast<uint32_t>(result_.triangles.size());
       result_.triangles.push_back(
           {world.a, world.b - world.a, world.c - world.a, normal, 1 / area, clearance});
-      add(glowing.emitter, bounds, flat_leaf(glowing.emitter, normal, area));
+      add(glowing.emitter, bounds, flat_glow(glowing.emitter, normal, area));
     }
   }
 

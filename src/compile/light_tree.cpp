@@ -7,27 +7,32 @@ namespace {
 
 using kernel::LightNode;
 
-/// Sets the narrowest cone that holds those of `a` and `b`.
-void merge_cones(const LightNode& a, const LightNode& b, LightNode& merged) {
-  merged.two_sided = a.two_sided || b.two_sided;
-  if (a.cos_spread <= -1 || b.cos_spread <= -1) return;
-  const Vec3 b_axis = merged.two_sided && dot(a.axis, b.axis) < 0 ? -b.axis : b.axis;
+using Items = std::span<LightTreeItem>;
+
+/// With the narrowest cone that holds those of `a` and `b`.
+Glow merged(const Glow& a, const Glow& b) {
+  Glow both{.power = a.power + b.power, .two_sided = a.two_sided || b.two_sided};
+  const Vec3 b_axis = both.two_sided && dot(a.axis, b.axis) < 0 ? -b.axis : b.axis;
   const double between = std::atan2(length(cross(a.axis, b_axis)), dot(a.axis, b_axis));
-  const double spread_a = std::atan2(a.sin_spread, a.cos_spread);
-  const double spread_b = std::atan2(b.sin_spread, b.cos_spread);
   // Angles from a's axis, in the plane of the two axes.
-  const double low = std::min(-spread_a, between - spread_b);
-  const double high = std::max(spread_a, between + spread_b);
-  if (high - low >= 2 * pi) return;
+  const double low = std::min(-a.spread, between - b.spread);
+  const double high = std::max(a.spread, between + b.spread);
+  if (high - low >= 2 * pi) return both;
   const Vec3 across = normalize_or(cross(cross(a.axis, b_axis), a.axis), basis_around(a.axis).x);
-  merged.axis = std::cos((low + high) / 2) * a.axis + std::sin((low + high) / 2) * across;
-  merged.cos_spread = std::cos((high - low) / 2);
-  merged.sin_spread = std::sin((high - low) / 2);
+  both.axis = std::cos((low + high) / 2) * a.axis + std::sin((low + high) / 2) * across;
+  both.spread = (high - low) / 2;
+  return both;
+}
+
+Bounds bounds_of(Items items) {
+  Bounds bounds;
+  for (const LightTreeItem& item : items) bounds = merge(bounds, item.bounds);
+  return bounds;
 }
 
 /// Cuts the widest spread of centres in the middle, which keeps distant groups of lights apart.
-size_t split(std::span<LightTreeItem> items, int depth) {
-  constexpr int deepest_uneven = 32;
+size_t split(Items items, int depth) {
+  constexpr int deepest_uneven = 16;
   Bounds centers;
   for (const LightTreeItem& item : items) centers = merge(centers, item.bounds.center());
   const int axis = largest_axis(centers.size());
@@ -40,40 +45,83 @@ size_t split(std::span<LightTreeItem> items, int depth) {
   return items.size() / 2;
 }
 
-Bounds build(std::span<LightTreeItem> items, uint32_t index, uint32_t parent, int depth,
-             std::vector<LightNode>& nodes) {
-  LightNode node = items[0].leaf;
-  Bounds bounds = items[0].bounds;
-  if (items.size() > 1) {
-    const auto child = static_cast<uint32_t>(nodes.size());
-    nodes.resize(child + 2);
-    const size_t first = split(items, depth);
-    bounds = build(items.first(first), child, index, depth + 1, nodes);
-    bounds = merge(bounds, build(items.subspan(first), child + 1, index, depth + 1, nodes));
-    node = {.power = nodes[child].power + nodes[child + 1].power, .first_child = child};
-    node.first_share = dot(nodes[child].power, splat(1)) / dot(node.power, splat(1));
-    merge_cones(nodes[child], nodes[child + 1], node);
+/// Splits the largest group again and again.
+std::vector<Items> groups_of(Items items, int depth) {
+  std::vector<Items> groups{items};
+  const auto size_of = [](Items group) {
+    return group.size() > 1 ? std::pair(bounds_of(group).diagonal(), group.size())
+                            : std::pair(-1.0, size_t{1});
+  };
+  std::vector sizes{size_of(items)};
+  while (groups.size() < std::min<size_t>(LightNode::width, items.size())) {
+    const auto largest = std::ranges::max_element(sizes) - sizes.begin();
+    const size_t first = split(groups[largest], depth);
+    // Neighbours stay side by side, so that nearby random numbers pick nearby lights.
+    groups.insert(groups.begin() + largest + 1, groups[largest].subspan(first));
+    groups[largest] = groups[largest].first(first);
+    sizes.insert(sizes.begin() + largest + 1, size_of(groups[largest + 1]));
+    sizes[largest] = size_of(groups[largest]);
   }
-  node.center = bounds.center();
-  node.radius_squared = length_squared(bounds.size()) / 4;
-  if (items.size() > 1 && node.cos_spread > 0.999) {
-    // The two halves of a quad are alike from anywhere.
-    const bool is_quad =
-        items.size() == 2 && nodes[node.first_child].radius_squared > 0.5 * node.radius_squared;
-    node.alike_beyond = is_quad ? 0 : 9 * node.radius_squared;
+  return groups;
+}
+
+Vec3 scaled_power(const Glow& glow, double scale) {
+  return glow.power * Vec3{1, scale, square(scale)};
+}
+
+void set_child(LightNode& node, size_t i, const LightTreeItem& child, double strongest) {
+  constexpr double rounding = 0x1p-20;
+  const auto set = [&](LightNode::PerChild& values, double value) {
+    values[i] = static_cast<float>(value);
+  };
+  const Vec3 center = node.scale * (child.bounds.center() - node.origin);
+  set(node.x, center.x);
+  set(node.y, center.y);
+  set(node.z, center.z);
+  set(node.radius_squared, square(node.scale * child.bounds.diagonal() / 2 + rounding));
+  set(node.axis_x, child.glow.axis.x);
+  set(node.axis_y, child.glow.axis.y);
+  set(node.axis_z, child.glow.axis.z);
+  set(node.cos_spread, child.glow.spread < pi ? std::cos(child.glow.spread) : -2);
+  set(node.sin_spread, std::sin(child.glow.spread));
+  set(node.back, child.glow.two_sided ? -1 : 1);
+  for (int order = 0; order < 3; ++order)
+    set(node.power[order], scaled_power(child.glow, node.scale)[order] / strongest);
+  node.children[i] = child.emitter;
+}
+
+/// Returns them all as one item, whose `emitter` is what a parent holds for the new node.
+LightTreeItem build(Items items, uint32_t place, int depth, std::vector<LightNode>& nodes) {
+  const auto index = static_cast<uint32_t>(nodes.size());
+  nodes.emplace_back();
+  std::vector<LightTreeItem> children;
+  for (const Items group : groups_of(items, depth)) {
+    const auto own_place =
+        static_cast<uint32_t>(size_t{index} * LightNode::width + children.size());
+    children.push_back(group.size() > 1 ? build(group, own_place, depth + 1, nodes)
+                                        : LightTreeItem{group[0].bounds, group[0].glow,
+                                                        group[0].emitter | LightNode::emitter_bit});
   }
-  node.parent = parent;
-  nodes[index] = node;
-  return bounds;
+  LightTreeItem all{bounds_of(children), children[0].glow, index};
+  for (const LightTreeItem& child : std::span(children).subspan(1))
+    all.glow = merged(all.glow, child.glow);
+
+  const double size = all.bounds.diagonal();
+  LightNode& node = nodes[index] = {
+      .origin = all.bounds.center(), .scale = size > 0 ? 1 / size : 1, .place = place};
+  node.is_quad =
+      items.size() == 2 && all.glow.spread < 0.05 && items[0].bounds.diagonal() > 0.7 * size;
+  node.radius_squared.fill(1);
+  for (size_t i = 0; i < children.size(); ++i)
+    set_child(node, i, children[i], max_component(scaled_power(all.glow, node.scale)));
+  return all;
 }
 
 }  // namespace
 
 std::vector<LightNode> build_light_tree(std::span<LightTreeItem> items) {
-  if (items.empty()) return {};
-  std::vector<LightNode> nodes(1);
-  nodes.reserve(2 * items.size());
-  build(items, 0, kernel::none, 0, nodes);
+  std::vector<LightNode> nodes;
+  if (!items.empty()) build(items, kernel::none, 0, nodes);
   return nodes;
 }
 

@@ -7,9 +7,18 @@
 
 namespace lancer::compile {
 
+/// How one or more lights shine, in the world. `kernel::LightNode` explains the terms.
+struct Glow {
+  Vec3 axis{0, 0, 1};
+  double spread = pi;
+  Vec3 power;
+  bool two_sided = false;
+};
+
 struct LightTreeItem {
   Bounds bounds;
-  kernel::LightNode leaf;  ///< With its emitter, power and cone.
+  Glow glow;
+  uint32_t emitter = 0;
 };
 
 /// The root is node 0. Reorders `items`.

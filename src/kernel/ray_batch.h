@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <span>
+#include <utility>
 
 #include "kernel/geometry.h"
 #include "math/color.h"
@@ -12,6 +14,28 @@ inline constexpr int batch_size = 256;
 
 template <class T>
 using PerRay = std::array<T, batch_size>;
+
+/// Some of a batch's rays, by index.
+class RayList {
+ public:
+  /// With no branch, for what cannot be predicted.
+  constexpr void add_if(bool is_wanted, int ray) {
+    rays_[count_] = ray;
+    count_ += static_cast<size_t>(is_wanted);
+  }
+  constexpr void add(int ray) { add_if(true, ray); }
+  constexpr void clear() { count_ = 0; }
+  /// Empties it. One ray may then be added for each that has been read.
+  constexpr std::span<const int> take() { return {rays_.data(), std::exchange(count_, 0)}; }
+
+  constexpr bool empty() const { return count_ == 0; }
+  constexpr const int* begin() const { return rays_.data(); }
+  constexpr const int* end() const { return rays_.data() + count_; }
+
+ private:
+  std::array<int, batch_size + 1> rays_;
+  size_t count_ = 0;
+};
 
 // These two keep each coordinate in an array of its own. A plain loop over them then compiles to
 // vector instructions that work on several rays at once.

@@ -27,6 +27,15 @@ inline Vec3 cosine_hemisphere(Vec2 u) {
   return {p.x, p.y, std::sqrt(1 - u.x)};
 }
 
+/// The same around any normal: a point of the unit sphere that rests on the surface. Here a number
+/// means about the same direction on every surface, so well-spread numbers stay so at later
+/// bounces.
+inline Vec3 cosine_around(Vec3 normal, Vec2 u) {
+  const Vec2 around = 2 * std::sqrt(u.x * (1 - u.x)) * circle_point(u.y);
+  constexpr double nearly_one = 1 - 1e-7;  // So that the sum is never zero.
+  return normalize(normal + nearly_one * Vec3{around.x, around.y, 1 - 2 * u.x});
+}
+
 /// The shares of two corners of a triangle (Heitz, "A Low-Distortion Map Between Triangle and
 /// Square", 2019).
 constexpr Vec2 uniform_triangle(Vec2 u) {

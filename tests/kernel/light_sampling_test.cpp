@@ -105,9 +105,11 @@ TEST(LightSampling, AnEnvironmentFollowsItsDensity) {
   const render::Setup setup(
       load(tag("EnvironmentLight", "file='sky.png'", at({}, turn({1, 2, 3}, 40)))), unbiased(1));
   const kernel::Environment& sky = setup.scene().environments[0];
-  EXPECT_TRUE(samples_follow([&](Vec2 u, double) { return sample(sky, u).direction; },
-                             [&](Vec3 d) { return pdf(sky, d); }));
-  for (const double u : {0.0, 1 - 0x1p-31}) EXPECT_TRUE(is_finite(sample(sky, {u, u}).direction));
+  EXPECT_TRUE(
+      samples_follow([&](Vec2 u, double) { return sample(sky, choose_texel(sky, u)).direction; },
+                     [&](Vec3 d) { return pdf(sky, d); }));
+  for (const double u : {0.0, 1 - 0x1p-31})
+    EXPECT_TRUE(is_finite(sample(sky, choose_texel(sky, {u, u})).direction));
 }
 
 TEST(LightSampling, TheTreeChoosesAsOftenAsItSays) {
@@ -123,13 +125,16 @@ TEST(LightSampling, TheTreeChoosesAsOftenAsItSays) {
   std::vector<double> expected;
   expected.reserve(observed.size());
   for (const kernel::Emitter& emitter : emitters.all)
-    expected.push_back(samples * chance_of_light(emitters.tree, receiver, emitter.node));
+    expected.push_back(samples * chance_of_light(emitters.tree, receiver, emitter.place));
   for (int i = 0; i < samples; ++i) {
-    const kernel::LightChoice choice =
-        choose_light(emitters.tree, receiver, uniform_point(hash(5, i)).x);
-    if (choice.emitter == kernel::none) continue;
-    ++observed[choice.emitter];
-    ASSERT_NEAR(samples * choice.chance, expected[choice.emitter], 1e-6);
+    kernel::LightChoice choice{uniform_point(hash(5, i)).x};
+    while (!choice.is_made()) {
+      const kernel::LightNode& node = emitters.tree[choice.child];
+      choice = descend(node, importances(node, receiver), choice);
+    }
+    if (choice.emitter() == kernel::none) continue;
+    ++observed[choice.emitter()];
+    ASSERT_NEAR(samples * choice.chance, expected[choice.emitter()], 1e-6);
   }
   EXPECT_TRUE(counts_follow(observed, expected));
 }

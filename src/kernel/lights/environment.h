@@ -84,21 +84,36 @@ inline double pdf(const Environment& sky, Vec3 direction) {
                    std::sqrt(square(d.x) + square(d.y)));
 }
 
-inline LightSample sample(const Environment& sky, Vec2 u) {
-  if (sky.disc > 0)
-    return {sky.frame.to_world(uniform_cone(u, sky.disc)), infinity, sky.color,
-            1 / (2 * pi * sky.disc)};
+/// The first half of sampling, after which the texel is on its way from memory.
+struct SkyTexel {
+  Vec2 uv;
+  int column = 0, row = 0;
+};
+
+inline SkyTexel choose_texel(const Environment& sky, Vec2 u) {
+  if (sky.disc > 0) return {u};
+  // A binary search with no branch, so that those of several paths overlap.
   const auto invert = [](std::span<const float> sums, double x) {
-    const auto i =
-        static_cast<int>(std::upper_bound(sums.begin() + 1, sums.end() - 1, x) - sums.begin()) - 1;
-    return std::pair{i, i + (x - sums[i]) / (sums[i + 1] - sums[i])};
+    size_t i = 0;
+    for (size_t count = sums.size() - 1; count > 1; count -= count / 2)
+      i += static_cast<size_t>(sums[i + count / 2] <= x) * (count / 2);
+    return std::pair{static_cast<int>(i),
+                     static_cast<double>(i) + (x - sums[i]) / (sums[i + 1] - sums[i])};
   };
   const auto [row, y] = invert(sky.row_sums, u.y);
   const auto [column, x] = invert(sums_of_row(sky, row), u.x);
   const Vec2 uv{x / sky.image.width, y / sky.image.height};
-  const Vec3 d = direction_at(uv);
-  return {sky.frame.to_world(d), infinity, sky.color * look_up_sky(sky.image, uv),
-          texel_pdf(sky, column, row, std::sqrt(square(d.x) + square(d.y)))};
+  prefetch(sky.image, uv);
+  return {uv, column, row};
+}
+
+inline LightSample sample(const Environment& sky, const SkyTexel& texel) {
+  if (sky.disc > 0)
+    return {sky.frame.to_world(uniform_cone(texel.uv, sky.disc)), infinity, sky.color,
+            1 / (2 * pi * sky.disc)};
+  const Vec3 d = direction_at(texel.uv);
+  return {sky.frame.to_world(d), infinity, sky.color * look_up_sky(sky.image, texel.uv),
+          texel_pdf(sky, texel.column, texel.row, std::sqrt(square(d.x) + square(d.y)))};
 }
 
 }  // namespace lancer::kernel

@@ -1,30 +1,36 @@
 #pragma once
 
+#include <array>
 #include <span>
 
 #include "kernel/shapes/shape.h"
 
 // Picks one of many lights, about in proportion to what each gives a point (Conty and Kulla,
 // "Importance Sampling of Many Lights with Adaptive Tree Splitting", 2018, without the splitting).
+// A node has eight children, since vector instructions weigh eight as quickly as two.
 
 namespace lancer::kernel {
 
-struct LightNode {
-  Vec3 center;
-  double radius_squared = 0;
-  /// All its surfaces face within this cone, or within its mirror image too if `two_sided`.
-  Vec3 axis{0, 0, 1};
-  double cos_spread = -1, sin_spread = 0;
+struct alignas(64) LightNode {
+  static constexpr uint32_t width = 8;
+  /// Marks a child that is an emitter and not another node.
+  static constexpr uint32_t emitter_bit = 1U << 31U;
+  using PerChild = std::array<float, width>;
+
+  /// A sphere around each child. Lengths are measured from `origin` and multiplied by `scale`, so
+  /// that floats suffice in any scene.
+  PerChild x{}, y{}, z{}, radius_squared{};
+  /// All its surfaces face within a cone, or within its mirror image too where `back` is -1.
+  PerChild axis_x{}, axis_y{}, axis_z{}, cos_spread{}, sin_spread{}, back{};
   /// Its intensity that falls off with 1, d and d²: the lab's lights need not follow physics.
-  Vec3 power;
-  double first_share = 0;  ///< Of its power, in its first child.
-  /// From farther than this, squared, its children differ only in power. They are then pieces of
-  /// one flat panel.
-  double alike_beyond = infinity;
-  uint32_t parent = none;
-  uint32_t first_child = none;  ///< The second follows it.
-  uint32_t emitter = none;      ///< Set for a leaf.
-  bool two_sided = false;
+  std::array<PerChild, 3> power{};
+  std::array<uint32_t, width> children{};
+
+  Vec3 origin;
+  double scale = 1;
+  /// The children are the halves of one quad, and so differ only in power.
+  bool is_quad = false;
+  uint32_t place = none;  ///< Its parent's index times `width`, plus its own among the children.
 };
 
 /// A point that is being lit. Its normal is zero if light from behind counts too.
@@ -33,77 +39,77 @@ struct Receiver {
 };
 
 /// cos(max(0, a - b)), for angles up to π.
-inline double cos_of_excess(double cos_a, double cos_b, double sin_b) {
-  return cos_a >= cos_b ? 1 : cos_a * cos_b + std::sqrt(std::max(0.0, 1 - cos_a * cos_a)) * sin_b;
+inline float cos_of_excess(float cos_a, float cos_b, float sin_b) {
+  const float excess = cos_a * cos_b + std::sqrt(std::max(0.0F, 1 - cos_a * cos_a)) * sin_b;
+  return cos_a >= cos_b ? 1 : excess;
 }
 
-/// Zero only if none of the node's light can arrive.
-inline double importance(const LightNode& node, const Receiver& receiver) {
-  const Vec3 offset = node.center - receiver.position;
-  const double distance_squared = length_squared(offset);
-  const double nearness =
-      1 / std::sqrt(std::max(std::max(distance_squared, 0.5 * node.radius_squared), 1e-60));
-  double result = node.power.x + nearness * (node.power.y + nearness * node.power.z);
-  if (distance_squared <= node.radius_squared) return result;
+/// A child's is zero only if none of its light can arrive.
+inline LightNode::PerChild importances(const LightNode& node, const Receiver& receiver) {
+  if (node.is_quad) return node.power[2];
+  const Vec3f from = narrow(node.scale * (receiver.position - node.origin));
+  const Vec3f normal = narrow(receiver.normal);
+  const float least_arrival = receiver.normal == Vec3{} ? 1 : 0;
+  LightNode::PerChild result;
+#pragma GCC unroll 1
+  for (uint32_t i = 0; i < LightNode::width; ++i) {
+    const float x = node.x[i] - from.x;
+    const float y = node.y[i] - from.y;
+    const float z = node.z[i] - from.z;
+    const float distance_squared = x * x + y * y + z * z;
+    const float radius_squared = node.radius_squared[i];
+    const float nearness = 1 / std::sqrt(std::max(distance_squared, 0.5F * radius_squared));
+    const float sin_squared = radius_squared * square(nearness);
+    const float sin_size = std::sqrt(sin_squared);
+    const float cos_size = std::sqrt(std::max(0.0F, 1 - sin_squared));
 
-  const double sin_squared = node.radius_squared * square(nearness);
-  const double sin_size = std::sqrt(sin_squared);
-  const double cos_size = std::sqrt(std::max(0.0, 1 - sin_squared));
-  if (receiver.normal != Vec3{}) {
-    result *=
-        std::max(0.0, cos_of_excess(dot(receiver.normal, offset) * nearness, cos_size, sin_size));
-  }
-  if (node.cos_spread > -1) {
-    const double facing = -dot(node.axis, offset) * nearness;
-    const double cos_turn =
-        cos_of_excess(node.two_sided ? std::abs(facing) : facing, node.cos_spread, node.sin_spread);
-    result *= std::max(0.0, cos_of_excess(cos_turn, cos_size, sin_size));
+    const float towards = (normal.x * x + normal.y * y + normal.z * z) * nearness;
+    const float arrival = std::max(least_arrival, cos_of_excess(towards, cos_size, sin_size));
+    const float facing = -(node.axis_x[i] * x + node.axis_y[i] * y + node.axis_z[i] * z) * nearness;
+    const float cos_turn = cos_of_excess(std::max(facing, node.back[i] * facing),
+                                         node.cos_spread[i], node.sin_spread[i]);
+    const float leaving = std::max(0.0F, cos_of_excess(cos_turn, cos_size, sin_size));
+    const float intensity =
+        node.power[0][i] + nearness * (node.power[1][i] + nearness * node.power[2][i]);
+    result[i] = intensity * (distance_squared > radius_squared ? arrival * leaving : 1);
   }
   return result;
 }
 
-/// The chance of going to a node's first child; negative if neither gives any light.
-inline double first_child_chance(std::span<const LightNode> nodes, const LightNode& node,
-                                 const Receiver& receiver) {
-  if (node.alike_beyond == 0 || length_squared(node.center - receiver.position) > node.alike_beyond)
-    return node.first_share;
-  const double a = importance(nodes[node.first_child], receiver);
-  const double b = importance(nodes[node.first_child + 1], receiver);
-  return a + b > 0 ? a / (a + b) : -1;
-}
-
+/// A walk down the tree, from the root.
 struct LightChoice {
-  uint32_t emitter = none;
-  double chance = 0;
   double u = 0;  ///< What is left of the random number, stretched to [0, 1) again.
+  double chance = 1;
+  uint32_t child = 0;
+
+  bool is_made() const { return child >= LightNode::emitter_bit; }
+  /// `none` if no light can arrive.
+  uint32_t emitter() const { return child == none ? none : child - LightNode::emitter_bit; }
 };
 
-inline LightChoice choose_light(std::span<const LightNode> nodes, const Receiver& receiver,
-                                double u) {
-  const LightNode* node = nodes.data();
-  double chance = 1;
-  double passed = 0;  // The chance of all that comes before `node`.
-  while (node->emitter == none) {
-    const double first = first_child_chance(nodes, *node, receiver);
-    if (first < 0) return {};
-    // Arithmetic in place of a branch, which would be mispredicted half of the time.
-    const int second = static_cast<int>(u >= passed + chance * first) & static_cast<int>(first < 1);
-    passed += second * chance * first;
-    chance *= std::abs(second - first);
-    node = &nodes[node->first_child + second];
-  }
-  return {node->emitter, chance, std::min((u - passed) / chance, 1 - 0x1p-40)};
+/// Takes one step, with arithmetic in place of branches that nothing could predict.
+inline LightChoice descend(const LightNode& node, const LightNode::PerChild& weights,
+                           const LightChoice& choice) {
+  std::array<double, LightNode::width + 1> before{};
+  for (uint32_t i = 0; i < LightNode::width; ++i) before[i + 1] = before[i] + weights[i];
+  const double total = before.back();
+  const double target = choice.u * total;
+  uint32_t i = 0;
+  for (uint32_t next = 1; next < LightNode::width; ++next) i += before[next] <= target ? 1 : 0;
+  return {std::min((target - before[i]) / weights[i], 1 - 0x1p-40),
+          choice.chance * weights[i] / total, total > 0 ? node.children[i] : none};
 }
 
-/// The chance that `choose_light` ends at this leaf.
+/// The chance that a walk ends at this `place`.
 inline double chance_of_light(std::span<const LightNode> nodes, const Receiver& receiver,
-                              uint32_t leaf) {
+                              uint32_t place) {
   double chance = 1;
-  for (uint32_t child = leaf; child != 0; child = nodes[child].parent) {
-    const LightNode& parent = nodes[nodes[child].parent];
-    const double first = first_child_chance(nodes, parent, receiver);
-    if (first < 0) return 0;
-    chance *= child == parent.first_child ? first : 1 - first;
+  for (; place != none; place = nodes[place / LightNode::width].place) {
+    const LightNode::PerChild weights = importances(nodes[place / LightNode::width], receiver);
+    double total = 0;
+    for (const float weight : weights) total += weight;
+    if (total == 0) return 0;
+    chance *= weights[place % LightNode::width] / total;
   }
   return chance;
 }

@@ -56,8 +56,11 @@ struct Bsdf {
     return sum;
   }
 
+  BsdfSample sample(Vec2 u, double extra) const { return weighed(choose(u, extra)); }
+
+  /// The first half of `sample`, which leaves a scattered ray without its weight and density.
   /// u.x picks a lobe and is then stretched to [0, 1) again, which keeps it stratified.
-  BsdfSample sample(Vec2 u, double extra) const {
+  BsdfSample choose(Vec2 u, double extra) const {
     const double total = wide_share() + sharp_share();
     double pick = u.x * total;
     const auto picks = [&](double share) {
@@ -65,21 +68,23 @@ struct Bsdf {
       pick -= share;
       return pick < 0;
     };
-    if (picks(matte_share)) return scattered(MatteLobe::sample(out, u));
-    if (picks(gloss_share)) return scattered(gloss.sample(out, u));
-    if (picks(glass_share)) return scattered(glass.sample(out, u, extra));
+    if (picks(matte_share)) return {Bounce::scattered, MatteLobe::sample(out, u)};
+    if (picks(gloss_share)) return {Bounce::scattered, gloss.sample(out, u)};
+    if (picks(glass_share)) return {Bounce::scattered, glass.sample(out, u, extra)};
     return pick_sharp(pick, total);
+  }
+
+  BsdfSample weighed(const BsdfSample& chosen) const {
+    if (chosen.bounce != Bounce::scattered) return chosen;
+    const auto [value, pdf] = evaluate(chosen.in);
+    return pdf > 0 ? BsdfSample{Bounce::scattered, chosen.in, (1 / pdf) * value, pdf}
+                   : BsdfSample{};
   }
 
   /// Among the sharp lobes alone, as a photon of a caustic goes.
   BsdfSample sample_sharp(double u) const { return pick_sharp(u * sharp_share(), sharp_share()); }
 
  private:
-  BsdfSample scattered(Vec3 in) const {
-    const auto [value, pdf] = evaluate(in);
-    return pdf > 0 ? BsdfSample{Bounce::scattered, in, (1 / pdf) * value, pdf} : BsdfSample{};
-  }
-
   BsdfSample pick_sharp(double pick, double total) const {
     const auto picks = [&](Rgb color) { return (pick -= max_component(color)) < 0; };
     const auto weight = [&](Rgb color) { return (total / max_component(color)) * color; };

@@ -35,8 +35,7 @@ inline Look plain_look(const Material& material) {
           material.alpha};
 }
 
-[[gnu::noinline]] inline Look mapped_look(const Scene& scene, const Material& material,
-                                          const Surface& surface) {
+inline Look mapped_look(const Scene& scene, const Material& material, const Surface& surface) {
   Look look = plain_look(material);
   look.alpha = alpha_at(scene, material, surface);
   look.diffuse = surface.tint.rgb * textured(scene, material.color_map, surface, look.diffuse);
@@ -54,6 +53,12 @@ inline Look plain_look(const Material& material) {
 
 inline Look look_of(const Scene& scene, const Material& material, const Surface& surface) {
   return material.has_maps ? mapped_look(scene, material, surface) : plain_look(material);
+}
+
+inline void prefetch_look(const Scene& scene, const Material& material, const Surface& surface) {
+  for (const uint32_t map : {material.color_map, material.surface_map}) {
+    if (map != none) prefetch(scene.maps[map], surface.uv_for(scene.maps[map]));
+  }
 }
 
 inline Rgb emission_at(const Scene& scene, const Material& material, const Surface& surface) {

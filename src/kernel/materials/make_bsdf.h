@@ -165,6 +165,7 @@ struct Scatterer {
   Basis frame;
   Bsdf bsdf;
   double eta = 1;
+  Rgb color;  ///< What it looks like as a whole, for the denoiser.
 
   /// The ray that a sample sends on.
   Ray spawn(const Surface& surface, Vec3 incoming, const BsdfSample& sample) const {
@@ -181,7 +182,9 @@ inline Scatterer scatterer_at(const Scene& scene, const Surface& surface, Vec3 i
   const double eta = scene.has_clear_parts ? relative_index(scene, surface) : 1;
   Vec3 out = frame.to_local(-incoming);
   out.z = std::max(out.z, 1e-9);
-  return {frame, make_bsdf(scene, material, look_of(scene, material, surface), out, eta), eta};
+  const Look look = look_of(scene, material, surface);
+  return {frame, make_bsdf(scene, material, look, out, eta), eta,
+          look.diffuse + material.transparent + material.mirror};
 }
 
 }  // namespace lancer::kernel

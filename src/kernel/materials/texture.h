@@ -74,6 +74,18 @@ inline Rgba look_up(const TextureMap& map, Vec2 uv) {
   return mix(row(top), row(top + 1), y - 0.5 - corner.y);
 }
 
+/// Starts to fetch what `look_up` will read.
+inline void prefetch(const TextureMap& map, Vec2 uv) {
+  const Vec2 in_tile = tile_coordinates(map, uv);
+  const auto x = static_cast<int64_t>(wrapped(in_tile.x, map.width, map.wrap_u));
+  const double y = wrapped(in_tile.y, map.height, map.wrap_v);
+  for (const double row : {y - 0.5, std::min(y + 0.5, map.height - 0.5)}) {
+    const int64_t at = 4 * (static_cast<int64_t>(row) * map.width + x);
+    __builtin_prefetch(map.bytes == nullptr ? static_cast<const void*>(map.floats + at)
+                                            : map.bytes + at);
+  }
+}
+
 inline Rgb textured(const TextureMap& map, Vec2 uv, Rgb color) {
   const Rgba found = look_up(map, uv);
   switch (map.mode) {

@@ -16,53 +16,36 @@ class DirectLight {
  public:
   DirectLight(const Scene& scene, const PathSettings& settings, Tracer& tracer, Observer& observer,
               PathWorkspace& work)
-      : scene_(scene), settings_(settings), tracer_(tracer), observer_(observer), work_(work) {
-    work.shadows.rays.count = 0;
-  }
+      : scene_(scene), settings_(settings), tracer_(tracer), observer_(observer), work_(work) {}
 
-  /// One sample from each of: the lights sampled every time, the environments, the tree.
-  void sample_all(const Path& path, const Surface& surface, const Scatterer& scatterer,
-                  const Receiver& receiver, Vec2 u) {
-    const Vec3 from = surface.departure(1);
-    for (size_t source = 0; source < source_count(); ++source) {
-      const Candidate candidate =
-          is_tree(source) ? from_tree(choose_light(scene_.emitters.tree, receiver, u.x), from, u.y)
-                          : from_source(source, from, u);
-      if (candidate.sample.pdf > 0 && !is_black(candidate.sample.radiance))
-        queue(path, surface, scatterer, candidate);
+  /// Gives each lit hit one sample from each of: the lights sampled every time, the environments,
+  /// the tree. Short loops let the processor work on several paths at once, even where they do not
+  /// vectorise.
+  void shine() {
+    if (work_.lit.rays.empty()) return;
+    for (const uint32_t light : scene_.emitters.every_time) {
+      for (const int i : work_.lit.rays)
+        keep(i, from_light(light, work_.lit.departure[i], numbers_of(i)));
+      deliver();
     }
-  }
-
-  /// The same for the matte hits, a source at a time. Short loops let the processor work on several
-  /// paths at once, even where they do not vectorise.
-  void sample_for_matte_hits() {
-    flush();
-    MatteHits& matte = work_.matte;
-    const StepNumbers& numbers = work_.numbers;
-    const std::span<const int> rays = std::span(matte.rays).first(matte.count);
-    for (size_t source = 0; source < source_count(); ++source) {
-      if (is_tree(source)) {
-        for (const int i : rays)
-          matte.choice[i] = choose_light(scene_.emitters.tree,
-                                         {matte.departure[i], matte.normal[i]}, numbers.light_x[i]);
-        for (const int i : rays)
-          keep(i, from_tree(matte.choice[i], matte.departure[i], numbers.light_y[i]));
-      } else {
-        for (const int i : rays)
-          keep(i,
-               from_source(source, matte.departure[i], {numbers.light_x[i], numbers.light_y[i]}));
-      }
-      shine_on_matte_hits();
+    for (const Environment& sky : scene_.environments.first(scene_.sampled_environments)) {
+      sample_environment(sky);
+      deliver();
     }
+    if (scene_.emitters.tree.empty()) return;
+    choose_emitters();
+    for (const int i : work_.lit.rays)
+      keep(i, from_tree(work_.light_samples.choices[i], work_.lit.departure[i], numbers_of(i).y));
+    deliver();
   }
 
   /// The weight of an emitter's light that a scattered ray has found.
   double weight_of_hit(const Path& path, const Hit& hit, Vec3 position) const {
     const Emitters& emitters = scene_.emitters;
     const uint32_t index = path.pdf > 0 ? emitter_of(emitters, scene_.geometry, hit) : none;
-    if (index == none || emitters.all[index].node == none) return 1;
+    if (index == none || emitters.all[index].place == none) return 1;
     const Emitter& emitter = emitters.all[index];
-    return scattered_weight(path, chance_of_light(emitters.tree, path.origin, emitter.node) *
+    return scattered_weight(path, chance_of_light(emitters.tree, path.origin, emitter.place) *
                                       pdf(emitters, scene_.geometry, emitter, path.origin.position,
                                           position, hit.face));
   }
@@ -72,35 +55,38 @@ class DirectLight {
     return settings_.strategy == Strategy::lights ? 0 : mis_weight(path.pdf, light_pdf);
   }
 
-  void flush() {
-    ShadowBatch& shadows = work_.shadows;
-    if (shadows.rays.count == 0) return;
-    trace();
-    for (int i = 0; i < shadows.rays.count; ++i) deliver(i, work_.pending[i]);
-    shadows.rays.count = 0;
-  }
-
  private:
   struct Candidate {
     LightSample sample;
     /// One of the lab's lights, which no scattered ray can hit.
     uint32_t light = none;
-    Vec3 to_center;  ///< A spherical light shades from its centre, as in classic mode.
+    Vec3 to_center;
   };
 
-  size_t source_count() const {
-    return scene_.emitters.every_time.size() + scene_.sampled_environments +
-           (scene_.emitters.tree.empty() ? 0 : 1);
-  }
-  bool is_tree(size_t source) const {
-    return source == scene_.emitters.every_time.size() + scene_.sampled_environments;
+  Vec2 numbers_of(int i) const { return {work_.numbers.light_x[i], work_.numbers.light_y[i]}; }
+
+  void sample_environment(const Environment& sky) {
+    PerRay<SkyTexel> texels;
+    for (const int i : work_.lit.rays) texels[i] = choose_texel(sky, numbers_of(i));
+    for (const int i : work_.lit.rays) keep(i, {sample(sky, texels[i])});
   }
 
-  Candidate from_source(size_t source, Vec3 from, Vec2 u) const {
-    const std::span<const uint32_t> lights = scene_.emitters.every_time;
-    return source < lights.size()
-               ? from_light(lights[source], from, u)
-               : Candidate{sample(scene_.environments[source - lights.size()], u)};
+  /// All the walks go down the tree a level at a time.
+  void choose_emitters() {
+    const std::span<const LightNode> tree = scene_.emitters.tree;
+    const LitHits& lit = work_.lit;
+    LightSamples& samples = work_.light_samples;
+    for (const int i : lit.rays) samples.choices[i] = {numbers_of(i).x};
+    for (RayList walking = lit.rays; !walking.empty();) {
+      for (const int i : walking)
+        samples.weights[i] =
+            importances(tree[samples.choices[i].child], {lit.departure[i], lit.normal[i]});
+      for (const int i : walking.take()) {
+        LightChoice& choice = samples.choices[i];
+        choice = descend(tree[choice.child], samples.weights[i], choice);
+        walking.add_if(!choice.is_made(), i);
+      }
+    }
   }
 
   /// The factor of π gives a matte surface the same direct light as in classic mode.
@@ -123,8 +109,8 @@ class DirectLight {
 
   Candidate from_tree(const LightChoice& choice, Vec3 from, double v) {
     const Emitters& emitters = scene_.emitters;
-    if (choice.emitter == none) return {};
-    const Emitter& emitter = emitters.all[choice.emitter];
+    if (choice.emitter() == none) return {};
+    const Emitter& emitter = emitters.all[choice.emitter()];
     const Vec2 u{choice.u, v};
     if (emitter.kind == EmitterKind::light) {
       Candidate candidate = from_light(emitter.index, from, u);
@@ -135,7 +121,7 @@ class DirectLight {
         sample(emitters, scene_.geometry, emitter, from, u);
     const bool is_sure = !emitter.needs_probe && scene_.geometry.section == nullptr;
     return {{direction, reach,
-             is_sure || pdf == 0 ? radiance : probe(choice.emitter, {from, direction}, reach),
+             is_sure || pdf == 0 ? radiance : probe(choice.emitter(), {from, direction}, reach),
              pdf * choice.chance}};
   }
 
@@ -161,86 +147,94 @@ class DirectLight {
                   });
   }
 
-  void deliver(int i, const PendingLight& light) {
-    const ShadowBatch& shadows = work_.shadows;
-    work_.results[light.sample].color += shadows.transmitted[i] * light.value;
-    observer_.shadow(light.id, light.light, shadows.rays[i], light.reach, shadows.transmitted[i]);
-    observer_.term(light.id, Term::light, light.light, shadows.transmitted[i] * light.value);
-  }
-
   void keep(int i, const Candidate& candidate) {
-    MatteHits& matte = work_.matte;
+    LightSamples& samples = work_.light_samples;
     const bool can_be_hit = candidate.light == none;
-    work_.shadows.rays.set(i, {matte.departure[i], candidate.sample.direction},
+    work_.shadows.rays.set(i, {work_.lit.departure[i], candidate.sample.direction},
                            candidate.sample.reach);
-    matte.radiance.set(i, candidate.sample.radiance);
-    matte.light_pdf[i] =
+    samples.towards.set(i, can_be_hit ? candidate.sample.direction : candidate.to_center);
+    samples.radiance.set(i, candidate.sample.radiance);
+    samples.pdf[i] =
         can_be_hit && settings_.strategy == Strategy::materials ? 0 : candidate.sample.pdf;
-    matte.competition[i] = can_be_hit && settings_.strategy == Strategy::both ? 1 : 0;
-    matte.cosine[i] =
-        dot(matte.normal[i], can_be_hit ? candidate.sample.direction : candidate.to_center);
-    matte.light[i] = candidate.light;
+    samples.competition[i] = can_be_hit && settings_.strategy == Strategy::both ? 1 : 0;
+    samples.light[i] = candidate.light;
   }
 
-  /// Lambert's law and the MIS weight, which for it are both in terms of cos/π.
-  void shine_on_matte_hits() {
-    PathWorkspace& work = work_;
-    MatteHits& matte = work.matte;
-    RayBatch& shadows = work.shadows.rays;
-    const int count = shadows.count = work.rays.count;
-    for (int i = 0; i < count; ++i) {
-      const double lambert = matte.cosine[i] * (1 / pi);
-      const double pdf = matte.light_pdf[i];
-      const double factor = lambert * pdf / (square(pdf) + matte.competition[i] * square(lambert));
-      const Rgb value =
-          (std::min(lambert, pdf) > 0 ? factor : 0) * (matte.weight[i] * matte.radiance[i]);
-      const double reach = shadow_reach(shadows.reach[i], matte.clearance[i]);
-      matte.value.set(i, value);
-      shadows.reach[i] = max_component(value) > 0 ? reach : RayBatch::ended;
-    }
-    const std::span<const int> rays = std::span(matte.rays).first(matte.count);
-    for (const int i : rays) work.shadows.medium[i] = work.paths[i].medium;
-    const PerRay<double> reach = shadows.reach;
-    trace();
-    for (const int i : rays) {
-      if (reach[i] >= 0)
-        deliver(i, {matte.value[i], work.paths[i].id, matte.light[i], static_cast<float>(reach[i]),
-                    work.paths[i].sample});
-    }
-    shadows.count = 0;
-  }
-
-  void queue(const Path& path, const Surface& surface, const Scatterer& scatterer,
-             const Candidate& candidate) {
-    const LightSample& light = candidate.sample;
-    const bool can_be_hit = candidate.light == none;
-    if (can_be_hit && settings_.strategy == Strategy::materials) return;
-    const Vec3 in = scatterer.frame.to_local(can_be_hit ? light.direction : candidate.to_center);
-    const Scattering scattering = scatterer.bsdf.evaluate(in);
-    if (scattering.pdf == 0) return;
-    const bool reflects = in.z > 0;
-    const double share = can_be_hit && settings_.strategy == Strategy::both
-                             ? mis_weight(light.pdf, scattering.pdf)
-                             : 1;
-    const Rgb value = (share / light.pdf * (reflects ? 1 : square(scatterer.eta))) *
-                      (path.weight * scattering.value * light.radiance);
-
-    Ray ray{surface.departure(reflects ? 1 : -1), light.direction};
-    double distance = light.reach;
-    if (!reflects || surface.lift != Vec3{}) {
-      if (reflects) ray.origin += lift_share(surface.face_normal, light.direction) * surface.lift;
-      if (distance > 0 && distance < infinity) {
-        const Vec3 offset = surface.departure(1) + distance * light.direction - ray.origin;
-        distance = length(offset);
-        ray.direction = normalize_or(offset, light.direction);
-      }
-    }
-
+  /// Weighs the kept samples, traces their shadow rays, and adds what gets through.
+  void deliver() {
+    const LightSamples& samples = work_.light_samples;
     ShadowBatch& shadows = work_.shadows;
-    const int i = shadows.rays.add(ray, shadow_reach(distance, surface.clearance));
-    shadows.medium[i] = !reflects && surface.bounds_medium ? surface.medium_after : path.medium;
-    work_.pending[i] = {value, path.id, candidate.light, static_cast<float>(distance), path.sample};
-    if (shadows.rays.count == batch_size) flush();
+    shadows.rays.count = work_.rays.count;
+    for (const int i : work_.lit.rays) shadows.medium[i] = work_.paths[i].medium;
+    weigh_for_matte_hits();
+    for (const int i : work_.full.lit) weigh(i);
+    end_dark_rays();
+    const PerRay<double> reach = shadows.rays.reach;
+    trace();
+    for (const int i : work_.lit.rays) {
+      const Path& path = work_.paths[i];
+      const Rgb value = shadows.transmitted[i] * samples.value[i];
+      work_.results[path.sample].color += value;
+      if (reach[i] < 0) continue;
+      observer_.shadow(path.id, samples.light[i], shadows.rays[i], reach[i],
+                       shadows.transmitted[i]);
+      observer_.term(path.id, Term::light, samples.light[i], value);
+    }
+  }
+
+  /// The MIS weight, divided by the density of the sample.
+  static double factor_of(const LightSamples& samples, int i, double scattering_pdf) {
+    const double pdf = samples.pdf[i];
+    const double factor = pdf / (square(pdf) + samples.competition[i] * square(scattering_pdf));
+    return std::min(pdf, scattering_pdf) > 0 ? factor : 0;
+  }
+
+  /// For Lambert's law, the value and the density are both cos/π. All other rays get black.
+  void weigh_for_matte_hits() {
+    PathWorkspace& work = work_;
+    LightSamples& samples = work.light_samples;
+    const int count = work.rays.count;
+    for (int i = 0; i < count; ++i) {
+      const double lambert = dot(work.lit.normal[i], samples.towards[i]) * (1 / pi);
+      samples.value.set(i, (lambert * factor_of(samples, i, lambert)) *
+                               (work.matte.weight[i] * samples.radiance[i]));
+    }
+  }
+
+  void weigh(int i) {
+    LightSamples& samples = work_.light_samples;
+    const Surface& surface = work_.surfaces[i];
+    const Scatterer& scatterer = work_.full.scatterers[i];
+    if (samples.pdf[i] == 0) return;
+    const Vec3 in = scatterer.frame.to_local(samples.towards[i]);
+    const Scattering scattering = scatterer.bsdf.evaluate(in);
+    const bool reflects = in.z > 0;
+    samples.value.set(
+        i, (factor_of(samples, i, scattering.pdf) * (reflects ? 1 : square(scatterer.eta))) *
+               (work_.paths[i].weight * scattering.value * samples.radiance[i]));
+    if (scattering.pdf == 0 || (reflects && surface.lift == Vec3{})) return;
+
+    RayBatch& rays = work_.shadows.rays;
+    const Ray aimed = rays[i];
+    const Vec3 origin =
+        reflects ? aimed.origin + lift_share(surface.face_normal, aimed.direction) * surface.lift
+                 : surface.departure(-1);
+    rays.origin.set(i, origin);
+    if (rays.reach[i] > 0 && rays.reach[i] < infinity) {
+      const Vec3 offset = aimed.at(rays.reach[i]) - origin;
+      rays.set(i, {origin, normalize_or(offset, aimed.direction)}, length(offset));
+    }
+    if (!reflects && surface.bounds_medium) work_.shadows.medium[i] = surface.medium_after;
+  }
+
+  void end_dark_rays() {
+    PathWorkspace& work = work_;
+    RayBatch& rays = work.shadows.rays;
+    const int count = rays.count;
+    for (int i = 0; i < count; ++i) {
+      const double reach = shadow_reach(rays.reach[i], work.lit.clearance[i]);
+      rays.reach[i] = max_component(work.light_samples.value[i]) > 0 ? reach : RayBatch::ended;
+    }
   }
 
   const Scene& scene_;

@@ -28,13 +28,14 @@ class PathIntegrator {
     for (uint32_t step = 1; work_.rays.count > 0; ++step) {
       tracer_.intersect(work_.rays, work_.hits);
       draw_numbers(step);
-      work_.matte.count = 0;
-      for (int i = 0; i < work_.rays.count; ++i) {
-        work_.matte.weight.set(i, black);
-        work_.hits[i].part == none ? miss(i) : arrive(i);
+      sort_hits();
+      for (const int i : work_.full.rays) find_lobes(i);
+      direct_.shine();
+      if (!caustics_.photons.empty()) {
+        for (const int i : work_.full.lit) add_caustic(i);
       }
-      if (work_.matte.count > 0) scatter_matte_hits();
-      direct_.flush();
+      if (!work_.matte.rays.empty()) scatter_matte_hits();
+      scatter_full_hits();
       close_ranks();
     }
   }
@@ -95,6 +96,29 @@ class PathIntegrator {
     }
   }
 
+  /// Adds what the rays have found, and lists their hits for the stages that each needs.
+  void sort_hits() {
+    PathWorkspace& work = work_;
+    for (RayList* list : {&work.lit.rays, &work.matte.rays, &work.full.rays, &work.full.lit})
+      list->clear();
+    RayList missed;
+    RayList arrived;
+    for (int i = 0; i < work.rays.count; ++i) {
+      missed.add_if(work.hits[i].part == none, i);
+      arrived.add_if(work.hits[i].part != none, i);
+      work.matte.weight.set(i, black);
+    }
+    for (const int i : missed) miss(i);
+    RayList textured;
+    for (const int i : arrived) arrive(i, textured);
+    // By now their texels have had time to come from memory.
+    for (const int i : textured) {
+      const Surface& surface = work.surfaces[i];
+      await_matte_stages(i, surface,
+                         look_of(scene_, scene_.materials[surface.material], surface).diffuse);
+    }
+  }
+
   /// The camera sees the background, and all other rays the sky of the ambient lights.
   void miss(int i) {
     Path& path = work_.paths[i];
@@ -111,7 +135,7 @@ class PathIntegrator {
     if (path.wants_guides) work_.results[path.sample].albedo = min(white, path.weight * color);
   }
 
-  void arrive(int i) {
+  void arrive(int i, RayList& textured) {
     Path& path = work_.paths[i];
     const Ray ray = work_.rays[i];
     const double distance = work_.rays.reach[i];
@@ -134,12 +158,15 @@ class PathIntegrator {
       observer_.end(path.id, Ending::depth);
       return;
     }
-    if (material.is_lambertian && surface.normal == surface.face_normal &&
-        caustics_.photons.empty()) {
-      await_matte_stages(i, surface, material);
-    } else {
-      scatter(i, surface, scatterer_at(scene_, surface, ray.direction));
+    const bool is_matte = material.is_lambertian && surface.normal == surface.face_normal &&
+                          caustics_.photons.empty();
+    if (is_matte && !material.has_maps) {
+      await_matte_stages(i, surface, material.diffuse);
+      return;
     }
+    work_.surfaces[i] = surface;
+    (is_matte ? textured : work_.full.rays).add(i);
+    if (material.has_maps) prefetch_look(scene_, material, surface);
   }
 
   /// What the camera sees through the back of a face must not lie in that face's shade. For such a
@@ -153,65 +180,81 @@ class PathIntegrator {
            dot(surface.face_normal, surface.position - scene_.camera.position) > 0;
   }
 
-  void await_matte_stages(int i, const Surface& surface, const Material& material) {
-    Path& path = work_.paths[i];
-    if (path.wants_guides) note_guides(path, surface, 1, Bounce::scattered);
-    MatteHits& matte = work_.matte;
-    matte.departure.set(i, surface.departure(1));
-    matte.normal.set(i, surface.normal);
-    matte.weight.set(
-        i, path.weight * lobes::at_most_white(look_of(scene_, material, surface).diffuse));
-    matte.clearance[i] = surface.clearance;
-    matte.rays[matte.count++] = i;
+  void await_light(int i, const Surface& surface, Vec3 normal) {
+    LitHits& lit = work_.lit;
+    lit.departure.set(i, surface.departure(1));
+    lit.normal.set(i, normal);
+    lit.clearance[i] = surface.clearance;
+    lit.rays.add(i);
   }
 
-  /// What `scatter` does, for the hits that follow Lambert's law alone.
-  void scatter_matte_hits() {
-    direct_.sample_for_matte_hits();
-    PathWorkspace& work = work_;
-    MatteHits& matte = work.matte;
-    const int count = work.rays.count;
-    for (int i = 0; i < count; ++i) {
-      const Vec3 in = cosine_hemisphere({work.numbers.bsdf_x[i], work.numbers.bsdf_y[i]});
-      matte.direction.set(i, basis_around(matte.normal[i]).to_world(in));
-      matte.pdf[i] = in.z * (1 / pi);
-    }
-    for (const int i : std::span(matte.rays).first(matte.count)) {
-      Path& path = work.paths[i];
-      path.weight = matte.weight[i];
-      note_bounce(path, {matte.departure[i], matte.normal[i]}, matte.pdf[i]);
-      send_on(i, {matte.departure[i], matte.direction[i]}, RayKind::scattered,
-              survives(path, work.numbers.roulette[i]));
-    }
+  void await_matte_stages(int i, const Surface& surface, Rgb diffuse) {
+    Path& path = work_.paths[i];
+    if (path.wants_guides) note_guides(path, surface, diffuse);
+    work_.matte.weight.set(i, path.weight * lobes::at_most_white(diffuse));
+    work_.matte.rays.add(i);
+    await_light(i, surface, surface.normal);
   }
 
-  void scatter(int i, const Surface& surface, const Scatterer& scatterer) {
-    Path& path = work_.paths[i];
-    const bool may_bounce = path.bounces < settings_.most_bounces;
-    const Bsdf& bsdf = scatterer.bsdf;
-    const Receiver receiver{surface.departure(1),
-                            bsdf.glass_share > 0 ? Vec3{} : scatterer.frame.z};
-    const StepNumbers& numbers = work_.numbers;
-    if (may_bounce && bsdf.wide_share() > 0) {
-      direct_.sample_all(path, surface, scatterer, receiver,
-                         {numbers.light_x[i], numbers.light_y[i]});
-      if (!caustics_.photons.empty()) add_caustic(path, surface, scatterer);
-    }
-    const BsdfSample sample = bsdf.sample({numbers.bsdf_x[i], numbers.bsdf_y[i]}, numbers.extra[i]);
-    if (path.wants_guides) note_guides(path, surface, bsdf.wide_share(), sample.bounce);
-    if (sample.bounce == Bounce::absorbed || (!may_bounce && sample.bounce != Bounce::passed)) {
-      observer_.end(path.id, may_bounce ? Ending::absorbed : Ending::depth);
+  void find_lobes(int i) {
+    const Surface& surface = work_.surfaces[i];
+    const Scatterer& scatterer = work_.full.scatterers[i] =
+        scatterer_at(scene_, surface, work_.rays.direction[i]);
+    if (work_.paths[i].bounces == settings_.most_bounces || scatterer.bsdf.wide_share() == 0)
       return;
-    }
-    go_on(i, surface, scatterer, receiver, sample);
+    work_.full.lit.add(i);
+    await_light(i, surface, scatterer.bsdf.glass_share > 0 ? Vec3{} : scatterer.frame.z);
   }
 
-  void add_caustic(const Path& path, const Surface& surface, const Scatterer& scatterer) {
+  void add_caustic(int i) {
+    const Path& path = work_.paths[i];
     const auto report = [&](const Photon& photon, Rgb share) {
       observer_.photon(path.id, photon.position, widen(photon.to_light), path.weight * share);
     };
     add(path, Term::caustic,
-        gather(caustics_, surface, scatterer, settings_.most_bounces - path.bounces - 1, report));
+        gather(caustics_, work_.surfaces[i], work_.full.scatterers[i],
+               settings_.most_bounces - path.bounces - 1, report));
+  }
+
+  void scatter_matte_hits() {
+    PathWorkspace& work = work_;
+    MatteHits& matte = work.matte;
+    const int count = work.rays.count;
+    for (int i = 0; i < count; ++i) {
+      const Vec3 in =
+          cosine_around(work.lit.normal[i], {work.numbers.bsdf_x[i], work.numbers.bsdf_y[i]});
+      matte.direction.set(i, in);
+      matte.pdf[i] = dot(in, work.lit.normal[i]) * (1 / pi);
+    }
+    for (const int i : matte.rays) {
+      Path& path = work.paths[i];
+      path.weight = matte.weight[i];
+      note_bounce(i, matte.pdf[i]);
+      send_on(i, {work.lit.departure[i], matte.direction[i]}, RayKind::scattered,
+              survives(path, work.numbers.roulette[i]));
+    }
+  }
+
+  void scatter_full_hits() {
+    FullHits& full = work_.full;
+    const StepNumbers& numbers = work_.numbers;
+    for (const int i : full.rays)
+      full.bounces[i] =
+          full.scatterers[i].bsdf.choose({numbers.bsdf_x[i], numbers.bsdf_y[i]}, numbers.extra[i]);
+    for (const int i : full.rays)
+      full.bounces[i] = full.scatterers[i].bsdf.weighed(full.bounces[i]);
+    for (const int i : full.rays) {
+      Path& path = work_.paths[i];
+      const Bounce bounce = full.bounces[i].bounce;
+      const bool may_bounce = path.bounces < settings_.most_bounces;
+      if (path.wants_guides && !guides_look_on(path, full.scatterers[i].bsdf, bounce))
+        note_guides(path, work_.surfaces[i], full.scatterers[i].color);
+      if (bounce == Bounce::absorbed || (!may_bounce && bounce != Bounce::passed)) {
+        observer_.end(path.id, may_bounce ? Ending::absorbed : Ending::depth);
+      } else {
+        go_on(i, work_.surfaces[i], full.scatterers[i], full.bounces[i]);
+      }
+    }
   }
 
   /// Fog is not a medium here: as in classic mode, it only veils what the camera sees.
@@ -226,22 +269,19 @@ class PathIntegrator {
 
   /// A mirror or a window shows the guides of what is seen in it. A surface that is only partly one
   /// shows its own: picking between the two at random would make noise that the denoiser keeps.
-  void note_guides(Path& path, const Surface& surface, float wide_share, Bounce bounce) {
-    const bool looks_on =
-        bounce == Bounce::passed ||
-        (bounce > Bounce::scattered && wide_share < 0.05F && path.bounces < safe_bounces);
-    if (looks_on) return;
+  static bool guides_look_on(const Path& path, const Bsdf& bsdf, Bounce bounce) {
+    return bounce == Bounce::passed ||
+           (bounce > Bounce::scattered && bsdf.wide_share() < 0.05F && path.bounces < safe_bounces);
+  }
+
+  void note_guides(Path& path, const Surface& surface, Rgb color) {
     path.wants_guides = false;
     PathResult& result = work_.results[path.sample];
-    const Material& material = scene_.materials[surface.material];
-    const Rgb color =
-        look_of(scene_, material, surface).diffuse + material.transparent + material.mirror;
     result.albedo = min(white, (1 / path.concentration) * path.weight * color);
     result.normal = narrow(surface.normal);
   }
 
-  void go_on(int i, const Surface& surface, const Scatterer& scatterer, const Receiver& receiver,
-             const BsdfSample& sample) {
+  void go_on(int i, const Surface& surface, const Scatterer& scatterer, const BsdfSample& sample) {
     Path& path = work_.paths[i];
     path.weight *= sample.weight;
     const bool crosses = sample.in.z < 0;
@@ -252,7 +292,7 @@ class PathIntegrator {
         path.weight = square(scatterer.eta) * path.weight;
         path.concentration *= static_cast<float>(square(scatterer.eta));
       }
-      note_bounce(path, receiver, sample.pdf);
+      note_bounce(i, sample.pdf);
       if (!survives(path, work_.numbers.roulette[i])) return;
     }
     const RayKind sharp_kind = crosses ? RayKind::refracted : RayKind::mirrored;
@@ -260,8 +300,9 @@ class PathIntegrator {
             sample.bounce == Bounce::scattered ? RayKind::scattered : sharp_kind, true);
   }
 
-  static void note_bounce(Path& path, const Receiver& origin, double pdf) {
-    path.origin = origin;
+  void note_bounce(int i, double pdf) {
+    Path& path = work_.paths[i];
+    path.origin = {work_.lit.departure[i], work_.lit.normal[i]};
     path.pdf = pdf;
     path.is_sharp &= pdf == 0;
     ++path.bounces;

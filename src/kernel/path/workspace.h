@@ -31,35 +31,42 @@ struct StepNumbers {
   PerRay<double> light_x, light_y, bsdf_x, bsdf_y, roulette, extra;
 };
 
-/// Most hits are on flat matte surfaces, whose formulas are short enough to run for several paths
-/// at once. They wait here, at their ray's index; `weight` is black for all other rays.
-struct MatteHits {
-  Vec3PerRay departure, normal;
-  RgbPerRay weight;  ///< The path's, times the surface's colour.
+/// The hits that lights shine on, at their rays' indices.
+struct LitHits {
+  RayList rays;
+  Vec3PerRay departure;
+  Vec3PerRay normal;  ///< Zero if light from behind counts too.
   PerRay<double> clearance;
-  PerRay<int> rays;  ///< The indices that are in use.
-  int count = 0;
+};
 
-  // One light sample for each.
-  PerRay<LightChoice> choice;
-  RgbPerRay radiance, value;
-  PerRay<double> light_pdf;
-  PerRay<double> competition;  ///< 1 if a scattered ray could find this light too, else 0.
-  PerRay<double> cosine;
-  PerRay<uint32_t> light;
+/// Most hits are on flat matte surfaces, whose formulas are short enough to run for several paths
+/// at once. `weight` is black for all other rays.
+struct MatteHits {
+  RayList rays;
+  RgbPerRay weight;  ///< The path's, times the surface's colour.
 
   // The bounce.
   Vec3PerRay direction;
   PerRay<double> pdf;
 };
 
-/// A light sample that is waiting for its shadow ray.
-struct PendingLight {
-  Rgb value;
-  RayId id = 0;
-  uint32_t light = none;
-  float reach = 0;
-  uint16_t sample = 0;
+/// The hits that need the whole of their material.
+struct FullHits {
+  RayList rays, lit;
+  PerRay<Scatterer> scatterers;
+  PerRay<BsdfSample> bounces;
+};
+
+/// One light sample for each lit hit. Its ray is in the batch of shadows.
+struct LightSamples {
+  PerRay<LightChoice> choices;
+  PerRay<LightNode::PerChild> weights;
+  Vec3PerRay
+      towards;  ///< What to shade with: for a spherical light its centre, as in classic mode.
+  RgbPerRay radiance, value;
+  PerRay<double> pdf;
+  PerRay<double> competition;  ///< 1 if a scattered ray could find this light too, else 0.
+  PerRay<uint32_t> light;
 };
 
 /// One thread's memory for path mode.
@@ -71,10 +78,13 @@ struct PathWorkspace {
   PerRay<Hit> hits;
   PerRay<Path> paths;
   StepNumbers numbers;
+  PerRay<Surface> surfaces;  ///< Only of the hits that are textured or not matte.
+  LitHits lit;
   MatteHits matte;
+  FullHits full;
 
+  LightSamples light_samples;
   ShadowBatch shadows;
-  PerRay<PendingLight> pending;
   ClearWalk walk;
   RayBatch probe;
   PerRay<Hit> probe_hits;

@@ -29,7 +29,7 @@ class Rounds {
   /// Leaves each ray's `triangle`, or `none`, and its `distance` in the walks.
   void run() {
     set_out();
-    while (at_node_.count + at_block_.count > 0) {
+    while (!at_node_.empty() || !at_block_.empty()) {
       visit_nodes();
       visit_blocks();
     }
@@ -44,18 +44,6 @@ class Rounds {
   /// Covers the rounding of a box test (Ize, "Robust BVH Ray Traversal", 2013).
   static constexpr float slack = 1 + 0x1p-21F;
   static constexpr double farthest = 1e30;
-
-  struct Queue {
-    std::array<int, kernel::batch_size + 1> rays;
-    int count = 0;
-
-    void add_if(bool is_wanted, int ray) {
-      rays[count] = ray;
-      count += static_cast<int>(is_wanted);
-    }
-    /// Empties it. One ray may be added for each that has been read.
-    std::span<const int> take() { return std::span(rays).first(std::exchange(count, 0)); }
-  };
 
   void set_out() {
     TriangleWalks& walks = walks_;
@@ -90,15 +78,15 @@ class Rounds {
   }
 
   /// Queues a ray for what is on top of its stack, if anything is.
-  void move_on(int ray, int height, Queue& at_node, Queue& at_block) {
+  void move_on(int ray, int height) {
     const bool goes_on = height > 0;
     height -= static_cast<int>(goes_on);
     const uint32_t next = walks_.stacks[ray].children[height];
     walks_.heights[ray] = height;
     walks_.next[ray] = next;
     const uint32_t is_block = next >> 31U;
-    at_block.add_if((is_block & static_cast<uint32_t>(goes_on)) != 0, ray);
-    at_node.add_if((~is_block & static_cast<uint32_t>(goes_on)) != 0, ray);
+    at_block_.add_if((is_block & static_cast<uint32_t>(goes_on)) != 0, ray);
+    at_node_.add_if((~is_block & static_cast<uint32_t>(goes_on)) != 0, ray);
     const char* bytes = tables_[is_block] + strides[is_block] * (next & ~kernel::BoxNode::item_bit);
     for (size_t offset = 0; offset < sizeof(TriangleBlock); offset += 64)
       hwy::Prefetch(bytes + offset);
@@ -106,7 +94,7 @@ class Rounds {
 
   void visit_nodes() {
     for (const int ray : at_node_.take())
-      move_on(ray, push_children(ray, tree_.nodes[walks_.next[ray]]), at_node_, at_block_);
+      move_on(ray, push_children(ray, tree_.nodes[walks_.next[ray]]));
   }
 
   /// Stacks those that the ray enters, with the nearest on top. Returns the new height.
@@ -151,17 +139,17 @@ class Rounds {
 
   void visit_blocks() {
     const std::span<const int> rays = at_block_.take();
-    Queue piercing;
+    kernel::RayList piercing;
     kernel::PerRay<uint32_t> pierced;
     for (const int ray : rays) {
       pierced[ray] = pierced_by(ray, block_of(ray));
       piercing.add_if(pierced[ray] != 0, ray);
     }
-    for (const int ray : piercing.take()) {
+    for (const int ray : piercing) {
       for (uint32_t rest = pierced[ray]; rest != 0; rest &= rest - 1)
         measure(ray, block_of(ray), std::countr_zero(rest));
     }
-    for (const int ray : rays) move_on(ray, walks_.heights[ray], at_node_, at_block_);
+    for (const int ray : rays) move_on(ray, walks_.heights[ray]);
   }
 
   const TriangleBlock& block_of(int ray) const {
@@ -241,7 +229,7 @@ class Rounds {
   Vec3 tree_origin_;
   const kernel::RayBatch& rays_;
   TriangleWalks& walks_;
-  Queue at_node_, at_block_;
+  kernel::RayList at_node_, at_block_;
 };
 
 }  // namespace lancer::render::HWY_NAMESPACE
