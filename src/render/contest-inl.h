@@ -39,7 +39,7 @@ class Contest {
   explicit Contest(const Tracer::Job& job)
       : job_(job), rays_(job.rays), geometry_(job.scene.geometry) {
     if constexpr (!any) {
-      for (int i = 0; i < rays_.count; ++i) (*job.hits)[i].part = kernel::none;
+      for (int i = 0; i < rays_.count; ++i) (*job.hits)[i] = {};
       std::fill_n(ties_.begin(), std::min(rays_.count + lane_count, kernel::batch_size), 0.0);
     }
   }
@@ -65,11 +65,13 @@ class Contest {
 
   /// Tests every ray against every wall, and offers only the nearest. The first wins a tie.
   void test_walls(std::span<const kernel::Wall> walls) {
+    alignas(64) kernel::PerRay<double> distances;
+    alignas(64) kernel::PerRay<double> codes;  // Twice the wall's index, plus that of its triangle.
     for (int first = 0; first < rays_.count; first += lane_count) {
       const Lanes3 origin = load(rays_.origin, first);
       const Lanes3 direction = load(rays_.direction, first);
       Lanes reach = load(rays_.reach, first);
-      Lanes nearest = all(-1);  // Twice the wall's index, plus that of its triangle.
+      Lanes nearest = all(-1);
       Lanes number = all(0);
       for (const kernel::Wall& wall : walls) {
         Lanes diagonal = all(0);
@@ -80,18 +82,23 @@ class Contest {
                                  number + hn::IfThenElseZero(diagonal > all(1), all(1)), nearest);
         number = number + all(2);
       }
-      HWY_ALIGN std::array<double, lane_count> t;
-      HWY_ALIGN std::array<double, lane_count> found;
-      hn::Store(reach, doubles, t.data());
-      hn::Store(nearest, doubles, found.data());
-      for (uint32_t rest = bits_of(nearest >= all(0)); rest != 0; rest &= rest - 1) {
-        const int lane = std::countr_zero(rest);
-        const auto code = static_cast<uint32_t>(found[lane]);
-        const kernel::Wall& wall = walls[code / 2];
-        const double cosine = std::abs(lancer::dot(rays_.direction[first + lane], wall.normal));
-        offer(first + lane, t[lane], 0.5 * wall.clearance / cosine,
-              {.part = wall.part, .face = wall.triangles[code % 2], .wall = &wall});
+      if constexpr (any) {
+        hn::Store(hn::IfThenElse(nearest < all(0), reach, all(kernel::RayBatch::ended)), doubles,
+                  &rays_.reach[first]);
+      } else {
+        hn::Store(reach, doubles, &distances[first]);
+        hn::Store(nearest, doubles, &codes[first]);
       }
+    }
+    if constexpr (any) return;
+    kernel::RayList stopped;
+    for (int i = 0; i < rays_.count; ++i) stopped.add_if(codes[i] >= 0, i);
+    for (const int i : stopped) {
+      const auto code = static_cast<uint32_t>(codes[i]);
+      const kernel::Wall& wall = walls[code / 2];
+      const double cosine = std::abs(lancer::dot(rays_.direction[i], wall.normal));
+      offer(i, distances[i], 0.5 * wall.clearance / cosine,
+            {.part = wall.part, .face = wall.triangles[code % 2], .wall = &wall});
     }
   }
 

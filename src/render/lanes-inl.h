@@ -96,7 +96,7 @@ inline Meeting meet_wall(const kernel::Wall& wall, const Lanes3& origin, const L
   const Lanes3 from_corner = origin - all(wall.corner);
   const Lanes t = hn::Neg(dot(from_corner, all(wall.normal))) / dot(direction, all(wall.normal));
   const LaneMask in_reach = hn::And(t > all(0), t < reach);
-  if (hn::AllFalse(doubles, in_reach)) return {t, in_reach};
+
   const Lanes3 p = along(from_corner, t, direction);
   const Lanes a = dot(p, all(wall.along_first));
   const Lanes b = dot(p, all(wall.along_second));

@@ -33,9 +33,18 @@ struct alignas(64) LightNode {
   uint32_t place = none;  ///< Its parent's index times `width`, plus its own among the children.
 };
 
-/// A point that is being lit. Its normal is zero if light from behind counts too.
+/// A glossy lobe, which makes the lights near its mirror direction count for more.
+struct Sheen {
+  Vec3f out;  ///< Back along the path.
+  float alpha = 0;
+  float share = 0;  ///< Of all that the surface reflects.
+};
+
+/// A point that is being lit.
 struct Receiver {
-  Vec3 position, normal;
+  Vec3 position;
+  Vec3f normal;  ///< Zero if light from behind counts too.
+  Sheen sheen;
 };
 
 /// cos(max(0, a - b)), for angles up to π.
@@ -44,12 +53,24 @@ inline float cos_of_excess(float cos_a, float cos_b, float sin_b) {
   return cos_a >= cos_b ? 1 : excess;
 }
 
-/// A child's is zero only if none of its light can arrive.
-inline LightNode::PerChild importances(const LightNode& node, const Receiver& receiver) {
-  if (node.is_quad) return node.power[2];
+/// What the lobe returns of a light of this angular radius, where a matte surface would return the
+/// cosine. The light's size widens the GGX distribution.
+inline float sheen_towards(const Receiver& receiver, Vec3f direction, float sin_size) {
+  const auto dot = [](Vec3f a, Vec3f b) { return a.x * b.x + a.y * b.y + a.z * b.z; };
+  const Sheen& sheen = receiver.sheen;
+  const float cos_out = dot(receiver.normal, sheen.out);
+  const float half_squared = std::max(2 + 2 * dot(sheen.out, direction), 1e-6F);
+  const float upright = std::min(square(cos_out + dot(receiver.normal, direction)), half_squared);
+  const float width = square(sheen.alpha) + 0.25F * square(sin_size);
+  return width * square(half_squared / (half_squared - upright + width * upright)) *
+         (0.25F / std::max(cos_out, 0.1F));
+}
+
+template <bool has_sheen>
+LightNode::PerChild weigh_children(const LightNode& node, const Receiver& receiver) {
   const Vec3f from = narrow(node.scale * (receiver.position - node.origin));
-  const Vec3f normal = narrow(receiver.normal);
-  const float least_arrival = receiver.normal == Vec3{} ? 1 : 0;
+  const Vec3f normal = receiver.normal;
+  const float least_arrival = normal == Vec3f{} ? 1 : 0;
   LightNode::PerChild result;
 #pragma GCC unroll 1
   for (uint32_t i = 0; i < LightNode::width; ++i) {
@@ -64,7 +85,12 @@ inline LightNode::PerChild importances(const LightNode& node, const Receiver& re
     const float cos_size = std::sqrt(std::max(0.0F, 1 - sin_squared));
 
     const float towards = (normal.x * x + normal.y * y + normal.z * z) * nearness;
-    const float arrival = std::max(least_arrival, cos_of_excess(towards, cos_size, sin_size));
+    float arrival = std::max(least_arrival, cos_of_excess(towards, cos_size, sin_size));
+    if constexpr (has_sheen) {
+      const float sheen =
+          sheen_towards(receiver, {x * nearness, y * nearness, z * nearness}, sin_size);
+      arrival += receiver.sheen.share * (std::min(10 * arrival, 1.0F) * sheen - arrival);
+    }
     const float facing = -(node.axis_x[i] * x + node.axis_y[i] * y + node.axis_z[i] * z) * nearness;
     const float cos_turn = cos_of_excess(std::max(facing, node.back[i] * facing),
                                          node.cos_spread[i], node.sin_spread[i]);
@@ -74,6 +100,13 @@ inline LightNode::PerChild importances(const LightNode& node, const Receiver& re
     result[i] = intensity * (distance_squared > radius_squared ? arrival * leaving : 1);
   }
   return result;
+}
+
+/// A child's is zero only if none of its light can arrive.
+inline LightNode::PerChild importances(const LightNode& node, const Receiver& receiver) {
+  if (node.is_quad) return node.power[2];
+  return receiver.sheen.share > 0 ? weigh_children<true>(node, receiver)
+                                  : weigh_children<false>(node, receiver);
 }
 
 /// A walk down the tree, from the root.

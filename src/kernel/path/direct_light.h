@@ -79,8 +79,7 @@ class DirectLight {
     for (const int i : lit.rays) samples.choices[i] = {numbers_of(i).x};
     for (RayList walking = lit.rays; !walking.empty();) {
       for (const int i : walking)
-        samples.weights[i] =
-            importances(tree[samples.choices[i].child], {lit.departure[i], lit.normal[i]});
+        samples.weights[i] = importances(tree[samples.choices[i].child], lit.receiver(i));
       for (const int i : walking.take()) {
         LightChoice& choice = samples.choices[i];
         choice = descend(tree[choice.child], samples.weights[i], choice);

@@ -101,16 +101,21 @@ class PathIntegrator {
     PathWorkspace& work = work_;
     for (RayList* list : {&work.lit.rays, &work.matte.rays, &work.full.rays, &work.full.lit})
       list->clear();
+    // Rays that take the same branches go together.
     RayList missed;
-    RayList arrived;
+    std::array<RayList, 2> arrived;
     for (int i = 0; i < work.rays.count; ++i) {
-      missed.add_if(work.hits[i].part == none, i);
-      arrived.add_if(work.hits[i].part != none, i);
+      const Hit& hit = work.hits[i];
+      missed.add_if(hit.part == none, i);
+      arrived[0].add_if(hit.wall != nullptr, i);
+      arrived[1].add_if((hit.wall == nullptr) != (hit.part == none), i);
       work.matte.weight.set(i, black);
     }
     for (const int i : missed) miss(i);
     RayList textured;
-    for (const int i : arrived) arrive(i, textured);
+    for (const RayList& list : arrived) {
+      for (const int i : list) arrive(i, textured);
+    }
     // By now their texels have had time to come from memory.
     for (const int i : textured) {
       const Surface& surface = work.surfaces[i];
@@ -180,11 +185,12 @@ class PathIntegrator {
            dot(surface.face_normal, surface.position - scene_.camera.position) > 0;
   }
 
-  void await_light(int i, const Surface& surface, Vec3 normal) {
+  void await_light(int i, const Surface& surface, Vec3 normal, const Sheen& sheen = {}) {
     LitHits& lit = work_.lit;
     lit.departure.set(i, surface.departure(1));
     lit.normal.set(i, normal);
     lit.clearance[i] = surface.clearance;
+    lit.sheen[i] = sheen;
     lit.rays.add(i);
   }
 
@@ -203,7 +209,16 @@ class PathIntegrator {
     if (work_.paths[i].bounces == settings_.most_bounces || scatterer.bsdf.wide_share() == 0)
       return;
     work_.full.lit.add(i);
-    await_light(i, surface, scatterer.bsdf.glass_share > 0 ? Vec3{} : scatterer.frame.z);
+    const Bsdf& bsdf = scatterer.bsdf;
+    if (bsdf.glass_share > 0) {
+      await_light(i, surface, {});
+      return;
+    }
+    // The guess at the gloss is rough, so no light is left with too small a chance.
+    const float share = std::min(0.9F, bsdf.gloss_share / bsdf.wide_share());
+    await_light(
+        i, surface, scatterer.frame.z,
+        {narrow(-work_.rays.direction[i]), static_cast<float>(bsdf.gloss.facets.alpha), share});
   }
 
   void add_caustic(int i) {
@@ -302,7 +317,7 @@ class PathIntegrator {
 
   void note_bounce(int i, double pdf) {
     Path& path = work_.paths[i];
-    path.origin = {work_.lit.departure[i], work_.lit.normal[i]};
+    path.origin = work_.lit.receiver(i);
     path.pdf = pdf;
     path.is_sharp &= pdf == 0;
     ++path.bounces;
@@ -311,10 +326,10 @@ class PathIntegrator {
   /// Russian roulette: a faint path usually ends, and the rare survivor counts for the others.
   /// The square root, which Cycles uses too, gave the least error for the time.
   bool survives(Path& path, double u) {
-    const float strength = max_component(path.weight) / path.concentration;
+    const float strength = average(path.weight) / path.concentration;
     bool is_alive = strength > 0;
     if (path.bounces > safe_bounces) {
-      const float chance = std::min(std::sqrt(strength), path.bounces < long_path ? 1 : 0.97F);
+      const float chance = std::min(std::sqrt(2 * strength), path.bounces < long_path ? 1 : 0.97F);
       path.weight = (1 / chance) * path.weight;
       is_alive = u < chance;
     }

@@ -37,6 +37,9 @@ struct LitHits {
   Vec3PerRay departure;
   Vec3PerRay normal;  ///< Zero if light from behind counts too.
   PerRay<double> clearance;
+  PerRay<Sheen> sheen;
+
+  Receiver receiver(int i) const { return {departure[i], narrow(normal[i]), sheen[i]}; }
 };
 
 /// Most hits are on flat matte surfaces, whose formulas are short enough to run for several paths

@@ -32,6 +32,7 @@ class Rounds {
     while (!at_node_.empty() || !at_block_.empty()) {
       visit_nodes();
       visit_blocks();
+      move_on();
     }
   }
 
@@ -77,24 +78,31 @@ class Rounds {
     for (int i = 0; i < count; ++i) at_node_.add_if(walks.reach[i] >= 0, i);
   }
 
-  /// Queues a ray for what is on top of its stack, if anything is.
-  void move_on(int ray, int height) {
-    const bool goes_on = height > 0;
-    height -= static_cast<int>(goes_on);
-    const uint32_t next = walks_.stacks[ray].children[height];
-    walks_.heights[ray] = height;
-    walks_.next[ray] = next;
-    const uint32_t is_block = next >> 31U;
-    at_block_.add_if((is_block & static_cast<uint32_t>(goes_on)) != 0, ray);
-    at_node_.add_if((~is_block & static_cast<uint32_t>(goes_on)) != 0, ray);
-    const char* bytes = tables_[is_block] + strides[is_block] * (next & ~kernel::BoxNode::item_bit);
-    for (size_t offset = 0; offset < sizeof(TriangleBlock); offset += 64)
-      hwy::Prefetch(bytes + offset);
+  /// Each ray takes what is on top of its stack, if anything is, and starts to fetch it.
+  void move_on() {
+    TriangleWalks& walks = walks_;
+    kernel::RayList going_on;
+    for (kernel::RayList* list : {&at_node_, &at_block_}) {
+      for (const int ray : list->take()) going_on.add_if(walks.heights[ray] > 0, ray);
+    }
+    for (const int ray : going_on) {
+      const uint32_t next = walks.next[ray] = walks.stacks[ray].children[--walks.heights[ray]];
+      at_node_.add_if(next < kernel::BoxNode::item_bit, ray);
+      at_block_.add_if(next >= kernel::BoxNode::item_bit, ray);
+    }
+    for (const int ray : at_node_) prefetch(tree_.nodes[walks.next[ray]]);
+    for (const int ray : at_block_) prefetch(block_of(ray));
+  }
+
+  template <class T>
+  static void prefetch(const T& value) {
+    for (size_t offset = 0; offset < sizeof value; offset += 64)
+      hwy::Prefetch(reinterpret_cast<const char*>(&value) + offset);
   }
 
   void visit_nodes() {
-    for (const int ray : at_node_.take())
-      move_on(ray, push_children(ray, tree_.nodes[walks_.next[ray]]));
+    for (const int ray : at_node_)
+      walks_.heights[ray] = push_children(ray, tree_.nodes[walks_.next[ray]]);
   }
 
   /// Stacks those that the ray enters, with the nearest on top. Returns the new height.
@@ -138,10 +146,9 @@ class Rounds {
   }
 
   void visit_blocks() {
-    const std::span<const int> rays = at_block_.take();
     kernel::RayList piercing;
     kernel::PerRay<uint32_t> pierced;
-    for (const int ray : rays) {
+    for (const int ray : at_block_) {
       pierced[ray] = pierced_by(ray, block_of(ray));
       piercing.add_if(pierced[ray] != 0, ray);
     }
@@ -149,7 +156,6 @@ class Rounds {
       for (uint32_t rest = pierced[ray]; rest != 0; rest &= rest - 1)
         measure(ray, block_of(ray), std::countr_zero(rest));
     }
-    for (const int ray : rays) move_on(ray, walks_.heights[ray]);
   }
 
   const TriangleBlock& block_of(int ray) const {
@@ -221,11 +227,7 @@ class Rounds {
     return kept;
   }
 
-  static constexpr std::array strides{sizeof(kernel::BoxNode), sizeof(TriangleBlock)};
-
   const TriangleTree& tree_;
-  std::array<const char*, 2> tables_{reinterpret_cast<const char*>(tree_.nodes.data()),
-                                     reinterpret_cast<const char*>(tree_.blocks.data())};
   Vec3 tree_origin_;
   const kernel::RayBatch& rays_;
   TriangleWalks& walks_;

@@ -80,7 +80,8 @@ const Draft* arrange(RTCBVH builder, std::vector<RTCBuildPrimitive> boxes,
   arguments.bvh = builder;
   arguments.maxBranchingFactor = BoxNode::width;
   arguments.maxDepth = TriangleTree::deepest;
-  arguments.sahBlockSize = arguments.minLeafSize = arguments.maxLeafSize = TriangleBlock::width;
+  arguments.sahBlockSize = arguments.maxLeafSize = TriangleBlock::width;
+  arguments.minLeafSize = TriangleBlock::width / 2;
   arguments.primitives = boxes.data();
   arguments.primitiveCount = arguments.primitiveArrayCapacity = boxes.size();
   arguments.createNode = make_node;
