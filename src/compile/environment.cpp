@@ -13,6 +13,16 @@ Vec2 texel_center(int x, int y, int width, int height) {
   return {(x + 0.5) / width, (y + 0.5) / height};
 }
 
+/// Filtering spreads a texel over its neighbours. These four lookups give its exact mean.
+float mean_brightness(const kernel::TextureMap& image, int x, int y) {
+  float mean = 0;
+  for (const Vec2 corner : {Vec2{0.25, 0.25}, Vec2{0.75, 0.25}, Vec2{0.25, 0.75}, Vec2{0.75, 0.75}})
+    mean +=
+        average(look_up_sky(image, {(x + corner.x) / image.width, (y + corner.y) / image.height})) /
+        4;
+  return mean;
+}
+
 /// Writes 0 and then the running sums of `weights`, scaled to end in 1. Returns their total.
 double write_sums(std::span<const double> weights, float* sums) {
   const double total = std::reduce(weights.begin(), weights.end());
@@ -70,20 +80,27 @@ Rgb white_floor_color(const kernel::Environment& sky, Vec3 up) {
 
 void EnvironmentTables::tabulate_brightness() {
   const kernel::TextureMap& image = environment_.image;
+  const auto sine_of = [&](int y) { return std::sin(pi * (y + 0.5) / image.height); };
   column_sums_.resize(static_cast<size_t>(image.width + 1) * image.height);
+  const auto row_at = [&](int y) {
+    return std::span(column_sums_)
+        .subspan(static_cast<size_t>(image.width + 1) * y, image.width + 1);
+  };
   std::vector<double> row_weights(image.height);
   tbb::parallel_for(0, image.height, [&](int y) {
-    // Filtering spreads a texel over its neighbours. These four lookups give its exact mean.
-    std::vector<double> weights(image.width);
     for (int x = 0; x < image.width; ++x) {
-      for (const Vec2 corner :
-           {Vec2{0.25, 0.25}, Vec2{0.75, 0.25}, Vec2{0.25, 0.75}, Vec2{0.75, 0.75}}) {
-        weights[x] += average(
-            look_up_sky(image, {(x + corner.x) / image.width, (y + corner.y) / image.height}));
-      }
+      row_at(y)[x] = mean_brightness(image, x, y);
+      row_weights[y] += sine_of(y) * row_at(y)[x];
     }
-    row_weights[y] = std::sin(pi * (y + 0.5) / image.height) *
-                     write_sums(weights, &column_sums_[static_cast<size_t>(image.width + 1) * y]);
+  });
+  // Scattered rays find the even part of a sky well enough, so light samples favour what stands
+  // out of it (Karlík et al., "MIS Compensation", 2019).
+  const double mean =
+      std::reduce(row_weights.begin(), row_weights.end()) * pi / 2 / image.width / image.height;
+  tbb::parallel_for(0, image.height, [&](int y) {
+    std::vector<double> weights(row_at(y).begin(), row_at(y).end() - 1);
+    for (double& weight : weights) weight = std::max(weight - mean, weight / 4);
+    row_weights[y] = sine_of(y) * write_sums(weights, row_at(y).data());
   });
   row_sums_.resize(image.height + 1);
   write_sums(row_weights, row_sums_.data());

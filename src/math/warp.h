@@ -20,6 +20,23 @@ inline Vec2 circle_point(double turn) {
   return {2 * sin_half * sin_half - 1, -2 * sin_half * cos_half};
 }
 
+/// The angle of a point as a fraction of a full turn, from -0.5 to 0.5, to 1e-9. As above, it is a
+/// series for a fraction of the angle, with no call.
+inline double turn_of(Vec2 p) {
+  const double x = std::abs(p.x);
+  const double y = std::abs(p.y);
+  const double longer = std::max(x, y);
+  const double tangent =
+      std::min(x, y) / std::max(longer + std::sqrt(x * x + y * y), 1e-300);  // Of half.
+  constexpr double tan_sixteenth = 0.198912367379658;  // Of π/16, which is the middle of its range.
+  const double t = (tangent - tan_sixteenth) / (1 + tangent * tan_sixteenth);
+  const double t2 = t * t;
+  const double half =
+      pi / 16 + t * (1 + t2 * (-1.0 / 3 + t2 * (1.0 / 5 + t2 * (-1.0 / 7 + t2 * (1.0 / 9)))));
+  const double in_quadrant = 0.125 - std::copysign(0.125 - half * (1 / pi), x - y);
+  return std::copysign(0.25 - std::copysign(0.25 - in_quadrant, p.x), p.y);
+}
+
 inline Vec2 uniform_disc(Vec2 u) { return std::sqrt(u.x) * circle_point(u.y); }
 
 inline Vec3 cosine_hemisphere(Vec2 u) {

@@ -29,6 +29,20 @@ TEST(Sobol, DimensionsAreIndependent) {
   EXPECT_TRUE(counts_follow(counts, std::vector<double>(64, 100)));
 }
 
+TEST(Warp, TurnsAgreeWithTheLibrary) {
+  for (uint32_t i = 0; i < 1000; ++i) {
+    const Vec2 p = uniform_point(hash(3, i)) - Vec2{0.5, 0.5};
+    ASSERT_NEAR(turn_of(p), std::atan2(p.y, p.x) / (2 * pi), 1e-9);
+  }
+  EXPECT_NEAR(turn_of({}), 0, 1e-9);
+}
+
+TEST(Warp, CosineAroundFollowsItsDensity) {
+  const Vec3 normal = normalize({1, -2, 0.5});
+  EXPECT_TRUE(samples_follow([&](Vec2 u, double) { return cosine_around(normal, u); },
+                             [&](Vec3 d) { return std::max(0.0, dot(d, normal)) / pi; }));
+}
+
 TEST(LightSampling, EveryShapeFollowsItsDensity) {
   const std::string skewed =
       at({0.3, 0.2, 1.6}, turn({1, 2, 0}, 25) + "<scale x='-1.5' y='0.9' z='0.8'/>") + glow(white);
@@ -105,11 +119,12 @@ TEST(LightSampling, AnEnvironmentFollowsItsDensity) {
   const render::Setup setup(
       load(tag("EnvironmentLight", "file='sky.png'", at({}, turn({1, 2, 3}, 40)))), unbiased(1));
   const kernel::Environment& sky = setup.scene().environments[0];
-  EXPECT_TRUE(
-      samples_follow([&](Vec2 u, double) { return sample(sky, choose_texel(sky, u)).direction; },
-                     [&](Vec3 d) { return pdf(sky, d); }));
-  for (const double u : {0.0, 1 - 0x1p-31})
-    EXPECT_TRUE(is_finite(sample(sky, choose_texel(sky, {u, u})).direction));
+  const auto sample = [&](Vec2 u, double) {
+    const double v = choose_latitude(sky, u.y);
+    return sky.frame.to_world(point_at(sky, {choose_longitude(sky, v, u.x), v}).direction);
+  };
+  EXPECT_TRUE(samples_follow(sample, [&](Vec3 d) { return pdf(sky, locate(sky, d)); }));
+  for (const double u : {0.0, 1 - 0x1p-31}) EXPECT_TRUE(is_finite(sample({u, u}, 0)));
 }
 
 TEST(LightSampling, TheTreeChoosesAsOftenAsItSays) {
@@ -119,7 +134,7 @@ TEST(LightSampling, TheTreeChoosesAsOftenAsItSays) {
                      glow(grey(1 + static_cast<float>(i))));
   const render::Setup setup(load(lights), unbiased(1));
   const kernel::Emitters& emitters = setup.scene().emitters;
-  const kernel::Receiver receiver{{0.1, 0.2, 0}, {0, 0, 1}};
+  const kernel::Receiver receiver{{0.1, 0.2, 0}, {0, 0, 1}, {{0.6F, 0, 0.8F}, 0.3F, 0.5F}};
   constexpr int samples = 50'000;
   std::vector<double> observed(emitters.all.size());
   std::vector<double> expected;

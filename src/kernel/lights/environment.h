@@ -32,7 +32,7 @@ struct LightSample {
 };
 
 inline Vec2 latitude_longitude(Vec3 d) {
-  return {0.5 - std::atan2(d.y, d.x) / (2 * pi), std::acos(std::clamp(d.z, -1.0, 1.0)) / pi};
+  return {0.5 - turn_of({d.x, d.y}), 2 * turn_of({d.z, std::sqrt(square(d.x) + square(d.y))})};
 }
 
 inline Vec3 direction_at(Vec2 uv) {
@@ -47,73 +47,80 @@ inline Rgb look_up_sky(const TextureMap& image, Vec2 uv) {
   return max(black, look_up(image, {uv.x, std::clamp(uv.y, half_row, 1 - half_row)}).rgb);
 }
 
-inline bool is_in_disc(const Environment& sky, Vec3 direction) {
-  return dot(direction, sky.frame.z) > 1 - sky.disc;
-}
-
-inline Rgb radiance(const Environment& sky, Vec3 direction) {
-  if (sky.disc > 0) return is_in_disc(sky, direction) ? sky.color : black;
-  return sky.color * look_up_sky(sky.image, latitude_longitude(sky.frame.to_local(direction)));
-}
-
 inline Rgb white_surface_color(const Environment& sky, Vec3 normal) {
   return sky.color * look_up_sky(sky.irradiance, latitude_longitude(sky.frame.to_local(normal)));
 }
 
-inline std::span<const float> sums_of_row(const Environment& sky, int row) {
-  return sky.column_sums.subspan(static_cast<size_t>(row) * (sky.image.width + 1),
-                                 sky.image.width + 1);
-}
-
-inline double texel_pdf(const Environment& sky, int column, int row, double sine) {
-  const auto columns = sums_of_row(sky, row);
-  const double chance =
-      double{sky.row_sums[row + 1] - sky.row_sums[row]} * (columns[column + 1] - columns[column]);
-  return sine > 0 ? chance * sky.image.width * sky.image.height / (2 * pi * pi * sine) : 0;
-}
-
-inline double pdf(const Environment& sky, Vec3 direction) {
-  if (sky.disc > 0) return is_in_disc(sky, direction) ? 1 / (2 * pi * sky.disc) : 0;
-  if (!sky.is_sampled()) return 0;
-  const Vec3 d = sky.frame.to_local(direction);
-  const Vec2 uv = latitude_longitude(d);
-  const auto index = [](double x, int count) {
-    return std::min(static_cast<int>(x * count), count - 1);
-  };
-  return texel_pdf(sky, index(uv.x, sky.image.width), index(uv.y, sky.image.height),
-                   std::sqrt(square(d.x) + square(d.y)));
-}
-
-/// The first half of sampling, after which the texel is on its way from memory.
-struct SkyTexel {
+/// A direction in an environment's own frame, and where its image shows it. Making one starts to
+/// fetch what will be read there.
+struct SkyPoint {
+  Vec3 direction;
   Vec2 uv;
-  int column = 0, row = 0;
 };
 
-inline SkyTexel choose_texel(const Environment& sky, Vec2 u) {
-  if (sky.disc > 0) return {u};
-  // A binary search with no branch, so that those of several paths overlap.
-  const auto invert = [](std::span<const float> sums, double x) {
-    size_t i = 0;
-    for (size_t count = sums.size() - 1; count > 1; count -= count / 2)
-      i += static_cast<size_t>(sums[i + count / 2] <= x) * (count / 2);
-    return std::pair{static_cast<int>(i),
-                     static_cast<double>(i) + (x - sums[i]) / (sums[i + 1] - sums[i])};
-  };
-  const auto [row, y] = invert(sky.row_sums, u.y);
-  const auto [column, x] = invert(sums_of_row(sky, row), u.x);
-  const Vec2 uv{x / sky.image.width, y / sky.image.height};
-  prefetch(sky.image, uv);
-  return {uv, column, row};
+inline int cell_of(double x, int count) {
+  return std::clamp(static_cast<int>(x * count), 0, count - 1);
 }
 
-inline LightSample sample(const Environment& sky, const SkyTexel& texel) {
-  if (sky.disc > 0)
-    return {sky.frame.to_world(uniform_cone(texel.uv, sky.disc)), infinity, sky.color,
-            1 / (2 * pi * sky.disc)};
-  const Vec3 d = direction_at(texel.uv);
-  return {sky.frame.to_world(d), infinity, sky.color * look_up_sky(sky.image, texel.uv),
-          texel_pdf(sky, texel.column, texel.row, std::sqrt(square(d.x) + square(d.y)))};
+inline std::span<const float> sums_of_row(const Environment& sky, double v) {
+  const size_t count = sky.image.width + 1;
+  return sky.column_sums.subspan(cell_of(v, sky.image.height) * count, count);
+}
+
+inline SkyPoint locate(const Environment& sky, Vec3 world_direction) {
+  const Vec3 direction = sky.frame.to_local(world_direction);
+  if (sky.disc > 0) return {direction};
+  const Vec2 uv = latitude_longitude(direction);
+  prefetch(sky.image, uv);
+  if (sky.is_sampled()) __builtin_prefetch(&sums_of_row(sky, uv.y)[cell_of(uv.x, sky.image.width)]);
+  return {direction, uv};
+}
+
+inline Rgb radiance(const Environment& sky, const SkyPoint& point) {
+  if (sky.disc > 0) return point.direction.z >= 1 - sky.disc ? sky.color : black;
+  return sky.color * look_up_sky(sky.image, point.uv);
+}
+
+inline Rgb radiance(const Environment& sky, Vec3 direction) {
+  return radiance(sky, locate(sky, direction));
+}
+
+inline double pdf(const Environment& sky, const SkyPoint& point) {
+  if (sky.disc > 0) return point.direction.z >= 1 - sky.disc ? 1 / (2 * pi * sky.disc) : 0;
+  if (!sky.is_sampled()) return 0;
+  const auto density = [](std::span<const float> sums, double x) {
+    const int count = static_cast<int>(sums.size()) - 1;
+    return count * double{sums[cell_of(x, count) + 1] - sums[cell_of(x, count)]};
+  };
+  const double sine = std::sqrt(square(point.direction.x) + square(point.direction.y));
+  return sine > 0 ? density(sky.row_sums, point.uv.y) *
+                        density(sums_of_row(sky, point.uv.y), point.uv.x) / (2 * pi * pi * sine)
+                  : 0;
+}
+
+// Sampling takes three steps, so that each can be run for many paths in turn.
+
+/// Where running sums reach `u`, from 0 to 1. The search has no branch, so that several overlap.
+inline double inverse_of(std::span<const float> sums, double u) {
+  size_t i = 0;
+  for (size_t count = sums.size() - 1; count > 1; count -= count / 2)
+    i += static_cast<size_t>(sums[i + count / 2] <= u) * (count / 2);
+  const double within = std::clamp((u - sums[i]) / (sums[i + 1] - sums[i]), 1e-9, 1 - 1e-9);
+  return (static_cast<double>(i) + within) / static_cast<double>(sums.size() - 1);
+}
+
+inline double choose_latitude(const Environment& sky, double u) {
+  return sky.disc > 0 ? u : inverse_of(sky.row_sums, u);
+}
+
+inline double choose_longitude(const Environment& sky, double v, double u) {
+  return sky.disc > 0 ? u : inverse_of(sums_of_row(sky, v), u);
+}
+
+inline SkyPoint point_at(const Environment& sky, Vec2 uv) {
+  if (sky.disc > 0) return {uniform_cone(uv, sky.disc)};
+  prefetch(sky.image, uv);
+  return {direction_at(uv), uv};
 }
 
 }  // namespace lancer::kernel

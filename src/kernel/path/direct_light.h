@@ -66,9 +66,14 @@ class DirectLight {
   Vec2 numbers_of(int i) const { return {work_.numbers.light_x[i], work_.numbers.light_y[i]}; }
 
   void sample_environment(const Environment& sky) {
-    PerRay<SkyTexel> texels;
-    for (const int i : work_.lit.rays) texels[i] = choose_texel(sky, numbers_of(i));
-    for (const int i : work_.lit.rays) keep(i, {sample(sky, texels[i])});
+    PerRay<SkyPoint>& points = work_.sky_points;
+    for (const int i : work_.lit.rays) points[i].uv.y = choose_latitude(sky, numbers_of(i).y);
+    for (const int i : work_.lit.rays)
+      points[i].uv.x = choose_longitude(sky, points[i].uv.y, numbers_of(i).x);
+    for (const int i : work_.lit.rays) points[i] = point_at(sky, points[i].uv);
+    for (const int i : work_.lit.rays)
+      keep(i, {{sky.frame.to_world(points[i].direction), infinity, radiance(sky, points[i]),
+                pdf(sky, points[i])}});
   }
 
   /// All the walks go down the tree a level at a time.

@@ -111,7 +111,7 @@ class PathIntegrator {
       arrived[1].add_if((hit.wall == nullptr) != (hit.part == none), i);
       work.matte.weight.set(i, black);
     }
-    for (const int i : missed) miss(i);
+    miss(missed);
     RayList textured;
     for (const RayList& list : arrived) {
       for (const int i : list) arrive(i, textured);
@@ -125,19 +125,30 @@ class PathIntegrator {
   }
 
   /// The camera sees the background, and all other rays the sky of the ambient lights.
-  void miss(int i) {
-    Path& path = work_.paths[i];
-    const Vec3 direction = work_.rays.direction[i];
-    work_.rays.reach[i] = RayBatch::ended;
-    if (path.medium != none) path.weight *= surviving(scene_.materials[path.medium], infinity);
-    Rgb color = path.bounces == 0 ? scene_.background : scene_.ambient;
-    for (const Environment& sky : scene_.environments) {
-      if (path.bounces == 0 && scene_.hides_environments) break;
-      color += direct_.scattered_weight(path, path.pdf > 0 ? pdf(sky, direction) : 0) *
-               radiance(sky, direction);
+  void miss(const RayList& missed) {
+    PerRay<Rgb>& colors = work_.skylight;
+    for (const int i : missed)
+      colors[i] = work_.paths[i].bounces == 0 ? scene_.background : scene_.ambient;
+    for (const Environment& sky : scene_.environments) add_environment(sky, missed);
+    for (const int i : missed) {
+      Path& path = work_.paths[i];
+      work_.rays.reach[i] = RayBatch::ended;
+      if (path.medium != none) path.weight *= surviving(scene_.materials[path.medium], infinity);
+      add(path, Term::background, colors[i]);
+      if (path.wants_guides)
+        work_.results[path.sample].albedo = min(white, path.weight * colors[i]);
     }
-    add(path, Term::background, color);
-    if (path.wants_guides) work_.results[path.sample].albedo = min(white, path.weight * color);
+  }
+
+  void add_environment(const Environment& sky, const RayList& missed) {
+    PerRay<SkyPoint>& points = work_.sky_points;
+    for (const int i : missed) points[i] = locate(sky, work_.rays.direction[i]);
+    for (const int i : missed) {
+      const Path& path = work_.paths[i];
+      if (path.bounces == 0 && scene_.hides_environments) continue;
+      work_.skylight[i] += direct_.scattered_weight(path, path.pdf > 0 ? pdf(sky, points[i]) : 0) *
+                           radiance(sky, points[i]);
+    }
   }
 
   void arrive(int i, RayList& textured) {
@@ -329,7 +340,10 @@ class PathIntegrator {
     const float strength = average(path.weight) / path.concentration;
     bool is_alive = strength > 0;
     if (path.bounces > safe_bounces) {
-      const float chance = std::min(std::sqrt(2 * strength), path.bounces < long_path ? 1 : 0.97F);
+      // A mirror or glass loses little, and ending paths there only makes caustics noisier.
+      const float lenience = path.pdf > 0 ? 2 : 10;
+      const float chance =
+          std::min(std::sqrt(lenience * strength), path.bounces < long_path ? 1 : 0.97F);
       path.weight = (1 / chance) * path.weight;
       is_alive = u < chance;
     }

@@ -82,6 +82,8 @@ struct PathWorkspace {
   PerRay<Path> paths;
   StepNumbers numbers;
   PerRay<Surface> surfaces;  ///< Only of the hits that are textured or not matte.
+  PerRay<SkyPoint> sky_points;
+  PerRay<Rgb> skylight;
   LitHits lit;
   MatteHits matte;
   FullHits full;
