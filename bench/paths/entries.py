@@ -62,7 +62,7 @@ def embree(_rounds: int) -> Iterator[Finding]:
         share = _share_in_embree(renders.lancer_command(name, samples, "-o", "embree.pfm"))
         yield Finding(f"{name}: time inside Embree", f"{share:.0f}%", "none", True)
         best, avx2 = (renders.by_lancer(name, samples, *cpu) for cpu in ((), ("--cpu=avx2",)))
-        is_alike = block_difference(avx2, (best.first + best.second) / 2) < 0.01
+        is_alike = block_difference(avx2, best) < 0.01
         times = (
             f"{avx2.seconds / best.seconds:.2f}x ({avx2.seconds:.2f} s and {best.seconds:.2f} s)"
         )

@@ -26,8 +26,7 @@ class Match:
 
 def against_peers(name: str) -> dict[str, Match]:
     scene = renders.prepare(name)
-    halves = renders.by_lancer(name, CONVERGED_SAMPLES // 2, first_seed=2)
-    converged = (halves.first + halves.second) / 2
+    converged = renders.by_lancer(name, CONVERGED_SAMPLES // 2, first_seed=2)
     theirs = {peer: renders.by_peer(name, peer) for peer in renders.PEERS}
     targets = {peer: relative_error(each, converged) for peer, each in theirs.items()}
 
@@ -50,7 +49,7 @@ def against_peers(name: str) -> dict[str, Match]:
             at_error_of(peer, [ours[count].process_seconds for count in counts]),
             at_error_of(peer, [float(count) for count in counts]),
             block_difference(each, converged),
-            halves.megabytes / each.megabytes,
+            converged.megabytes / each.megabytes,
         )
         for peer, each in theirs.items()
     }

@@ -42,6 +42,10 @@ class Renders:
     megabytes: float
     process_seconds: float = 0
 
+    @property
+    def mean(self) -> Array:
+        return (self.first + self.second) / 2
+
 
 def folder_of(name: str) -> Path:
     return WORK / "paths" / name

@@ -121,13 +121,13 @@ inline Chart chart_of(const MeshArrays& meshes, const Site& site, uint32_t uv_se
                        [&](const auto& kind) { return chart_at(kind, site.point, site.face); });
 }
 
-inline void perturb_normal(const Scene& scene, const Site& site, const Chart& first_chart,
-                           Surface& surface) {
+/// Most hits have no such map, and keeping this out of line keeps their code short.
+[[gnu::noinline]] inline void perturb_normal(const Scene& scene, const Site& site,
+                                             Surface& surface) {
   const Material& material = scene.materials[surface.material];
   const Affine world_from_local = inverse(site.local_from_world);
   const auto chart_in_world = [&](const TextureMap& map) {
-    const Chart chart =
-        map.uv_set == 0 ? first_chart : chart_of(scene.geometry.meshes, site, map.uv_set);
+    const Chart chart = chart_of(scene.geometry.meshes, site, map.uv_set);
     return Chart{chart.uv, world_from_local.vector(chart.along_u),
                  world_from_local.vector(chart.along_v)};
   };
@@ -145,12 +145,10 @@ inline void perturb_normal(const Scene& scene, const Site& site, const Chart& fi
   surface.normal = outward * normal;
 }
 
-/// Most hits have no map, and keeping this out of line keeps their code short.
-[[gnu::noinline]] inline void lay_maps(const Scene& scene, const Site& site, Surface& surface) {
+inline void lay_maps(const Scene& scene, const Site& site, Surface& surface) {
   const MeshArrays& meshes = scene.geometry.meshes;
   const Material& material = scene.materials[surface.material];
-  const Chart chart = chart_of(meshes, site, 0);
-  surface.uv = chart.uv;
+  surface.uv = chart_of(meshes, site, 0).uv;
   for (uint32_t set = 1; set < material.uv_sets; ++set)
     surface.more_uvs[set - 1] = narrow(chart_of(meshes, site, set).uv);
   if (material.vertex_colors != VertexColors::nothing && site.shape.kind == ShapeKind::mesh) {
@@ -160,7 +158,7 @@ inline void perturb_normal(const Scene& scene, const Site& site, const Chart& fi
           meshes.color_at(mesh, site.face, meshes.triangle(site.face).weights(site.point));
   }
   if (material.bump_map != none || material.normal_map != none)
-    perturb_normal(scene, site, chart, surface);
+    perturb_normal(scene, site, surface);
 }
 
 inline void set_part_materials(const Scene& scene, const Part& part, Surface& surface) {

@@ -205,6 +205,10 @@ class PacketTracer {
     for (const TriangleHit& hit : hits) {
       for (const uint32_t vertex : meshes.triangles[hit.triangle])
         hwy::Prefetch(&meshes.positions[vertex]);
+      const kernel::Mesh& mesh = meshes.meshes[job_.scene.geometry.parts[hit.part].shape.index];
+      if (mesh.first_normal == kernel::none) continue;
+      for (const uint32_t vertex : meshes.triangles[hit.triangle])
+        hwy::Prefetch(&meshes.normals[vertex - mesh.first_position + mesh.first_normal]);
     }
     for (const TriangleHit& hit : hits)
       contest_.offer_triangle(hit.ray, hit.part, hit.triangle, hit.t);

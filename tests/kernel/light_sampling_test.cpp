@@ -1,5 +1,6 @@
 #include <set>
 
+#include "kernel/lights/environment_sampling.h"
 #include "math/sobol.h"
 #include "support/chi_square.h"
 #include "support/pictures.h"
@@ -119,9 +120,14 @@ TEST(LightSampling, AnEnvironmentFollowsItsDensity) {
   const render::Setup setup(
       load(tag("EnvironmentLight", "file='sky.png'", at({}, turn({1, 2, 3}, 40)))), unbiased(1));
   const kernel::Environment& sky = setup.scene().environments[0];
+  kernel::RayList one;
+  one.add(0);
+  kernel::PerRay<kernel::SkyPoint> points;
+  kernel::PerRay<kernel::SumSearch> searches;
   const auto sample = [&](Vec2 u, double) {
-    const double v = choose_latitude(sky, u.y);
-    return sky.frame.to_world(point_at(sky, {choose_longitude(sky, v, u.x), v}).direction);
+    points[0].uv = u;
+    kernel::sample(sky, one, points, searches);
+    return sky.frame.to_world(points[0].direction);
   };
   EXPECT_TRUE(samples_follow(sample, [&](Vec3 d) { return pdf(sky, locate(sky, d)); }));
   for (const double u : {0.0, 1 - 0x1p-31}) EXPECT_TRUE(is_finite(sample({u, u}, 0)));

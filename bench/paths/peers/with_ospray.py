@@ -10,7 +10,7 @@ import numpy as np
 from bench.paths.peers import job
 
 # From OSPEnums.h.
-DATA, BOOL, INT, UINT, FLOAT = 0x8000000 + 100, 250, 4000, 4500, 6000
+DATA, INT, UINT, FLOAT = 0x8000000 + 100, 4000, 4500, 6000
 VEC3UC, VEC3UI, VEC2F, VEC3F = 2502, 4502, 6001, 6002
 GEOMETRIC_MODEL, GEOMETRY, INSTANCE, LIGHT, MATERIAL, TEXTURE = (
     0x8000000 + 100 + offset for offset in (4, 5, 8, 9, 10, 12)
@@ -123,12 +123,7 @@ def world_of(fields: job.Fields) -> c_void_p:
 def main() -> None:
     fields = job.read_scene()
     width, height = fields["size"]
-    call("LoadModule", b"cpu")
-    device = call("NewDevice", b"cpu")
-    # Blurring the sky and the textures would trade noise for bias.
-    call("DeviceSetParam", device, b"disableMipMapGeneration", BOOL, ctypes.byref(c_int(1)))
-    call("DeviceCommit", device)
-    call("SetCurrentDevice", device)
+    call("Init", None, None)
     world = world_of(fields)
     camera = configured(
         call("NewCamera", b"perspective"),

@@ -98,29 +98,4 @@ inline double pdf(const Environment& sky, const SkyPoint& point) {
                   : 0;
 }
 
-// Sampling takes three steps, so that each can be run for many paths in turn.
-
-/// Where running sums reach `u`, from 0 to 1. The search has no branch, so that several overlap.
-inline double inverse_of(std::span<const float> sums, double u) {
-  size_t i = 0;
-  for (size_t count = sums.size() - 1; count > 1; count -= count / 2)
-    i += static_cast<size_t>(sums[i + count / 2] <= u) * (count / 2);
-  const double within = std::clamp((u - sums[i]) / (sums[i + 1] - sums[i]), 1e-9, 1 - 1e-9);
-  return (static_cast<double>(i) + within) / static_cast<double>(sums.size() - 1);
-}
-
-inline double choose_latitude(const Environment& sky, double u) {
-  return sky.disc > 0 ? u : inverse_of(sky.row_sums, u);
-}
-
-inline double choose_longitude(const Environment& sky, double v, double u) {
-  return sky.disc > 0 ? u : inverse_of(sums_of_row(sky, v), u);
-}
-
-inline SkyPoint point_at(const Environment& sky, Vec2 uv) {
-  if (sky.disc > 0) return {uniform_cone(uv, sky.disc)};
-  prefetch(sky.image, uv);
-  return {direction_at(uv), uv};
-}
-
 }  // namespace lancer::kernel

@@ -67,10 +67,8 @@ class DirectLight {
 
   void sample_environment(const Environment& sky) {
     PerRay<SkyPoint>& points = work_.sky_points;
-    for (const int i : work_.lit.rays) points[i].uv.y = choose_latitude(sky, numbers_of(i).y);
-    for (const int i : work_.lit.rays)
-      points[i].uv.x = choose_longitude(sky, points[i].uv.y, numbers_of(i).x);
-    for (const int i : work_.lit.rays) points[i] = point_at(sky, points[i].uv);
+    for (const int i : work_.lit.rays) points[i].uv = numbers_of(i);
+    sample(sky, work_.lit.rays, points, work_.light_samples.searches);
     for (const int i : work_.lit.rays)
       keep(i, {{sky.frame.to_world(points[i].direction), infinity, radiance(sky, points[i]),
                 pdf(sky, points[i])}});

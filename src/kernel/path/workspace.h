@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernel/lights/environment_sampling.h"
 #include "kernel/observer.h"
 #include "kernel/path/photon_map.h"
 #include "kernel/path/result.h"
@@ -64,6 +65,7 @@ struct FullHits {
 struct LightSamples {
   PerRay<LightChoice> choices;
   PerRay<LightNode::PerChild> weights;
+  PerRay<SumSearch> searches;
   Vec3PerRay
       towards;  ///< What to shade with: for a spherical light its centre, as in classic mode.
   RgbPerRay radiance, value;
