@@ -12,7 +12,7 @@ CONFIGURE := $(IN_ENV) cmake -S . -G Ninja --log-level=WARNING -DCMAKE_PREFIX_PA
   -DCMAKE_C_COMPILER="$$PWD/$(ENV)/bin/gcc" -DCMAKE_CXX_COMPILER="$$PWD/$(ENV)/bin/g++"
 WERROR ?= OFF
 
-.PHONY: all demo install package test races bench lint format clean
+.PHONY: all demo install package test races sanitize fuzz bench lint format clean
 .NOTPARALLEL:
 
 all: build/build.ninja
@@ -38,6 +38,15 @@ races: $(ENV)/.ready
 	@$(IN_ENV) cmake --build build/races --target lancer_race_tests
 	TSAN_OPTIONS=halt_on_error=1 build/races/bin/lancer_race_tests
 
+# The tests under the address and undefined-behaviour sanitizers.
+sanitize: build/sanitize/build.ninja
+	@$(IN_ENV) cmake --build build/sanitize --target lancer_tests
+	@tools/sanitized-tests build/sanitize
+
+fuzz: build/sanitize/build.ninja
+	@$(IN_ENV) cmake --build build/sanitize --target lancer_fuzz
+	@fuzz/run build/sanitize $(FUZZ)
+
 bench: all $(TOOLS)/.ready
 	@$(IN_ENV) cmake --build build --target lancer_viewer_bench
 	@PATH="$$PATH:$$PWD/$(ENV)/bin" $(TOOLS)/bin/python -m bench $(BENCH)
@@ -53,6 +62,11 @@ clean:
 
 build/build.ninja: $(ENV)/.ready
 	@$(CONFIGURE) -B build --fresh -DLANCER_BUNDLE=ON -DLANCER_WERROR=$(WERROR)
+
+build/sanitize/build.ninja: $(ENV)/.ready $(TOOLS)/.ready
+	@$(CONFIGURE) -B build/sanitize --fresh -DCMAKE_BUILD_TYPE=None -DLANCER_SANITIZE=ON \
+	  -DLANCER_VIEWER=OFF -DLANCER_MPI=OFF -DCMAKE_CXX_COMPILER="$$PWD/$(TOOLS)/bin/clang++" \
+	  -DCMAKE_CXX_STANDARD_INCLUDE_DIRECTORIES="$$PWD/$(ENV)/include"
 
 $(ENV)/.ready: environment.yml
 	@tools/create-environment $< $(ENV)

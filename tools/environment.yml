@@ -6,6 +6,7 @@ channels:
 dependencies:
   - clang-tools=22
   - clangxx=22
+  - compiler-rt=22
   - python=3.13
   - ruff
   - mypy

@@ -1,0 +1,20 @@
+# With LANCER_SANITIZE, the tests and the fuzzers share one build. It needs Clang.
+set(checks address,undefined,float-cast-overflow)
+add_compile_options(-fsanitize=${checks} -fno-sanitize-recover=all -O1 -g1
+  -D_GLIBCXX_ASSERTIONS -DHWY_COMPILE_ONLY_STATIC)
+add_link_options(-fsanitize=${checks})
+
+# Call once the targets exist.
+function(lancer_finish_sanitized_build)
+  # The fuzzers are guided by the code that reads, and not by the far busier code that traces.
+  foreach(layer base image scene formats compile)
+    target_compile_options(lancer_${layer} PRIVATE -fsanitize=fuzzer-no-link)
+  endforeach()
+  # Parsing these again for each file would take a third of the time.
+  set(common <algorithm> <array> <cmath> <filesystem> <functional> <map> <memory> <optional> <set>
+    <span> <string> <variant> <vector> <fmt/format.h>)
+  foreach(layer scene formats compile render inspect live)
+    target_precompile_headers(lancer_${layer} PRIVATE ${common})
+  endforeach()
+  target_precompile_headers(lancer_tests PRIVATE ${common} <gmock/gmock.h>)
+endfunction()
