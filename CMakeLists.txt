@@ -35,6 +35,7 @@ find_package(fmt REQUIRED)
 find_package(GEOS REQUIRED)
 find_package(hwy REQUIRED)
 find_package(Iconv REQUIRED)
+find_library(MINIZIP minizip REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenImageDenoise 2 REQUIRED)
 find_package(OpenImageIO REQUIRED)
@@ -53,7 +54,7 @@ lancer_layer(scene USES math base image LIBRARIES fmt::fmt)
 # pugixml comes first because Assimp exports a copy of its own, which may be another version.
 lancer_layer(formats USES scene
   LIBRARIES pugixml::pugixml assimp::assimp FastFloat::fast_float fmt::fmt Iconv::Iconv
-    GEOS::geos_c nlohmann_json::nlohmann_json OpenImageIO::OpenImageIO Qhull::qhull_r TBB::tbb)
+    GEOS::geos_c ${MINIZIP} nlohmann_json::nlohmann_json OpenImageIO::OpenImageIO Qhull::qhull_r TBB::tbb)
 lancer_layer(kernel USES math)
 lancer_layer(compile USES scene kernel LIBRARIES fmt::fmt TBB::tbb)
 lancer_layer(render USES compile LIBRARIES embree fmt::fmt hwy::hwy nlohmann_json::nlohmann_json

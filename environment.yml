@@ -15,6 +15,7 @@ dependencies:
   - pugixml=1.15
   - libiconv=1
   - assimp=6.0
+  - minizip=4
   - cli11=2.7
   - fmt=12
   - fast_float=8

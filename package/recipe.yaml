@@ -30,6 +30,7 @@ requirements:
     - libhwy 1.4.*
     - libiconv 1.*
     - libopenimageio 3.1.*
+    - minizip 4.*
     - nlohmann_json 3.*
     - openimagedenoise 2.5.*
     - openmpi 5.*

@@ -45,7 +45,7 @@ class OptionGroup {
     const std::string words = fmt::format("{}", fmt::join(std::views::keys(choices), ", "));
     const auto parse = [choices, words](const std::string& text) {
       for (const auto& [word, value] : choices) {
-        if (equal_ignoring_case(word, text)) return value;
+        if (equal_ignoring_case(word, trim(text))) return value;
       }
       throw Error(fmt::format("expected one of {}, not '{}'", words, text));
     };

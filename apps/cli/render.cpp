@@ -8,6 +8,7 @@
 #include "keeping.h"
 #include "launch.h"
 #include "machine.h"
+#include "render/blank.h"
 #include "render/rebuilder.h"
 #include "scene/animation.h"
 #include "stats.h"
@@ -76,6 +77,7 @@ class RenderJob {
 
   void check_outputs(const Outputs& outputs) const {
     if (!team_.is_leader()) return;
+    if (command_.output.empty()) require_no_link(outputs.image);
     require_writable_image(outputs.image, files_, alpha_);
     if (outputs.checkpoint.empty()) return;
     require_writable(outputs.checkpoint, files_);
@@ -137,6 +139,8 @@ class RenderJob {
                      : "");
       return exit_interrupted;
     }
+    if (const auto cause = explain_blank(renderer, rendering.image))
+      fmt::print(stderr, "lancer: warning: {}\n", *cause);
     if (outputs.checkpoint.empty()) fs::remove(checkpoint);
     if (!command_.quiet) fmt::print("Wrote {}\n", printable(outputs.image.string()));
     if (command_.stats) print_stats(seconds_, rendering);

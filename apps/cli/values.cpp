@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "formats/text.h"
 
 namespace lancer::cli {
 namespace {
@@ -34,6 +35,14 @@ std::vector<double> numbers(std::string_view text, char separator) {
   return values;
 }
 
+/// Empty unless the whole text is one number within the limit. It may have a decimal comma.
+std::vector<double> lone_number(std::string_view text) {
+  if (const size_t comma = text.find(','); comma != std::string_view::npos && trim(text.substr(comma + 1)).size() == 3 && !trim(text).starts_with('0'))
+    expected("a decimal point, since that comma could also mark thousands", text);
+  const std::optional<double> value = parse_number(trim(text));
+  return value && std::abs(*value) <= limits::magnitude ? std::vector{*value} : std::vector<double>{};
+}
+
 bool is_whole(double value, double low, double high) {
   return value == std::floor(value) && value >= low && value <= high;
 }
@@ -49,7 +58,10 @@ std::optional<int> named_axis(std::string_view text) {
 }  // namespace
 
 ImageSize parse_size(const std::string& text) {
-  const std::vector<double> sides = numbers(lower_case(text), 'x');
+  constexpr std::string_view times = "×";
+  std::string plain = lower_case(text);
+  if (const size_t at = plain.find(times); at != std::string::npos) plain.replace(at, times.size(), "x");
+  const std::vector<double> sides = numbers(plain, 'x');
   if (sides.size() != 2 || !is_whole(sides[0], 0, 1e9) || !is_whole(sides[1], 0, 1e9)) {
     expected("WIDTHxHEIGHT, such as 1920x1080", text);
   }
@@ -80,7 +92,7 @@ Vec3 parse_point(const std::string& text) {
 }
 
 Vec3 parse_direction(const std::string& text) {
-  if (const auto axis = named_axis(text)) return (text[0] == '-' ? -1.0 : 1.0) * unit_axis(*axis);
+  if (const auto axis = named_axis(trim(text))) return (trim(text)[0] == '-' ? -1.0 : 1.0) * unit_axis(*axis);
   const std::vector<double> values = numbers(text, ',');
   if (values.size() != 3 || length({values[0], values[1], values[2]}) == 0) {
     expected("an axis such as z or -y, or X,Y,Z not all 0", text);
@@ -89,8 +101,11 @@ Vec3 parse_direction(const std::string& text) {
 }
 
 double parse_field_of_view(const std::string& text) {
-  const std::vector<double> values =
-      numbers(text.ends_with("deg") ? text.substr(0, text.size() - 3) : text, ',');
+  std::string number = lower_case(trim(text));
+  for (const std::string_view unit : {"deg", "°"}) {
+    if (number.ends_with(unit)) number.resize(number.size() - unit.size());
+  }
+  const std::vector<double> values = lone_number(number);
   if (values.size() != 1 || values[0] <= 0 || values[0] >= 180)
     expected("degrees above 0 and under 180", text);
   return radians(values[0]);
@@ -98,10 +113,10 @@ double parse_field_of_view(const std::string& text) {
 
 compile::Section parse_section(const std::string& text) {
   const size_t equals = text.find('=');
-  const std::string direction = text.substr(0, equals);
+  const std::string direction(trim(std::string_view(text).substr(0, equals)));
   compile::Section section{.normal = parse_direction(direction)};
   if (equals == std::string::npos) return section;
-  const std::vector<double> position = numbers(text.substr(equals + 1), ',');
+  const std::vector<double> position = lone_number(text.substr(equals + 1));
   if (position.size() != 1) expected("a number after '=', as in x=0.5", text);
   // In "-x=2" the sign only chooses the side; the plane is still x = 2.
   section.offset = named_axis(direction) && direction[0] == '-' ? -position[0] : position[0];
@@ -109,19 +124,19 @@ compile::Section parse_section(const std::string& text) {
 }
 
 double parse_not_negative(const std::string& text) {
-  const std::vector<double> values = numbers(text, ',');
+  const std::vector<double> values = lone_number(text);
   if (values.size() != 1 || values[0] < 0) expected("a number, 0 or more", text);
   return values[0];
 }
 
 double parse_positive(const std::string& text) {
-  const std::vector<double> values = numbers(text, ',');
+  const std::vector<double> values = lone_number(text);
   if (values.size() != 1 || values[0] <= 0) expected("a number above 0", text);
   return values[0];
 }
 
 double parse_stops(const std::string& text) {
-  const std::vector<double> values = numbers(text, ',');
+  const std::vector<double> values = lone_number(text);
   if (values.size() != 1 || std::abs(values[0]) > 64) expected("a number from -64 to 64", text);
   return values[0];
 }

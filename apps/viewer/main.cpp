@@ -1,10 +1,12 @@
 #include <QApplication>
+#include <clocale>
 #include <cstdio>
 #include <cstdlib>
 
 #include <tbb/global_control.h>
 
 #include "arguments.h"
+#include "base/text.h"
 #include "theme.h"
 #include "window.h"
 
@@ -42,6 +44,7 @@ int show_window(const lancer::cli::ViewCommand& command) {
   qInstallMessageHandler(leave_if_fatal);
   const QApplication application(count, words.data());
   qInstallMessageHandler(nullptr);
+  std::setlocale(LC_NUMERIC, "C");  // Qt takes the user's, and Assimp would then read 1.5 as 1.
   viewer::apply_theme();
 
   viewer::Models models(command.load, command.options);
@@ -61,6 +64,6 @@ int main(int count, char** arguments) try {
   if (const auto* exit = std::get_if<cli::Exit>(&request)) return exit->code;
   return cli::exit_wrong_usage;
 } catch (const std::exception& failure) {
-  std::fprintf(stderr, "lancer: error: %s\n", failure.what());
+  std::fprintf(stderr, "lancer: error: %s\n", lancer::printable(failure.what()).c_str());
   return lancer::cli::exit_failed;
 }

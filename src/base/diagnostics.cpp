@@ -63,7 +63,7 @@ std::string to_string(const Diagnostics& diagnostics) {
 
 void Diagnostics::error(const Source& source, SourceOffset at, std::string message) {
   all_.push_back(locate(Severity::error, source, at, std::move(message)));
-  if (++errors_ == most_errors) {
+  if (++errors_ >= most_errors) {
     throw Error(fmt::format("gave up on {} after {} errors", source.path.string(), errors_));
   }
 }
@@ -77,6 +77,15 @@ void Diagnostics::warn_once(const std::string& topic, const Source& source, Sour
   if (!would_warn(topic)) return;
   topics_.insert(topic);
   all_.push_back(locate(Severity::warning, source, at, std::move(message)));
+}
+
+void Diagnostics::add_all(const Diagnostics& other) {
+  for (const Diagnostic& diagnostic : other.all_) {
+    if (diagnostic.severity == Severity::error || would_warn(diagnostic.message))
+      all_.push_back(diagnostic);
+    if (diagnostic.severity == Severity::warning) topics_.insert(diagnostic.message);
+  }
+  errors_ += other.errors_;
 }
 
 void Diagnostics::stop_on_errors(const Source& source) const {

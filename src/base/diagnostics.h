@@ -42,6 +42,8 @@ class Diagnostics {
   void warn_once(const std::string& topic, const Source& source, SourceOffset at,
                  std::string message);
   bool would_warn(const std::string& topic) const;
+  /// Takes over what was found in another file.
+  void add_all(const Diagnostics& other);
 
   /// Throws `Error` if any error has been reported.
   void stop_on_errors(const Source& source) const;

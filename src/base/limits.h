@@ -12,8 +12,19 @@ inline constexpr uint32_t nesting = 100'000;
 /// Objects and lights once every `Use` has been expanded.
 inline constexpr uint64_t placed_objects = 50'000'000;
 inline constexpr uint64_t placed_lights = 1'000'000;
+/// Each is a light of its own, once for each time that its mesh is placed.
+inline constexpr uint64_t emitting_triangles = 50'000'000;
 /// The largest number in a scene. Embree ignores coordinates past 1.8e18.
 inline constexpr double magnitude = 1e15;
+/// The most that a mesh may measure, and one over the least. Embree multiplies three lengths in
+/// floats.
+inline constexpr double mesh_size = 1e11;
+
+/// The levels of a glTF or 3MF file, which Assimp reads by recursion, and their nodes once expanded.
+inline constexpr uint32_t model_nesting = 1000;
+inline constexpr uint64_t model_nodes = 2'000'000;
+/// In one mesh file, once its parts are placed.
+inline constexpr uint64_t mesh_triangles = 200'000'000;
 
 /// The seconds that one run of OpenSCAD may take.
 inline constexpr int openscad_seconds = 600;

@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #ifdef __linux__
@@ -16,6 +17,7 @@
 #endif
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/stopwatch.h"
 
 namespace lancer {
@@ -48,8 +50,9 @@ class Child {
     std::array<int, 2> ends{};
     if (pipe(ends.data()) != 0) fail("run", command.program);
     for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
+    const rlim_t most_bytes = usable_memory();
     id_ = fork();
-    if (id_ == 0) become(words.data(), command.folder.c_str(), ends[1]);
+    if (id_ == 0) become(words.data(), command, ends[1], most_bytes);
     close(ends[1]);
     pipe_ = ends[0];
     if (id_ > 0) return;
@@ -85,14 +88,17 @@ class Child {
 
  private:
   /// Other threads may hold locks, so nothing here allocates.
-  [[noreturn]] static void become(char* const* words, const char* folder, int output) {
+  [[noreturn]] static void become(char* const* words, const Command& command, int output, rlim_t most_bytes) {
 #ifdef __linux__
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 #endif
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
-    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-    if (chdir(folder) == 0) execv(words[0], words);
+    dup2(open(command.input.c_str(), O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    // It then fails by itself, before the system has to kill something.
+    const rlimit cap{most_bytes, most_bytes};
+    setrlimit(RLIMIT_DATA, &cap);
+    if (chdir(command.folder.c_str()) == 0) execv(words[0], words);
     _exit(cannot_start);
   }
 

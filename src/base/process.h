@@ -13,6 +13,7 @@ struct Command {
   std::vector<std::string> arguments;
   std::filesystem::path folder;  ///< Its working directory.
   double most_seconds = 0;
+  std::filesystem::path input = "/dev/null";
 };
 
 struct Outcome {

@@ -23,17 +23,28 @@ size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-/// The bytes in the first character of `text`, or 0 if it is a control or is malformed.
-size_t printable_width(std::string_view text) {
+/// The bytes in the first character of `text`, or 0 if that is not UTF-8.
+size_t character_width(std::string_view text) {
   const auto byte = [&](size_t i) { return static_cast<unsigned char>(text[i]); };
   const auto width = static_cast<size_t>(std::countl_one(byte(0)));
-  if (width == 0) return byte(0) >= ' ' && byte(0) != 0x7f ? 1 : 0;
+  if (width == 0) return 1;
   if (byte(0) < 0xc2 || width > 4 || width > text.size()) return 0;
   for (size_t i = 1; i < width; ++i) {
     if (std::countl_one(byte(i)) != 1) return 0;
   }
-  const bool c1_control = byte(0) == 0xc2 && byte(1) < 0xa0;
-  return c1_control ? 0 : width;
+  const unsigned start = 256U * byte(0) + byte(1);
+  const bool is_overlong = (start >= 0xe080 && start < 0xe0a0) || (start >= 0xf080 && start < 0xf090);
+  const bool is_surrogate = start >= 0xeda0 && start < 0xee00;
+  return is_overlong || is_surrogate || start >= 0xf490 ? 0 : width;
+}
+
+/// Those that end a line or turn the direction of writing count too.
+bool is_control(std::string_view character) {
+  const auto is_among = [&](std::string_view first, std::string_view last) {
+    return character >= first && character <= last;
+  };
+  return character < " " || is_among("\x7f", "\xc2\x9f") ||
+         is_among("\xe2\x80\xa8", "\xe2\x80\xae") || is_among("\xe2\x81\xa6", "\xe2\x81\xa9");
 }
 
 }  // namespace
@@ -62,8 +73,8 @@ std::string_view nearest_word(std::string_view word, std::span<const std::string
 std::string printable(std::string_view text) {
   std::string safe;
   while (!text.empty()) {
-    const size_t width = printable_width(text);
-    if (width > 0) {
+    const size_t width = character_width(text);
+    if (width > 0 && !is_control(text.substr(0, width))) {
       safe += text.substr(0, width);
     } else {
       safe += text.front() == '\t' ? ' ' : '?';
@@ -71,6 +82,22 @@ std::string printable(std::string_view text) {
     text.remove_prefix(std::max<size_t>(width, 1));
   }
   return safe;
+}
+
+std::string as_utf8(std::string_view text) {
+  std::string result;
+  result.reserve(text.size());
+  while (!text.empty()) {
+    const auto byte = static_cast<unsigned char>(text.front());
+    const size_t width = character_width(text);
+    if (width > 0) {
+      result += text.substr(0, width);
+    } else {
+      result += {static_cast<char>(0xc0 + byte / 64), static_cast<char>(0x80 + byte % 64)};
+    }
+    text.remove_prefix(std::max<size_t>(width, 1));
+  }
+  return result;
 }
 
 std::string counted(uint64_t count, std::string_view singular, std::string_view plural) {

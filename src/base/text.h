@@ -26,6 +26,9 @@ std::string_view nearest_word(std::string_view word, std::span<const std::string
 /// `text` with '?' for control characters and broken UTF-8, so that a file cannot drive a terminal.
 std::string printable(std::string_view text);
 
+/// `text` with each byte that is not part of a UTF-8 character taken as Latin-1.
+std::string as_utf8(std::string_view text);
+
 /// "1 sphere", "2 spheres".
 std::string counted(uint64_t count, std::string_view singular, std::string_view plural = {});
 

@@ -27,7 +27,9 @@ void run_filter(Image& color, Image albedo, Image normal, Care care, Progress& p
     filter.set("hdr", true);
     filter.set("quality", care == Care::quick ? oidn::Quality::Fast : oidn::Quality::High);
     filter.setProgressMonitorFunction(
-        [](void* asked, double share) { return (*static_cast<Progress*>(asked))(share); },
+        [](void* asked, double share) {
+          const Progress& goes_on = *static_cast<Progress*>(asked);
+          return !goes_on || goes_on(share); },
         &progress);
     filter.commit();
     filter.execute();

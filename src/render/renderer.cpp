@@ -1,5 +1,6 @@
 #include "render/renderer.h"
 
+#include "base/memory.h"
 #include "render/accelerator.h"
 #include "render/classic_mode.h"
 #include "render/layers.h"
@@ -16,6 +17,12 @@ bool traces_far_more_than_it_builds(const Setup& setup) {
       static_cast<double>(setup.size().area()) * std::min(setup.schedule.most_samples, 64U);
   return setup.mode == scene::Mode::path &&
          samples > 30 * static_cast<double>(setup.geometry().triangles.size());
+}
+
+/// The picture and its encoding; in path mode the film too, and the denoiser's three guides.
+double bytes_a_pixel(const Setup& setup) {
+  if (setup.mode == scene::Mode::classic) return 20;
+  return setup.schedule.denoise ? 150 : 100;
 }
 
 }  // namespace
@@ -40,6 +47,7 @@ Rendering Renderer::render(const Progress& progress, const Glimpse& glimpse) con
 
 Rendering Renderer::render(Keeper& keeper, const Progress& progress, const Glimpse& glimpse) const {
   const bool is_path = setup_->mode == scene::Mode::path;
+  require_memory(bytes_a_pixel(*setup_) * static_cast<double>(setup_->size().area()), "a picture of this size");
   Rendering result = is_path ? render_path(*setup_, *accelerator_, progress, glimpse, keeper)
                              : render_classic(*setup_, *accelerator_, progress, keeper);
   if (!result.is_complete || !keeper.team().is_leader()) return result;

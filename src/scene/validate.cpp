@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 
 #include "base/limits.h"
+#include "base/memory.h"
+#include "base/overloaded.h"
+#include "math/bounds.h"
 #include "scene/traverse.h"
 
 namespace lancer::scene {
@@ -12,13 +15,26 @@ namespace {
 struct Tally {
   enum class State : uint8_t { unseen, being_counted, counted };
   State state = State::unseen;
-  uint64_t objects = 1, lights = 0;
+  uint64_t objects = 1, lights = 0, shapes = 0;
+  /// Those that emit, and those that take their material from around the object.
+  uint64_t emitting_triangles = 0, bare_triangles = 0;
   ObjectId open_surface;
 };
 
 std::string label(std::string_view kind, const Object& object) {
   return object.name.empty() ? fmt::format("this {}", kind)
                              : fmt::format("the {} '{}'", kind, object.name);
+}
+
+double largest_length(const Content& content) {
+  return std::visit(
+      Overloaded{[](Sphere sphere) { return sphere.radius; },
+                 [](Box box) { return max_component(box.size); },
+                 [](Cone cone) { return std::max({cone.bottom_radius, cone.top_radius, cone.height}); },
+                 [](Torus torus) { return std::max(torus.radius, torus.tube_radius); },
+                 [](Plane plane) { return std::max(plane.width, plane.height); },
+                 [](Disk disk) { return disk.radius; }, [](const auto& /*other*/) { return 0.0; }},
+      content);
 }
 
 class Validator {
@@ -34,22 +50,52 @@ class Validator {
   }
 
   void check_frames() {
+    std::vector<Bounds> mesh_bounds;
+    for (const Mesh& mesh : scene_.meshes) {
+      Bounds& bounds = mesh_bounds.emplace_back();
+      for (const Vec3 position : mesh.positions) bounds = merge(bounds, position);
+    }
     traverse(scene_, placed_root(scene_), [&](const Placed& placed, const Object& object) {
       const Affine& frame = placed.world_from_object;
       const Vec3 scales{length(frame.x), length(frame.y), length(frame.z)};
       if (std::max(max_component(scales), max_magnitude(frame.origin)) <= limits::magnitude &&
           min_component(scales) >= 1 / limits::magnitude && determinant(frame) != 0) {
+        check_size(object, max_component(scales), mesh_bounds);
         return true;
       }
       error(object, fmt::format("the frames around {} scale or move it by more than {:g}",
                                 label("object", object), limits::magnitude));
       return false;
     });
+    // Beside a larger mesh, such a one could not be seen anyway.
+    if (largest_mesh_ != nullptr && largest_mesh_size_ < 1 / limits::mesh_size) {
+      error(*largest_mesh_, fmt::format("{} measures under {:g}; use a smaller unit",
+                                        label("mesh", *largest_mesh_), 1 / limits::mesh_size));
+    }
   }
 
  private:
   void error(const Object& object, std::string message) {
     diagnostics_.error(source_, object.source, std::move(message));
+  }
+
+  void check_size(const Object& object, double scale, const std::vector<Bounds>& mesh_bounds) {
+    const auto* mesh = std::get_if<Id<Mesh>>(&object.content);
+    if (mesh == nullptr) {
+      if (scale * largest_length(object.content) > limits::magnitude)
+        error(object, fmt::format("its frames make {} larger than {:g}", label("object", object), limits::magnitude));
+      return;
+    }
+    if (scene_.meshes[*mesh].triangles.empty()) return;
+    const Bounds& bounds = mesh_bounds[mesh->index];
+    const double size = max_component(bounds.size());
+    if (std::max(1.0, scale) * size > limits::mesh_size || scale * bounds.magnitude() > limits::magnitude) {
+      error(object, fmt::format("{} measures over {:g}, or lies further off than {:g}; use a larger unit",
+                                label("mesh", object), limits::mesh_size, limits::magnitude));
+    }
+    if (scale * size <= largest_mesh_size_) return;
+    largest_mesh_ = &object;
+    largest_mesh_size_ = scale * size;
   }
 
   bool begin_tally(ObjectId id, const Object& object) {
@@ -61,8 +107,18 @@ class Validator {
     const bool is_group = std::holds_alternative<Group>(object.content);
     tally.state = is_group ? Tally::State::being_counted : Tally::State::counted;
     tally.lights = std::holds_alternative<Id<Light>>(object.content) ? 1 : 0;
+    tally.shapes = is_group ? 0 : 1;
+    if (const auto* mesh = std::get_if<Id<Mesh>>(&object.content)) {
+      tally.bare_triangles = scene_.meshes[*mesh].triangles.size();
+      paint(tally, object.finish);
+    }
     if (is_open_surface(object)) tally.open_surface = id;
     return true;
+  }
+
+  void paint(Tally& tally, Finish finish) const {
+    if (scene_.emits(finish)) tally.emitting_triangles += tally.bare_triangles;
+    if (finish.front || scene_.emits(finish)) tally.bare_triangles = 0;
   }
 
   void end_tally(ObjectId id, const Group& group) {
@@ -71,6 +127,9 @@ class Validator {
       Tally& below = tallies_[child.index];
       tally.objects += below.objects;
       tally.lights += below.lights;
+      tally.shapes += below.shapes;
+      tally.emitting_triangles += below.emitting_triangles;
+      tally.bare_triangles += below.bare_triangles;
       if (group.operation == Operation::collection) {
         tally.open_surface = tally.open_surface.value_or(below.open_surface);
       } else if (below.open_surface) {
@@ -78,12 +137,28 @@ class Validator {
       }
     }
     tally.state = Tally::State::counted;
-    if (tally.objects > limits::placed_objects || tally.lights > limits::placed_lights) {
-      error(scene_.objects[id],
-            fmt::format("once each Use is expanded this holds more than {} objects or {} lights",
-                        limits::placed_objects, limits::placed_lights));
+    paint(tally, scene_.objects[id].finish);
+    try {
+      require_within_limits(tally);
+    } catch (const Error& failure) {
+      error(scene_.objects[id], failure.what());
       diagnostics_.stop_on_errors(source_);
     }
+  }
+
+  static void require_within_limits(const Tally& tally) {
+    if (tally.objects > limits::placed_objects || tally.lights > limits::placed_lights) {
+      throw Error(fmt::format("once each Use is expanded this holds more than {} objects or {} lights",
+                              limits::placed_objects, limits::placed_lights));
+    }
+    if (tally.emitting_triangles > limits::emitting_triangles) {
+      throw Error(fmt::format("once each Use is expanded more than {} triangles here emit light",
+                              limits::emitting_triangles));
+    }
+    // Compiled and indexed, a sphere takes about this much, and other shapes take more.
+    constexpr uint64_t bytes_a_shape = 500, worth_asking = 100'000;
+    if (tally.shapes > worth_asking)
+      require_memory(static_cast<double>(bytes_a_shape * tally.shapes), "once each Use is expanded this");
   }
 
   bool is_open_surface(const Object& object) const {
@@ -114,6 +189,8 @@ class Validator {
   const Source& source_;
   Diagnostics& diagnostics_;
   std::vector<Tally> tallies_;
+  const Object* largest_mesh_ = nullptr;
+  double largest_mesh_size_ = 0;
 };
 
 }  // namespace

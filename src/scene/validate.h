@@ -6,7 +6,7 @@
 namespace lancer::scene {
 
 /// Reports faults of structure that no reader sees alone: an object that contains itself, an open
-/// surface in a boolean, instancing past the limits, frames that multiply out of range.
+/// surface in a boolean, instancing past the limits, frames and sizes that multiply out of range.
 /// Everything else may assume that a description has passed.
 void validate(const Description& scene, const Source& source, Diagnostics& diagnostics);
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "model/relay.h"
+#include "render/blank.h"
 #include "theme.h"
 
 namespace lancer::viewer {
@@ -40,7 +41,9 @@ void FinalRender::start(From from, const std::filesystem::path& output) {
     });
     if (cancelled.stop_requested()) return;
     write_image(output, rendering.image, renderer.setup().view_transform, {}, alpha);
-    tell([this, output] { end("Wrote " + to_qt(printable(output.string()))); });
+    std::string news = "Wrote " + printable(output.string());
+    if (const auto cause = explain_blank(renderer, rendering.image)) news += ", but " + *cause;
+    tell([this, news] { end(to_qt(news)); });
   });
 }
 

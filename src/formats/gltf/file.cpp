@@ -8,6 +8,9 @@
 
 #include "base/files.h"
 #include "base/limits.h"
+#include "base/text.h"
+#include "formats/hierarchy.h"
+#include "formats/text.h"
 
 namespace lancer::gltf {
 namespace {
@@ -27,7 +30,9 @@ std::string_view json_in(std::string_view bytes) {
   if (!bytes.starts_with("glTF")) return bytes;
   uint32_t length = 0;
   if (bytes.size() >= json_at) std::memcpy(&length, &bytes[json_length_at], sizeof length);
-  if (bytes.size() < json_at + length) throw Error("it is cut short");
+  uint32_t whole_length = 0;
+  if (bytes.size() >= json_at) std::memcpy(&whole_length, &bytes[whole_length_at], sizeof whole_length);
+  if (bytes.size() < std::max<size_t>(json_at + length, whole_length)) throw Error("it is cut short");
   return bytes.substr(json_at, length);
 }
 
@@ -53,7 +58,7 @@ Json parse_shallow(const std::string& text) {
 }
 
 Json labelled(Json json) {
-  for (const char* list : {"nodes", "materials", "images"}) {
+  for (const char* list : {"nodes", "meshes", "materials", "images"}) {
     if (!json.contains(list)) continue;
     size_t index = 0;
     for (Json& item : json[list]) item["name"] = index_mark + std::to_string(index++);
@@ -73,14 +78,21 @@ Json labelled(Json json) {
 File::File(const std::filesystem::path& path, Diagnostics& diagnostics)
     : diagnostics_(diagnostics) {
   std::string bytes = read_file(path, limits::scene_file_bytes);
-  source_ = {path, std::string(json_in(bytes))};
-  json_ = parse_shallow(source_.text);
+  source_ = {path, as_utf8(decode_text(path, std::string(json_in(bytes))).text)};
+  try {
+    json_ = parse_shallow(source_.text);
+  } catch (const Json::parse_error& failure) {
+    fail(failure.byte - 1, failure.byte > source_.text.size()
+                               ? "the JSON ends before it is closed; the file may be cut short"
+                               : "this is not JSON; look for a missing comma, quote or bracket");
+  }
   if (const std::string version = json_.at("asset").value("version", "2.0");
       !version.starts_with('2'))
     throw Error(fmt::format("it is glTF {}; convert it to 2.0", version));
   check_extensions();
+  check_nodes();
   decoded_ =
-      std::make_unique<AssimpFile>(path, with_json(std::move(bytes), labelled(json_).dump()));
+      std::make_unique<AssimpFile>(path, with_json(std::move(bytes), labelled(json_).dump()), diagnostics);
 }
 
 void File::check_extensions() const {
@@ -94,6 +106,44 @@ void File::check_extensions() const {
           fmt::format("it needs the extension {}, which Lancer lacks; export it without", name));
     warn(name, fmt::format("the extension {} is not supported, and is left out", name));
   }
+}
+
+void File::check_nodes() const {
+  const Json* nodes = child(json_, "nodes");
+  if (nodes == nullptr) return;
+  std::vector<std::vector<uint32_t>> children;
+  for (const Json& node : *nodes) children.push_back(node.value("children", std::vector<uint32_t>{}));
+  if (const auto fault = find_hierarchy_fault(children))
+    fail(place_of("nodes"), fmt::format("node {} {}", fault->node, fault->complaint));
+}
+
+void File::require_all_faces(const aiMesh& part) const {
+  constexpr int triangle_list = 4;
+  const Json* mesh = entry("meshes", part.mName);
+  if (mesh == nullptr) return;
+  // Assimp calls the second part of the mesh "#7" "#7-1".
+  const std::string_view name = part.mName.C_Str();
+  size_t index = 0;
+  if (const size_t dash = name.find('-'); dash != std::string_view::npos)
+    std::from_chars(&name[dash] + 1, std::to_address(name.end()), index);
+  const Json& primitive = mesh->at("primitives").at(index);
+  if (!primitive.contains("indices") || primitive.value("mode", triangle_list) != triangle_list) return;
+  const size_t accessor = primitive["indices"];
+  if (part.mNumFaces < json_.at("accessors").at(accessor).at("count").get<size_t>() / 3) {
+    fail(place_of("indices"), fmt::format("an index in accessor {} is past the {} of its mesh",
+                                          accessor, counted(part.mNumVertices, "vertex", "vertices")));
+  }
+}
+
+std::vector<std::filesystem::path> File::side_files() const {
+  std::vector<std::filesystem::path> files = decoded().side_files();
+  if (!json_.contains("images")) return files;
+  for (const Json& image : json_["images"]) {
+    const std::string uri = image.value("uri", "data:");
+    if (uri.starts_with("data:") || uri.find("://") != std::string::npos) continue;
+    if (const auto file = try_referenced_file(path_in_uri(uri), path())) files.push_back(*file);
+  }
+  return files;
 }
 
 const Json* File::entry(const char* list, const aiString& name) const {
@@ -112,10 +162,18 @@ const aiTexture* File::embedded_image(size_t index) const {
 }
 
 void File::warn(const std::string& word, std::string message) const {
+  if (diagnostics_.would_warn("glTF " + word))
+    diagnostics_.warn_once("glTF " + word, source_, place_of(word), std::move(message));
+}
+
+SourceOffset File::place_of(const std::string& word) const {
   const size_t at = source_.text.find('"' + word + '"');
-  diagnostics_.warn_once("glTF " + word, source_,
-                         at == std::string::npos ? 0 : static_cast<SourceOffset>(at),
-                         std::move(message));
+  return at == std::string::npos ? 0 : static_cast<SourceOffset>(at);
+}
+
+void File::fail(size_t at, std::string message) const {
+  diagnostics_.error(source_, static_cast<SourceOffset>(at), std::move(message));
+  throw Error("it is not valid glTF");
 }
 
 const Json* child(const Json& object, const char* name) {

@@ -14,7 +14,7 @@ using Json = nlohmann::json;
 /// A .gltf or .glb file. Assimp decodes its buffers, meshes and nodes. Materials, lights and
 /// cameras are taken from the JSON, because Assimp loses parts of each: the UV set of a texture
 /// transform, the second use of a light. To join the two, Assimp is given a copy in which each
-/// node, material and image is named by its index.
+/// node, mesh, material and image is named by its index.
 class File {
  public:
   /// Warns of the extensions that are left out. Throws `Error` or `Json::exception`.
@@ -29,11 +29,19 @@ class File {
   /// Null if the image is not inside the file.
   const aiTexture* embedded_image(size_t index) const;
 
+  /// Assimp silently drops the faces whose indices are out of range.
+  void require_all_faces(const aiMesh& part) const;
+  /// Its buffers, and its images whether Lancer uses them or not.
+  std::vector<std::filesystem::path> side_files() const;
+
   /// Points at the first place where the JSON has `word` in quotes.
   void warn(const std::string& word, std::string message) const;
 
  private:
   void check_extensions() const;
+  void check_nodes() const;
+  SourceOffset place_of(const std::string& word) const;
+  [[noreturn]] void fail(size_t at, std::string message) const;
 
   Diagnostics& diagnostics_;
   Source source_;  ///< The JSON alone.

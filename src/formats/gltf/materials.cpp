@@ -171,8 +171,7 @@ Id<scene::Texture> Materials::texture(size_t image) {
     return id = scene_.textures.add({{}, std::make_shared<Bitmap>(decode_embedded(*inside))});
   const std::string uri = file_.json().at("images").at(image).at("uri");
   const std::filesystem::path path = find_referenced_file(path_in_uri(uri), file_.path());
-  scene_.files.push_back(path);
-  return id = scene_.textures.add({path, std::make_shared<Bitmap>(read_bitmap(path))});
+  return id = scene_.textures.add({path, read_texture(path)});
 }
 
 }  // namespace lancer::gltf

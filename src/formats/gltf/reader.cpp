@@ -96,10 +96,13 @@ class ModelReader {
   }
 
   scene::Object read_part(const aiMesh& part) {
+    file_.require_all_faces(part);
     scene::Mesh mesh;
     append_part(part, {}, true, mesh);
     apply_morphs(part, mesh);
     if (part.HasBones()) apply_skin(part, *file_.decoded()->mRootNode, mesh);
+    if (!std::ranges::all_of(mesh.positions, [](Vec3 position) { return is_finite(position); }))
+      throw Error("a morph target or a skin moves a vertex to infinity");
     mesh = prepare_mesh(std::move(mesh), 0);
     const Json* material =
         file_.entry("materials", file_.decoded()->mMaterials[part.mMaterialIndex]->GetName());
@@ -143,7 +146,7 @@ LoadedScene read_model(const std::filesystem::path& path, Diagnostics& diagnosti
     LoadedScene model{{path}};
     model.description.become_model({0, 1, 0});
     model.description.materials[Description::default_material] = scene::plastic(grey(0.25F));
-    model.description.files = file.decoded().side_files();
+    model.description.files = file.side_files();
     model.description.files.insert(model.description.files.begin(), path);
     ModelReader(file, model.description).read();
     return model;

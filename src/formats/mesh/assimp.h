@@ -8,6 +8,7 @@
 #include <assimp/Importer.hpp>
 #include <assimp/scene.h>
 
+#include "base/diagnostics.h"
 #include "image/read.h"
 #include "math/affine.h"
 #include "scene/mesh.h"
@@ -18,7 +19,7 @@ namespace lancer {
 class AssimpFile {
  public:
   /// Reads `content` in place of the file if it is given. Throws `Error` with Assimp's reason.
-  explicit AssimpFile(const std::filesystem::path& path, std::optional<std::string> content = {});
+  AssimpFile(const std::filesystem::path& path, std::optional<std::string> content, Diagnostics& diagnostics);
 
   const aiScene& operator*() const { return *scene_; }
   const aiScene* operator->() const { return scene_; }

@@ -4,6 +4,7 @@
 
 #include <assimp/ObjMaterial.h>
 
+#include "base/error.h"
 #include "base/files.h"
 
 namespace lancer {
@@ -15,14 +16,18 @@ std::optional<T> property(const aiMaterial& given, const char* key, unsigned use
   return given.Get(key, use, index, value) == AI_SUCCESS ? std::optional(value) : std::nullopt;
 }
 
-Rgb to_rgb(const aiColor3D& color) { return max(black, {color.r, color.g, color.b}); }
+Rgb to_rgb(const aiColor3D& color) {
+  if (!std::isfinite(color.r + color.g + color.b))
+    throw Error("a material's colour is infinite or not a number");
+  return max(black, {color.r, color.g, color.b});
+}
 
 /// Exporters write normal maps as `map_Bump`. Those are blue, where a height map is grey.
 bool looks_like_normals(const Bitmap& bitmap) {
-  const Image image = to_image(bitmap);
-  Vec3 sum;
-  for (const Rgba& pixel : image.pixels()) sum += to_vec3(pixel.rgb);
-  return sum.z > 1.3 * std::max(sum.x, sum.y);
+  std::array<double, 4> sum{};
+  for (size_t i = 0; i < bitmap.bytes.size(); ++i) sum[i % 4] += bitmap.bytes[i];
+  for (size_t i = 0; i < bitmap.floats.size(); ++i) sum[i % 4] += bitmap.floats[i];
+  return sum[2] > 1.3 * std::max(sum[0], sum[1]);
 }
 
 }  // namespace
@@ -112,13 +117,8 @@ Id<scene::Texture> MeshMaterials::texture(const std::string& name) {
   if (id) return id;
   if (const aiTexture* inside = file_.GetEmbeddedTexture(name.c_str()))
     return id = scene_.textures.add({{}, std::make_shared<Bitmap>(decode_embedded(*inside))});
-  // Exporters often write where the image was on their own machine, and put it beside the model.
-  const std::string bare = name.substr(name.find_last_of("/\\") + 1);
-  const bool is_elsewhere = name.starts_with('/') || name.find(':') == 1;
-  const std::filesystem::path path =
-      find_referenced_file(is_elsewhere && !std::filesystem::exists(name) ? bare : name, path_);
-  scene_.files.push_back(path);
-  return id = scene_.textures.add({path, std::make_shared<Bitmap>(read_bitmap(path))});
+  const std::filesystem::path path = find_referenced_file(name, path_);
+  return id = scene_.textures.add({path, read_texture(path)});
 }
 
 }  // namespace lancer

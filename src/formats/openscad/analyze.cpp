@@ -3,6 +3,8 @@
 #include <map>
 #include <ranges>
 
+#include <fmt/format.h>
+
 #include "base/text.h"
 #include "formats/openscad/facets.h"
 
@@ -75,7 +77,20 @@ void keep_operands(Node& node, Dimension wanted, Warnings& warnings) {
   std::erase_if(node.children, is_unfit);
 }
 
+/// Real designs have these, where a part is switched off by arithmetic, and OpenSCAD says nothing.
+void warn_of_impossible_size(const Node& node, Warnings& warnings) {
+  if (node.kind != Kind::cube && node.kind != Kind::square && node.kind != Kind::sphere &&
+      node.kind != Kind::circle && node.kind != Kind::cylinder)
+    return;
+  for (const std::string_view name : {"size", "r", "r1", "r2", "h"}) {
+    const Vec3 size = node.vector(name, splat(1));
+    if (is_finite(size) && min_component(size) >= 0) continue;
+    warnings.add(node.source, fmt::format("'{}' is negative, infinite or not a number, so this {} is left out, as in OpenSCAD", name, node.name));
+  }
+}
+
 void set_dimension(Node& node, Warnings& warnings) {
+  warn_of_impossible_size(node, warnings);
   const Signature signature = signature_of(node);
   keep_operands(node, signature.operands, warnings);
   // An old form of extrusion reads its own outlines, and only OpenSCAD knows their format.

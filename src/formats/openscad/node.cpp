@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/limits.h"
+#include "base/text.h"
 #include "formats/openscad/report.h"
 
 namespace lancer::openscad {
@@ -38,7 +39,7 @@ std::span<const Value> Value::items() const {
 
 const Value& Node::operator[](std::string_view argument) const {
   static const Value undefined;
-  const auto found = std::ranges::find(arguments, argument, &Argument::name);
+  const auto found = std::ranges::find_if(arguments, [&](const Argument& given) { return equal_ignoring_case(given.name, argument); });
   return found == arguments.end() ? undefined : found->value;
 }
 

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "base/limits.h"
+#include "base/text.h"
 #include "formats/openscad/report.h"
 #include "formats/openscad/scanner.h"
 
@@ -116,7 +117,7 @@ class Parser {
     node.source = scanner_.offset();
     node.name = scanner_.word();
     if (node.name.empty()) scanner_.fail_expecting("a statement");
-    const auto* statement = std::ranges::find(statements, node.name, &Statement::name);
+    const auto* statement = std::ranges::find(statements, lower_case(node.name), &Statement::name);
     if (statement == statements.end()) {
       throw Fault(node.source,
                   fmt::format("'{}' is not a statement of .csg files; if this file is written in "
@@ -124,6 +125,7 @@ class Parser {
                               node.name));
     }
     node.kind = statement->kind;
+    node.name = statement->name;
     scanner_.expect('(');
     while (!scanner_.accept(')')) {
       if (!node.arguments.empty() && !scanner_.accept(',')) scanner_.fail_expecting("',' or ')'");

@@ -8,6 +8,7 @@
 #include "base/files.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "formats/text.h"
 
 namespace lancer::openscad {
 namespace {
@@ -42,10 +43,8 @@ void relay(const Message& message, const Source& design, Diagnostics& diagnostic
   if (message.severity == Severity::warning && !diagnostics.would_warn(topic)) return;
   const fs::path file = (design.path.parent_path() / message.file).lexically_normal();
   std::error_code ignored;
-  const bool has_place = fs::is_regular_file(file, ignored);
-  const Source source =
-      has_place ? Source{file, read_file(file, limits::scene_file_bytes)} : design;
-  const SourceOffset at = has_place ? start_of_line(source.text, message.line) : 0;
+  const Source source = fs::is_regular_file(file, ignored) ? read_text_file(file) : design;
+  const SourceOffset at = message.file.empty() ? 0 : start_of_line(source.text, message.line);
   const std::string text = "OpenSCAD: " + message.text;
   message.severity == Severity::error ? diagnostics.error(source, at, text)
                                       : diagnostics.warn_once(topic, source, at, text);
@@ -63,6 +62,14 @@ std::vector<fs::path> dependencies_in(const std::string& rule, const fs::path& f
   }
   std::ranges::sort(files);
   return files;
+}
+
+/// OpenSCAD takes only UTF-8 or Latin-1, with no byte order mark and with line feeds.
+Source plain_design(const fs::path& path, std::string bytes) {
+  Source source = decode_text(path, std::move(bytes));
+  if (source.text.find('\n') == std::string::npos) std::ranges::replace(source.text, '\r', '\n');
+  if (source.text.ends_with('\x1a')) source.text.pop_back();
+  return source;
 }
 
 std::vector<std::string> definition_arguments(const LoadOptions& options) {
@@ -116,7 +123,8 @@ std::string describe_failure(const Outcome& outcome) {
 }
 
 CsgExport export_csg(const fs::path& design, const LoadOptions& options, Diagnostics& diagnostics) {
-  const Source source{design, read_file(design, limits::scene_file_bytes)};
+  const std::string bytes = read_file(design, limits::scene_file_bytes);
+  const Source source = plain_design(design, bytes);
   const TemporaryFolder work;
   const fs::path output = work.path() / "design.csg";
   const fs::path rule = work.path() / "design.d";
@@ -125,8 +133,14 @@ CsgExport export_csg(const fs::path& design, const LoadOptions& options, Diagnos
                   .arguments = definition_arguments(options),
                   .folder = fs::absolute(design).parent_path(),
                   .most_seconds = limits::openscad_seconds};
+  // A copy goes in by standard input, so that what it includes is still looked for in its folder.
+  const bool is_copied = source.text != bytes;
+  if (is_copied) {
+    command.input = work.path() / "design.scad";
+    write_whole_file(command.input, {reinterpret_cast<const unsigned char*>(source.text.data()), source.text.size()});
+  }
   command.arguments.insert(command.arguments.end(),
-                           {"-o", output, "-d", rule, fs::absolute(design)});
+                           {"-o", output, "-d", rule, is_copied ? "-" : fs::absolute(design)});
   const Outcome outcome = run_program(command);
 
   // A failed assertion still exits with 0.

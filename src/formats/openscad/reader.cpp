@@ -1,12 +1,12 @@
 #include "formats/openscad/reader.h"
 
-#include "base/files.h"
 #include "base/text.h"
 #include "formats/openscad/analyze.h"
 #include "formats/openscad/mesh_orders.h"
 #include "formats/openscad/parse.h"
 #include "formats/openscad/precision.h"
 #include "formats/openscad/program.h"
+#include "formats/text.h"
 #include "scene/validate.h"
 
 namespace lancer::openscad {
@@ -54,9 +54,9 @@ LoadedScene read_design(const fs::path& path, Diagnostics& diagnostics,
     std::error_code ignored;
     std::ranges::copy_if(
         exported.files, std::back_inserter(scene.files),
-        [&](const fs::path& file) { return !fs::equivalent(file, path, ignored); });
+        [&](const fs::path& file) { return fs::is_regular_file(file, ignored) && !fs::equivalent(file, path, ignored); });
   } else {
-    source = {path, read_file(path, limits::scene_file_bytes)};
+    source = read_text_file(path);
     if (!options.definitions.empty())
       warnings.add(0, "-D changes nothing in a .csg file; use the .scad file that it came from");
   }

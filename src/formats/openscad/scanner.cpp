@@ -6,12 +6,13 @@
 #include <fmt/format.h>
 
 #include "base/limits.h"
+#include "base/text.h"
 #include "formats/openscad/report.h"
 
 namespace lancer::openscad {
 namespace {
 
-constexpr std::string_view spaces = " \t\r\n";
+constexpr std::string_view spaces = " \t\r\n\f\x1a";
 constexpr std::string_view word_characters =
     "abcdefghijklmnopqrstuvwxyz_$ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
 
@@ -35,10 +36,7 @@ std::optional<std::string> unescape(std::string_view text) {
 
 }  // namespace
 
-Scanner::Scanner(std::string_view text) : text_(text) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  advance_to(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
-}
+Scanner::Scanner(std::string_view text) : text_(text) { advance_to(0); }
 
 void Scanner::advance_to(size_t position) {
   while (true) {
@@ -99,7 +97,7 @@ Value Scanner::value(int depth) {
     return {number};
   }
   const size_t start = position_;
-  const std::string_view name = word();
+  const std::string name = lower_case(word());
   if (name == "true" || name == "false") return {name == "true"};
   if (name == "undef") return {};
   position_ = start;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/overloaded.h"
+#include "base/text.h"
 
 namespace lancer::openscad {
 namespace {
@@ -61,7 +62,8 @@ class ScriptWriter {
                          printed_sides(node, is_drawing ? 1 : radius_of(node)) < least_sides;
 
     std::string arguments = refines ? fmt::format("$fn={},", least_sides) : "";
-    for (const auto& [name, value] : node.arguments) {
+    for (const auto& [written_name, value] : node.arguments) {
+      const std::string name = lower_case(written_name);
       if (name == "file") {
         const auto file = imports_.find(node.string("file"));
         if (file == imports_.end()) continue;

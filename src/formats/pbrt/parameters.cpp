@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "formats/pbrt/spectra.h"
+#include "formats/text.h"
 
 namespace lancer::pbrt {
 
@@ -17,7 +18,7 @@ Parameters::Parameters(Tokens& tokens, const Token& kind) : tokens_(tokens), kin
     const size_t gap = declaration.find_first_of(" \t");
     if (gap == std::string_view::npos)
       tokens.fail(parameter.at, "a parameter needs a type and a name, as in \"float radius\"");
-    parameter.type = declaration.substr(0, gap);
+    parameter.type = tokens.in_lower_case({.text = declaration.substr(0, gap)}).text;
     parameter.name = trim(declaration.substr(gap));
     read_values(parameter);
   }
@@ -26,8 +27,11 @@ Parameters::Parameters(Tokens& tokens, const Token& kind) : tokens_(tokens), kin
 void Parameters::read_values(Parameter& parameter) {
   const auto add = [&](const Token& value) {
     if (value.kind == Kind::number) {
+      // "1,280" would be 1.28.
+      if (parameter.type == "integer" && value.text.find(',') != std::string_view::npos)
+        tokens_.fail(value, "a whole number has no comma; put spaces between numbers");
       parameter.numbers.push_back(value.number);
-    } else if (value.kind == Kind::text || value.text == "true" || value.text == "false") {
+    } else if (value.kind == Kind::text || equal_ignoring_case(value.text, "true") || equal_ignoring_case(value.text, "false")) {
       parameter.texts.push_back(value);
     } else {
       tokens_.fail(
@@ -36,19 +40,19 @@ void Parameters::read_values(Parameter& parameter) {
                       parameter.name));
     }
   };
-  const Token first = tokens_.take();
-  if (first.kind != Kind::open_bracket) {
-    add(first);
-    return;
+  // What is not a value is left to be read as the next statement.
+  if (tokens_.peek().kind == Kind::open_bracket) {
+    for (tokens_.take(); tokens_.peek().kind != Kind::close_bracket; tokens_.take()) add(tokens_.peek());
+  } else {
+    add(tokens_.peek());
   }
-  for (Token value = tokens_.take(); value.kind != Kind::close_bracket; value = tokens_.take())
-    add(value);
+  tokens_.take();
 }
 
 const Parameter* Parameters::find(std::string_view name) {
   Parameter* found = nullptr;
   for (Parameter& parameter : all_) {
-    if (parameter.name == name) (found = &parameter)->is_read = true;
+    if (equal_ignoring_case(parameter.name, name)) (found = &parameter)->is_read = true;
   }
   return found;
 }
@@ -96,10 +100,15 @@ std::optional<Token> Parameters::text(std::string_view name) {
   return parameter->texts[0];
 }
 
+std::optional<Token> Parameters::word(std::string_view name) {
+  const std::optional<Token> written = text(name);
+  return written ? std::optional(tokens_.in_lower_case(*written)) : std::nullopt;
+}
+
 std::optional<bool> Parameters::flag(std::string_view name) {
-  const std::optional<Token> word = text(name);
-  if (word && word->text != "true" && word->text != "false") reject(*find(name), "true or false");
-  return word ? std::optional(word->text == "true") : std::nullopt;
+  const std::optional<Token> truth = word(name);
+  if (truth && truth->text != "true" && truth->text != "false") reject(*find(name), "true or false");
+  return truth ? std::optional(truth->text == "true") : std::nullopt;
 }
 
 std::optional<Rgb> Parameters::color(std::string_view name) {
@@ -130,11 +139,16 @@ Rgb Parameters::spectrum_by_name(const Token& name) const {
   }
   constexpr uint64_t largest_file = 1U << 20U;
   const std::filesystem::path path = tokens_.find_file(name);
-  const Source file{path, read_file(path, largest_file)};
-  Diagnostics unreported;
   std::vector<double> pairs;
-  for (Tokens values(file, unreported); values.peek().kind == Kind::number;)
-    pairs.push_back(values.take().number);
+  try {
+    const Source file = decode_text(path, read_file(path, largest_file));
+    Diagnostics of_file;
+    for (Tokens values(file, of_file); values.peek().kind == Kind::number;)
+      pairs.push_back(values.take().number);
+    of_file.stop_on_errors(file);
+  } catch (const Error&) {
+    pairs.clear();
+  }
   if (pairs.empty() || pairs.size() % 2 != 0)
     tokens_.fail(name, "a spectrum's file must hold pairs of a wavelength and a value");
   return color_of_samples(pairs);

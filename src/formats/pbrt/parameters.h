@@ -39,6 +39,8 @@ class Parameters {
   std::span<const double> numbers(std::string_view name, size_t group);
   std::optional<Vec3> point(std::string_view name);
   std::optional<Token> text(std::string_view name);
+  /// A string that is a word of the language, in lower case.
+  std::optional<Token> word(std::string_view name);
   std::optional<bool> flag(std::string_view name);
   /// From a number or any kind of spectrum.
   std::optional<Rgb> color(std::string_view name);

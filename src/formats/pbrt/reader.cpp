@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "base/limits.h"
+#include "base/text.h"
 #include "formats/pbrt/lights.h"
 #include "formats/pbrt/materials.h"
 #include "formats/pbrt/options.h"
@@ -39,12 +41,15 @@ class SceneReader {
   }
 
   Description read() && {
-    while (tokens_.peek().kind != Token::Kind::end) read_statement(tokens_.take());
-    if (!has_world_)
-      tokens_.fail(tokens_.peek(), "there is no WorldBegin, so this is not a whole pbrt scene");
-    for (const auto& [name, object] : objects_) {
-      if (!object.is_defined) tokens_.fail(object.first_mention, "no ObjectBegin has this name");
+    while (tokens_.peek().kind != Token::Kind::end) {
+      try {
+        read_statement(tokens_.take());
+      } catch (const Abandoned&) {
+        tokens_.skip_statement();
+      }
     }
+    check_ending();
+    std::ranges::copy(tokens_.files(), std::back_inserter(description_.files));
     description_.add({description_.cameras.add(camera_), world_from_camera_ * scaling({1, 1, -1})});
     return std::move(description_);
   }
@@ -55,6 +60,22 @@ class SceneReader {
     Token first_mention;
     bool is_defined = false;
   };
+
+  void check_ending() const {
+    if (!has_world_)
+      tokens_.error(tokens_.peek(), "there is no WorldBegin, so this is not a whole pbrt scene");
+    if (!saved_.empty() && !has_ended_)
+      tokens_.error(tokens_.peek(), "the file ends before an AttributeBegin or an ObjectBegin is ended; it may be cut short");
+    for (const auto& [name, object] : objects_) {
+      if (!object.is_defined) tokens_.error(object.first_mention, "no ObjectBegin has this name");
+    }
+  }
+
+  void save_state(const Token& statement) {
+    if (saved_.size() == limits::nesting)
+      tokens_.give_up(statement, fmt::format("statements nest over {} deep", limits::nesting));
+    saved_.push_back(state_);
+  }
 
   void read_statement(const Token& statement) {
     if (statement.kind != Token::Kind::word)
@@ -74,7 +95,7 @@ class SceneReader {
     }
   }
 
-  Parameters read_parameters() { return {tokens_, tokens_.take_text("a type or a name")}; }
+  Parameters read_parameters() { return {tokens_, tokens_.in_lower_case(tokens_.take_text("a type"))}; }
 
   bool read_structure(const Token& statement) {
     const std::string_view name = statement.text;
@@ -82,9 +103,9 @@ class SceneReader {
       has_world_ = true;
       systems_["world"] = state_.transform = {};
     } else if (name == "AttributeBegin" || name == "TransformBegin") {
-      saved_.push_back(state_);
+      save_state(statement);
     } else if (name == "ObjectBegin") {
-      saved_.push_back(state_);
+      save_state(statement);
       NamedObject& object = named_object();
       if (std::exchange(object.is_defined, true))
         tokens_.fail(statement, "an object of this name is already defined");
@@ -97,16 +118,18 @@ class SceneReader {
     } else if (name == "ObjectInstance") {
       place({scene::Group{.children = {named_object().group}}}, statement);
     } else if (name == "Include" || name == "Import") {
-      description_.files.push_back(tokens_.include());
+      tokens_.include();
     } else if (name == "ReverseOrientation") {
       state_.reversed = !state_.reversed;
     } else if (name == "ActiveTransform") {
       tokens_.warn(statement, "motion blur is left out");
-      state_.is_end_time = tokens_.take().text == "EndTime";
+      state_.is_end_time = equal_ignoring_case(tokens_.take().text, "EndTime");
     } else if (name == "TransformTimes") {
       tokens_.take_numbers(2, statement);
+    } else if (name == "WorldEnd") {
+      has_ended_ = true;
     } else {
-      return name == "WorldEnd";
+      return false;
     }
     return true;
   }
@@ -128,15 +151,17 @@ class SceneReader {
       Parameters parameters = read_parameters();
       textures_.define(name.text, parameters);
     } else if (statement.text == "MakeNamedMaterial") {
-      Parameters parameters = read_parameters();
-      const auto kind = parameters.text("type");
+      const Token name = tokens_.take_text("a material's name");
+      // If it is broken, its uses are not too.
+      const auto entry = materials_.try_emplace(std::string(name.text), state_.material).first;
+      Parameters parameters(tokens_, name);
+      const auto kind = parameters.word("type");
       if (!kind) tokens_.fail(statement, "a named material needs a \"string type\"");
-      const std::string name(parameters.kind().text);
-      materials_[name] = add_material(*kind, parameters);
+      entry->second = add_material(*kind, parameters);
     } else if (statement.text == "NamedMaterial") {
       state_.material = find(materials_, tokens_.take_text("a material's name"), "material");
     } else if (statement.text == "MakeNamedMedium") {
-      Parameters parameters = read_parameters();
+      Parameters parameters(tokens_, tokens_.take_text("a medium's name"));
       media_[std::string(parameters.kind().text)] = read_medium(statement, parameters);
     } else if (statement.text == "MediumInterface") {
       const Token inside = tokens_.take_text("a medium's name");
@@ -161,7 +186,7 @@ class SceneReader {
   }
 
   Rgb read_medium(const Token& statement, Parameters& parameters) const {
-    const auto kind = parameters.text("type");
+    const auto kind = parameters.word("type");
     if (!kind || kind->text != "homogeneous") {
       tokens_.warn(statement, "a medium that is not homogeneous is left out");
       return black;
@@ -248,6 +273,8 @@ class SceneReader {
 
   void place(scene::Object object, const Token& at) {
     require_invertible(at);
+    if (description_.objects.size() >= limits::placed_objects)
+      tokens_.give_up(at, fmt::format("a scene may hold at most {} objects", limits::placed_objects));
     object.parent_from_object = state_.transform * object.parent_from_object;
     object.source = tokens_.main_offset();
     description_.add(std::move(object), state_.group);
@@ -265,7 +292,7 @@ class SceneReader {
   std::map<std::string, NamedObject> objects_;
   scene::Camera camera_{.field_of_view = pi / 2, .size = {1280, 720}, .spans_shorter_side = true};
   Affine world_from_camera_;
-  bool has_world_ = false;
+  bool has_world_ = false, has_ended_ = false;
 };
 
 }  // namespace

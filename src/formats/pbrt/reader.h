@@ -6,7 +6,7 @@
 namespace lancer::pbrt {
 
 /// Translates a scene of pbrt-v3 or v4. What is left out or approximated is named once, as a
-/// warning. The first error is reported, and thrown as `Error`.
+/// warning. The result is only whole if no error was reported.
 scene::Description read_scene(const Source& source, Diagnostics& diagnostics);
 
 }  // namespace lancer::pbrt

@@ -128,14 +128,13 @@ Id<scene::Mesh> Shapes::ply_mesh(Parameters& parameters, bool reversed) {
   const auto name = parameters.text("filename");
   if (!name) tokens.fail(parameters.kind(), "a plymesh needs a \"string filename\"");
   const std::filesystem::path path = tokens.find_file(*name);
-  const auto [entry, is_new] = ply_meshes_.try_emplace({path, reversed});
-  if (!is_new) return entry->second;
-  description_.files.push_back(path);
+  if (const auto known = ply_meshes_.find({path, reversed}); known != ply_meshes_.end())
+    return known->second;
   try {
     scene::Mesh mesh = read_raw_mesh(path);
     for (Vec2f& uv : mesh.uvs)
       uv.y = 1 - uv.y;  // Here it is the texture map that is turned upright.
-    return entry->second = description_.meshes.add(oriented(std::move(mesh), reversed, 0));
+    return ply_meshes_[{path, reversed}] = description_.meshes.add(oriented(std::move(mesh), reversed, 0));
   } catch (const Error& failure) {
     tokens.fail(*name, failure.what());
   }

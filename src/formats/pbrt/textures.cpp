@@ -7,7 +7,7 @@ namespace {
 
 /// pbrt looks up (scale·u + delta, scale·v + delta). `repeats` of those make one of our tiles.
 void read_mapping(Parameters& parameters, Vec2 repeats, scene::TextureMap& map) {
-  const auto mapping = parameters.text("mapping");
+  const auto mapping = parameters.word("mapping");
   if (mapping && mapping->text != "uv") {
     parameters.tokens().warn(
         *mapping, fmt::format("the mapping \"{}\" is approximated by (u, v)", mapping->text));
@@ -42,6 +42,7 @@ scene::TextureMap upright_map(Id<scene::Texture> texture) {
 void Textures::define(std::string_view name, Parameters& parameters) {
   const std::string_view kind = parameters.kind().text;
   Paint result{grey(0.5F)};
+  by_name_.try_emplace(std::string(name), result);  // If it is broken, its uses are not too.
   if (kind == "constant") {
     result = paint(parameters, "value").value_or(Paint{});
   } else if (kind == "imagemap") {
@@ -86,12 +87,10 @@ std::optional<Rgb> Textures::constant(Parameters& parameters, std::string_view n
 
 Id<scene::Texture> Textures::load(const Tokens& tokens, const Token& name) {
   const std::filesystem::path path = tokens.find_file(name);
-  const auto [entry, is_new] = by_path_.try_emplace(path);
-  if (!is_new) return entry->second;
+  if (const auto known = by_path_.find(path); known != by_path_.end()) return known->second;
   try {
-    description_.files.push_back(path);
-    return entry->second =
-               description_.textures.add({path, std::make_shared<Bitmap>(read_bitmap(path))});
+    const Id<scene::Texture> id = description_.textures.add({path, read_texture(path)});
+    return by_path_[path] = id;
   } catch (const Error& failure) {
     tokens.fail(name, failure.what());
   }
@@ -103,11 +102,11 @@ Paint Textures::image(Parameters& parameters) {
   if (!file) tokens.fail(parameters.kind(), R"(an imagemap needs a "string filename")");
   scene::TextureMap map = upright_map(load(tokens, *file));
   read_mapping(parameters, map.tile, map);
-  const auto filter = parameters.text("filter");
+  const auto filter = parameters.word("filter");
   map.linear_filter = !filter || filter->text != "point";
-  const auto encoding = parameters.text("encoding");
+  const auto encoding = parameters.word("encoding");
   map.holds_color = encoding ? encoding->text != "linear" : parameters.flag("gamma").value_or(true);
-  if (const auto wrap = parameters.text("wrap"); wrap && wrap->text != "repeat") {
+  if (const auto wrap = parameters.word("wrap"); wrap && wrap->text != "repeat") {
     tokens.warn(*wrap, fmt::format(R"(the wrap "{}" is approximated by "repeat")", wrap->text));
   }
   parameters.ignore({"maxanisotropy", "trilinear"});  // Many samples filter as well as these do.

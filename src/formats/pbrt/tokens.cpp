@@ -1,18 +1,25 @@
 #include "formats/pbrt/tokens.h"
 
-#include <fast_float/fast_float.h>
+#include <array>
+#include <cmath>
+#include <ranges>
+
 #include <fmt/format.h>
 
 #include "base/files.h"
 #include "base/limits.h"
+#include "base/text.h"
+#include "formats/text.h"
 
 namespace lancer::pbrt {
 namespace {
 
-constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+constexpr auto statements = std::to_array<std::string_view>({"Accelerator", "ActiveTransform", "AreaLightSource", "AttributeBegin", "AttributeEnd", "Camera", "ColorSpace", "ConcatTransform", "CoordinateSystem", "CoordSysTransform", "Film", "Identity", "Import", "Include", "Integrator", "LightSource", "LookAt", "MakeNamedMaterial", "MakeNamedMedium", "Material", "MediumInterface", "NamedMaterial", "ObjectBegin", "ObjectEnd", "ObjectInstance", "Option", "PixelFilter", "ReverseOrientation", "Rotate", "Sampler", "Scale", "Shape", "Texture", "Transform", "TransformBegin", "TransformEnd", "TransformTimes", "Translate", "WorldBegin", "WorldEnd"});
+
+/// Control characters count, such as the one that DOS ends a file with.
+constexpr bool is_space(char c) { return static_cast<unsigned char>(c) <= ' '; }
 
 size_t skip_blanks(std::string_view text, size_t position) {
-  if (position == 0 && text.starts_with("\xef\xbb\xbf")) position = 3;
   while (position < text.size() && (is_space(text[position]) || text[position] == '#')) {
     position = text[position] == '#' ? std::min(text.find_first_of("\r\n", position), text.size())
                                      : position + 1;
@@ -49,41 +56,71 @@ std::vector<double> Tokens::take_numbers(size_t count, const Token& statement) {
   return numbers;
 }
 
-std::filesystem::path Tokens::include() {
+void Tokens::include() {
   const Token name = next_;
   if (name.kind != Token::Kind::text) fail(name, "expected a file's name in double quotes");
   const std::filesystem::path path = find_file(name);
-  if (path.extension() == ".gz")
-    fail(name, "this file is compressed; unpack it with gunzip, and name the result here");
-  for (const Cursor& open : cursors_) {
-    if (equivalent(open.source->path, path)) fail(name, "this file includes itself");
+  if (!included_.contains(path)) {
+    if (lower_case(path.extension().string()) == ".gz")
+      fail(name, "this file is compressed; unpack it with gunzip, and name the result here");
+    if (equivalent(path, main_.path)) fail(name, "this file includes itself");
+    try {
+      included_[path] = read_text_file(path);
+    } catch (const Error& failure) {
+      fail(name, failure.what());
+    }
   }
-  try {
-    included_.push_back({path, read_file(path, limits::scene_file_bytes)});
-  } catch (const Error& failure) {
-    fail(name, failure.what());
+  const Source& source = included_[path];
+  if (!being_read_.insert(&source).second) fail(name, "this file includes itself");
+  included_bytes_ += source.text.size();
+  if (++includes_ > limits::included_files || included_bytes_ > limits::scene_file_bytes) {
+    give_up(name, fmt::format("a scene may include at most {} files, of {} bytes in all",
+                              limits::included_files, limits::scene_file_bytes));
   }
-  included_bytes_ += included_.back().text.size();
-  if (included_.size() > limits::included_files || included_bytes_ > limits::scene_file_bytes) {
-    fail(name, fmt::format("a scene may include at most {} files, of {} bytes in all",
-                           limits::included_files, limits::scene_file_bytes));
-  }
-  cursors_.push_back({&included_.back()});
+  cursors_.push_back({&source});
   next_ = scan();
-  return path;
+}
+
+void Tokens::skip_statement() {
+  while (next_.kind != Token::Kind::end &&
+         (next_.kind != Token::Kind::word || std::ranges::count(statements, next_.text) == 0))
+    take();
 }
 
 std::filesystem::path Tokens::find_file(const Token& name) const {
+  if (const auto known = found_files_.find(name.text); known != found_files_.end())
+    return known->second;
   try {
-    return find_referenced_file(name.text, main_.path);
+    const std::filesystem::path path = find_referenced_file(name.text, main_.path);
+    require_file(path);
+    return found_files_[name.text] = path;
   } catch (const Error& failure) {
     fail(name, failure.what());
   }
 }
 
-void Tokens::fail(const Token& at, std::string message) const {
+std::vector<std::filesystem::path> Tokens::files() const {
+  const auto paths = std::views::values(found_files_);
+  return {paths.begin(), paths.end()};
+}
+
+Token Tokens::in_lower_case(Token word) const {
+  word.text = *lowered_words_.insert(lower_case(trim(word.text))).first;
+  return word;
+}
+
+void Tokens::error(const Token& at, std::string message) const {
   diagnostics_.error(*at.source, at.offset, std::move(message));
-  throw Error(fmt::format("{} has an error", at.source->path.string()));
+}
+
+void Tokens::fail(const Token& at, std::string message) const {
+  error(at, std::move(message));
+  throw Abandoned();
+}
+
+void Tokens::give_up(const Token& at, std::string message) const {
+  error(at, std::move(message));
+  throw Error(fmt::format("{} cannot be read past that error", at.source->path.string()));
 }
 
 void Tokens::warn(const Token& at, const std::string& message) const {
@@ -98,6 +135,7 @@ Token Tokens::scan() {
     Token token{.source = cursor.source, .offset = static_cast<SourceOffset>(start)};
     if (start == text.size()) {
       if (cursors_.size() == 1) return token;
+      being_read_.erase(cursor.source);
       cursors_.pop_back();
       continue;
     }
@@ -109,7 +147,7 @@ Token Tokens::scan() {
     if (text[start] != '"') return scan_word(cursor, token);
     const size_t end = text.find_first_of("\"\n", start + 1);
     if (end == std::string_view::npos || text[end] != '"')
-      fail(token, "this quote is not closed on its line");
+      give_up(token, "this quote is not closed on its line; the file may be cut short");
     token.kind = Token::Kind::text;
     token.text = text.substr(start + 1, end - start - 1);
     cursor.position = end + 1;
@@ -125,15 +163,18 @@ Token Tokens::scan_word(Cursor& cursor, Token token) const {
   });
   cursor.position = end - text.data();
   token.text = {begin, end};
-  const bool is_word = (*begin >= 'A' && *begin <= 'Z') || (*begin >= 'a' && *begin <= 'z');
-  token.kind = is_word ? Token::Kind::word : Token::Kind::number;
-  if (is_word) return token;
-  const fast_float::parse_options options(fast_float::chars_format::general |
-                                          fast_float::chars_format::allow_leading_plus);
-  const auto [stop, failure] = fast_float::from_chars_advanced(begin, end, token.number, options);
-  if (failure != std::errc{} || stop != end || !(std::abs(token.number) <= limits::magnitude)) {
-    fail(token, fmt::format("'{:.40}' is not a number between -1e15 and 1e15", token.text));
+  const auto is = [&](std::string_view word) { return equal_ignoring_case(word, token.text); };
+  if (lower_case(*begin) >= 'a' && lower_case(*begin) <= 'z' && !is("nan") && !is("inf") && !is("infinity")) {
+    token.kind = Token::Kind::word;
+    if (const auto* known = std::ranges::find_if(statements, is); known != statements.end())
+      token.text = *known;
+    return token;
   }
+  token.kind = Token::Kind::number;
+  token.number = parse_number(token.text).value_or(std::nan(""));
+  if (std::abs(token.number) <= limits::magnitude) return token;
+  error(token,                      fmt::format("'{:.40}' is not a number between -1e15 and 1e15", token.text));
+  token.number = 1;  // So that the rest of the statement can be checked.
   return token;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <deque>
+#include <map>
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -18,6 +19,9 @@ struct Token {
   SourceOffset offset = 0;
 };
 
+/// Ends the reading of one statement, whose error has been reported.
+class Abandoned : public std::exception {};
+
 /// The tokens of a file and of those that it includes, and the place to report faults in them.
 class Tokens {
  public:
@@ -30,17 +34,28 @@ class Tokens {
   /// With or without brackets around them.
   std::vector<double> take_numbers(size_t count, const Token& statement);
 
-  /// Takes a file's name, and goes on in that file until it ends. Returns its path.
-  std::filesystem::path include();
+  /// Takes a file's name, and goes on in that file until it ends. 
+  void include();
+  /// Goes on to the next statement.
+  void skip_statement();
 
   /// pbrt looks for every file from the folder of the main one. Stops with an error if it is
   /// absent.
   std::filesystem::path find_file(const Token& name) const;
+  /// All that it has found.
+  std::vector<std::filesystem::path> files() const;
+
+  /// For a word of the language, such as "sphere", whose case does not matter.
+  Token in_lower_case(Token word) const;
 
   /// Where the main file has got to.
   SourceOffset main_offset() const { return main_offset_; }
 
+  void error(const Token& at, std::string message) const;
+  /// Reports an error, and throws `Abandoned`.
   [[noreturn]] void fail(const Token& at, std::string message) const;
+  /// The same where reading cannot go on. It throws `Error`.
+  [[noreturn]] void give_up(const Token& at, std::string message) const;
   /// The message is its own topic, so each is given once.
   void warn(const Token& at, const std::string& message) const;
 
@@ -55,8 +70,11 @@ class Tokens {
 
   const Source& main_;
   Diagnostics& diagnostics_;
-  std::deque<Source> included_;
-  uint64_t included_bytes_ = 0;
+  std::map<std::filesystem::path, Source> included_;
+  std::set<const Source*> being_read_;
+  uint64_t includes_ = 0, included_bytes_ = 0;
+  mutable std::map<std::string_view, std::filesystem::path> found_files_;
+  mutable std::set<std::string> lowered_words_;
   std::vector<Cursor> cursors_;
   Token next_;
   SourceOffset main_offset_ = 0;

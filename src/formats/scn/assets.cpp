@@ -25,7 +25,7 @@ T Assets::load_once(Element& element, const ModelUse& use, Cache<T>& cache, Load
 
 Id<scene::Texture> Assets::texture(Element& element) {
   return load_once(element, {}, textures_, [&](const std::filesystem::path& path) {
-    return description_.textures.add({path, std::make_shared<Bitmap>(read_bitmap(path))});
+    return description_.textures.add({path, read_texture(path)});
   });
 }
 
@@ -34,17 +34,32 @@ std::shared_ptr<const Bitmap> Assets::bitmap(Element& element) {
   return id ? description_.textures[id].bitmap : nullptr;
 }
 
+/// The scene's own errors must not count against the model.
+scene::Description Assets::read_apart(const std::filesystem::path& path, const ModelUse& use) {
+  Diagnostics own;
+  try {
+    scene::Description model = read_model(path, own, options_, use.crease_angle).description;
+    diagnostics_.add_all(own);
+    return model;
+  } catch (const Error&) {
+    diagnostics_.add_all(own);
+    throw;
+  }
+}
+
 scene::Content Assets::model(Element& element, const ModelUse& use) {
   return load_once(element, use, models_, [&](const std::filesystem::path& path) -> scene::Content {
     if (!is_model_file(path))
       throw Error(
           "a Mesh is a .scad, .csg, .gltf, .glb, .obj, .ply, .stl, .3mf, .3ds or .ase file");
     if (is_mesh_file(path) && (use.is_operand || !use.keeps_materials))
-      return description_.meshes.add(read_mesh(path, use.crease_angle));
-    scene::Description model =
-        read_model(path, diagnostics_, options_, use.crease_angle).description;
-    if (is_mesh_file(path) && model.meshes.size() == 1 && model.materials.size() == 1)
+      return description_.meshes.add(
+          prepare_mesh(read_raw_mesh(path, &description_.files), use.crease_angle));
+    scene::Description model = read_apart(path, use);
+    if (is_mesh_file(path) && model.meshes.size() == 1 && model.materials.size() == 1) {
+      description_.files.insert(description_.files.end(), model.files.begin() + 1, model.files.end());
       return description_.meshes.add(std::move(model.meshes[{0}]));
+    }
     return scene::Group{.children = {graft(std::move(model), description_,
                                            {element.offset(), use.keeps_materials})}};
   });

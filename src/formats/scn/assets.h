@@ -39,6 +39,8 @@ class Assets {
   template <class T, class Load>
   T load_once(Element& element, const ModelUse& use, Cache<T>& cache, Load load);
 
+  scene::Description read_apart(const std::filesystem::path& path, const ModelUse& use);
+
   std::filesystem::path scene_path_;
   scene::Description& description_;
   Diagnostics& diagnostics_;

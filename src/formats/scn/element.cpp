@@ -1,23 +1,11 @@
 #include "formats/scn/element.h"
 
-#include <fast_float/fast_float.h>
 #include <fmt/ranges.h>
+
+#include "formats/text.h"
 
 namespace lancer::scn {
 namespace {
-
-/// An attribute holds one number, so a comma in it can only be a decimal comma.
-std::optional<double> parse_number(std::string_view text) {
-  const fast_float::parse_options options(
-      fast_float::chars_format::general | fast_float::chars_format::allow_leading_plus,
-      text.find(',') == std::string_view::npos ? '.' : ',');
-  double value = 0;
-  const char* begin = std::to_address(text.begin());
-  const char* end = begin + text.size();
-  const auto [stop, failure] = fast_float::from_chars_advanced(begin, end, value, options);
-  return failure == std::errc{} && stop == end && std::isfinite(value) ? std::optional(value)
-                                                                       : std::nullopt;
-}
 
 bool is_within(double value, const Range& range) {
   return value >= range.low && value <= range.high;
@@ -89,10 +77,11 @@ std::optional<int> Element::integer(std::string_view name, int low, int high) {
 std::optional<double> Element::angle(std::string_view name, const Range& range) {
   const auto written = text(name);
   if (!written) return std::nullopt;
-  constexpr std::string_view suffix = "deg";
-  const bool in_degrees = lower_case(*written).ends_with(suffix);
+  const std::string spelt = lower_case(as_utf8(*written));
+  const std::string_view suffix = spelt.ends_with("°") ? "°" : "deg";
+  const bool in_degrees = spelt.ends_with(suffix);
   const auto value =
-      parse_number(trim(written->substr(0, written->size() - (in_degrees ? suffix.size() : 0))));
+      parse_number(trim(spelt.substr(0, spelt.size() - (in_degrees ? suffix.size() : 0))));
   if (!value) {
     reject(name, *written, "an angle, such as 0.7854 or 45deg");
     return std::nullopt;

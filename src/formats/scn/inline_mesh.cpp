@@ -40,14 +40,16 @@ void InlineMesh::add_triangle(Element& triangle) {
 }
 
 scene::Mesh InlineMesh::finish(const Source& source, Diagnostics& diagnostics) {
+  bool is_sound = true;
   for (size_t t = 0; t < mesh_.triangles.size(); ++t) {
     const uint32_t highest = std::ranges::max(mesh_.triangles[t]);
     if (highest < mesh_.positions.size()) continue;
     diagnostics.error(source, triangle_sources_[t],
                       fmt::format("there is no vertex {}: this Maillage has {}, numbered from 0",
                                   highest, counted(mesh_.positions.size(), "vertex", "vertices")));
-    return {};
+    is_sound = false;
   }
+  if (!is_sound) return {};
   const auto fill = [&](auto& values, auto... missing) {
     if (!values.empty()) values.resize(mesh_.positions.size(), missing...);
   };

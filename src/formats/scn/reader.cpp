@@ -65,6 +65,11 @@ class SceneReader final : public XmlHandler {
     description_.files.push_back(source_.path);
     stream_xml(source_, diagnostics_, *this);
     definitions_.resolve_forward_uses();
+    if (first_unknown_ && description_.objects.size() == 1) {
+      diagnostics_.error(source_, *first_unknown_,
+                         "Lancer knows none of the objects in this Scene, so it may be another "
+                         "program's file");
+    }
     return std::move(description_);
   }
 
@@ -111,6 +116,7 @@ class SceneReader final : public XmlHandler {
       element.finish();
     } else {
       element.warn_unknown(known_tags(in_mesh));
+      first_unknown_ = first_unknown_.value_or(element.offset());
     }
   }
 
@@ -260,6 +266,7 @@ class SceneReader final : public XmlHandler {
   std::vector<Open> open_;
   std::set<const SettingReader*> settings_seen_;
   InlineMesh inline_mesh_;
+  std::optional<SourceOffset> first_unknown_;
   bool has_root_ = false;
 };
 

@@ -3,7 +3,8 @@
 #include <vector>
 
 #include <fmt/format.h>
-#include <iconv.h>
+
+#include "base/text.h"
 
 namespace lancer::scn {
 namespace {
@@ -12,24 +13,9 @@ namespace {
 /// when the text runs out, so the ancestors of this mark are the elements still open at the cut.
 constexpr std::string_view cut_name = "lancer-cut";
 
-const char* iconv_name(pugi::xml_encoding encoding) {
-  switch (encoding) {
-    case pugi::encoding_utf16_le:
-      return "UTF-16LE";
-    case pugi::encoding_utf16_be:
-      return "UTF-16BE";
-    case pugi::encoding_utf32_le:
-      return "UTF-32LE";
-    case pugi::encoding_utf32_be:
-      return "UTF-32BE";
-    default:
-      return "ISO-8859-1";
-  }
-}
-
 std::string explain(pugi::xml_parse_status status, bool at_end) {
   if (status == pugi::status_no_document_element) {
-    return "there is no XML element here; a Lancer scene is <Scene>...</Scene>, so this file is "
+    return "this does not start with an XML element; a Lancer scene is <Scene>...</Scene>, so this file is "
            "empty or is another program's";
   }
   if (at_end) return "the file ends before its elements are closed; it may be cut short";
@@ -50,6 +36,13 @@ class XmlStream {
       : source_(source), diagnostics_(diagnostics), handler_(handler) {}
 
   void run(size_t window_bytes) {
+    // Binary files hold a '<' somewhere by chance, and would be blamed for their XML.
+    if (std::string_view(source_.text).substr(0, 256).find('\0') != std::string_view::npos) {
+      diagnostics_.error(source_, 0,
+                         "this is not text, so it is another program's file; a Lancer scene is "
+                         "<Scene>...</Scene>");
+      diagnostics_.stop_on_errors(source_);
+    }
     size_t bytes = window_bytes;
     do {
       const size_t before = position_;
@@ -72,7 +65,9 @@ class XmlStream {
     if (is_last && !result && !is_trailer) {
       const size_t at = window.offset_of(buffer_.data() + result.offset);
       const bool at_end = at + 1 >= end || source_.text.find('>', at) == std::string::npos;
-      diagnostics_.error(source_, static_cast<SourceOffset>(at), explain(result.status, at_end));
+      const bool is_foreign = position_ == 0 && !trim(source_.text).starts_with('<');
+      diagnostics_.error(source_, static_cast<SourceOffset>(is_foreign ? 0 : at),
+                         explain(is_foreign ? pugi::status_no_document_element : result.status, at_end));
       diagnostics_.stop_on_errors(source_);
     }
     const pugi::xml_node stop = is_last ? pugi::xml_node{} : first_unfinished();
@@ -126,31 +121,6 @@ class XmlStream {
 };
 
 }  // namespace
-
-Source decode_xml(const std::filesystem::path& path, std::string bytes) {
-  constexpr size_t declaration_reach = 200;
-  const pugi::xml_encoding encoding =
-      pugi::xml_document()
-          .load_buffer(bytes.data(), std::min(bytes.size(), declaration_reach))
-          .encoding;
-  if (encoding != pugi::encoding_utf8) {
-    std::string text(2 * bytes.size(), '\0');
-    char* from = bytes.data();
-    char* to = text.data();
-    size_t unread = bytes.size();
-    size_t room = text.size();
-    iconv_t converter = iconv_open("UTF-8", iconv_name(encoding));
-    iconv(converter, &from, &unread, &to, &room);
-    iconv_close(converter);
-    if (unread > 0)
-      throw Error(fmt::format("{} is not valid {}", path.string(), iconv_name(encoding)));
-    text.resize(text.size() - room);
-    bytes = std::move(text);
-  }
-  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-  if (bytes.starts_with(byte_order_mark)) bytes.erase(0, byte_order_mark.size());
-  return {path, std::move(bytes)};
-}
 
 void stream_xml(const Source& source, Diagnostics& diagnostics, XmlHandler& handler,
                 size_t window_bytes) {

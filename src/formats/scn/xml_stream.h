@@ -9,9 +9,6 @@
 
 namespace lancer::scn {
 
-/// Converts the bytes of an XML file to UTF-8.
-Source decode_xml(const std::filesystem::path& path, std::string bytes);
-
 /// A part of a source that has been parsed in place, and is valid for one call of a handler.
 struct XmlWindow {
   const Source& source;

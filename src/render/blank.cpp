@@ -1,0 +1,99 @@
+#include "render/blank.h"
+
+#include <atomic>
+
+#include "render/probe.h"
+
+namespace lancer::render {
+namespace {
+
+/// What the rays of a coarse grid meet first. The studio's floor does not count.
+struct Survey {
+  int rays = 0, hits = 0, from_inside = 0, with_color = 0;
+};
+
+Survey survey_view(const Renderer& renderer) {
+  constexpr int side = 16;
+  const kernel::Scene& scene = renderer.setup().scene();
+  const ImageSize size = renderer.setup().size();
+  Probe probe(renderer);
+  Survey survey{.rays = side * side};
+  for (int i = 0; i < survey.rays; ++i) {
+    const auto [row, column] = std::div(i, side);
+    const Vec2 point{(column + 0.5) * size.width / side, (row + 0.5) * size.height / side};
+    const std::optional<Sighted> first = probe.first_hit(camera_ray(scene.camera, point, {}));
+    if (!first || first->hit.part == renderer.setup().geometry().floor) continue;
+    const kernel::Material& material = scene.materials[first->surface.material];
+    ++survey.hits;
+    if (first->is_opaque && first->surface.is_inner) ++survey.from_inside;
+    if (!is_black(material.diffuse + material.specular + material.mirror + material.transparent))
+      ++survey.with_color;
+  }
+  return survey;
+}
+
+/// The grid may miss something small, so every pixel is tried.
+bool any_pixel_meets_a_shape(const Renderer& renderer) {
+  std::atomic<bool> meets = false;
+  look_through_pixels(renderer, [&](Pixel /*pixel*/, const Sighted& sighted) {
+    if (sighted.hit.part != renderer.setup().geometry().floor) meets = true;
+  });
+  return meets;
+}
+
+std::string why_empty(const Setup& setup) {
+  const compile::Geometry& geometry = setup.geometry();
+  if (geometry.parts.size() == (geometry.floor == kernel::none ? 0 : 1)) {
+    return geometry.section ? "the section cuts everything away"
+                            : "the scene has no shape, or only ones that have no size or are "
+                              "wholly cut away";
+  }
+  const Affine& camera = setup.view.world_from_camera;
+  if (geometry.bounds.is_empty()) return "nothing is in view; turn the camera";
+  return (inverse(camera) * geometry.bounds).low.z > 0
+             ? "nothing is in view, since all is behind the camera; --view iso frames the whole"
+             : "nothing is in view, or it is too small to see; --view iso frames the whole";
+}
+
+std::string why_black(const Setup& setup, const Survey& survey, const Image& picture) {
+  const kernel::Scene& scene = setup.scene();
+  const bool is_path = setup.mode == scene::Mode::path;
+  const bool has_light = !scene.lights.empty() || !scene.environments.empty() ||
+                         scene.has_emission || !is_black(scene.ambient);
+  if (std::ranges::any_of(picture.pixels(), [](Rgba pixel) { return !is_black(pixel.rgb); }))
+    return "the light that reaches the camera is too faint; brighten it, or raise --exposure";
+  if (!has_light) return "the scene has no light";
+  if ((is_path ? setup.path.most_bounces : setup.classic.depth) == 0)
+    return "a depth of 0 shows only what emits light";
+  if (survey.hits > 0 && survey.with_color == 0) return "all that is in view has a black material";
+  return "no light reaches what is in view; look for a light that is inside a solid, behind the "
+         "shapes, or turned away";
+}
+
+}  // namespace
+
+std::optional<std::string> explain_blank(const Renderer& renderer, const Image& picture) {
+  const Setup& setup = renderer.setup();
+  const auto all_pixels = [&](auto holds) { return std::ranges::all_of(picture.pixels(), holds); };
+  const bool is_dark = setup.classic.shading <= kernel::Shading::textures && all_pixels([&](Rgba pixel) {
+    return max_component(displayed(setup.view_transform, pixel.rgb)) < 0.5F / 255;
+  });
+  const Rgb corner = picture.at(0, 0).rgb;
+  const bool is_even = is_dark || all_pixels([&](Rgba pixel) {
+    return max_component(max(pixel.rgb - corner, corner - pixel.rgb)) <= 1e-3F * max_component(corner);
+  });
+  const bool has_backdrop =
+      setup.geometry().floor != kernel::none || !setup.scene().environments.empty();
+  if (!is_even && !has_backdrop) return std::nullopt;
+
+  const Survey survey = survey_view(renderer);
+  if (survey.hits == 0 && !any_pixel_meets_a_shape(renderer))
+    return "the picture is empty: " + why_empty(setup);
+  if (is_even && survey.from_inside == survey.rays)
+    return "the picture is blank: the camera is inside a solid; move it out, or see the whole "
+           "with --view iso";
+  if (is_dark) return "the picture is black: " + why_black(setup, survey, picture);
+  return std::nullopt;
+}
+
+}  // namespace lancer::render
