@@ -41,7 +41,7 @@ races: $(ENV)/.ready
 # The tests under the address and undefined-behaviour sanitizers.
 sanitize: build/sanitize/build.ninja
 	@$(IN_ENV) cmake --build build/sanitize --target lancer_tests
-	@tools/sanitized-tests build/sanitize
+	@$(IN_ENV) tools/sanitized-tests build/sanitize
 
 fuzz: build/sanitize/build.ninja
 	@$(IN_ENV) cmake --build build/sanitize --target lancer_fuzz

@@ -71,7 +71,6 @@ Bitmap decode(OIIO::Filesystem::IOProxy* bytes, const std::filesystem::path& ext
   const auto failure = [](std::string_view cause) {
     return Error(std::string(trim(cause.substr(0, cause.find('\n')))));
   };
-  OIIO::attribute("imageinput:strict", 1);  // Or a JPEG that is cut short ends in grey.
   OIIO::ImageSpec hints;
   hints["oiio:UnassociatedAlpha"] = 1;
   hints.attribute("oiio:ioproxy", OIIO::TypeDesc::PTR, static_cast<const void*>(&bytes));
@@ -91,7 +90,12 @@ Bitmap decode(OIIO::Filesystem::IOProxy* bytes, const std::filesystem::path& ext
   const bool whole = spec.format == OIIO::TypeDesc::UINT8
                          ? read_rgba<uint8_t>(*input, 255, bitmap.bytes)
                          : read_rgba(*input, 1.0F, bitmap.floats);
-  if (!whole) throw failure("it is cut short or damaged: " + input->geterror());
+  // The decoders of JPEG and TIFF only complain of an early end, and make up the rest.
+  const std::string complaint = input->geterror();
+  if (!whole || complaint.find("Premature end") != std::string::npos ||
+      (!complaint.empty() && std::string_view(input->format_name()) == "tiff")) {
+    throw failure("it is cut short or damaged: " + complaint);
+  }
   if (is_premultiplied(*input)) divide_by_alpha(bitmap);
   return bitmap;
 }

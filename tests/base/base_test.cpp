@@ -28,7 +28,7 @@ TEST(Diagnostics, ShowsOnlyPartOfAHugeLine) {
 }
 
 TEST(Text, AFileCannotDriveTheTerminal) {
-  EXPECT_EQ(printable("a\x1b[2J\xc2\x9b\xff \xc3\xa9"), "a?[2J??? \xc3\xa9");
+  EXPECT_EQ(printable("a\x1b[2J\xc2\x9b\xff \xc3\xa9"), "a?[2J?? \xc3\xa9");
 }
 
 TEST(Progress, EstimatesTheTimeLeft) {

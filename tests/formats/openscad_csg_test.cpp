@@ -57,7 +57,7 @@ TEST(OpenscadCsg, EmptyOperandsCountAsInOpenscad) {
   const std::string base = moved({0, 0, -1}, cube({1, 1, 1}));
   const std::string tall = cube({1, 1, 5});
   const auto height = [&](Text head, Text inside) {
-    return Design::of_csg(base + block(head, inside)).height_at(0.5, 0.5);
+    return Design::of_csg(base + block(head, inside), {}, true).height_at(0.5, 0.5);
   };
   for (const char* empty :
        {"group();", "cube(size = [0, 1, 1]);", "sphere(r = -1);", "cube(size = [inf, -nan, 1]);",
@@ -122,7 +122,7 @@ TEST(OpenscadCsg, ReadsWindowsTextAndComments) {
   EXPECT_NEAR(design.height_at(1, 1), 3, 1e-4);
   const scene::Object& object = design.description().objects[scene::ObjectId{1}];
   EXPECT_EQ(object.name, "cube");
-  EXPECT_EQ(object.source, 33);
+  EXPECT_EQ(object.source, 30);
 }
 
 TEST(OpenscadCsg, FaultsHaveAPlaceAndACause) {

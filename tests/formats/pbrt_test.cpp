@@ -153,7 +153,7 @@ TEST(Pbrt, BrokenFilesSayWhy) {
            {"", "no WorldBegin"},
            {"WorldBegin Translate 1 2", "needs 3 numbers"},
            {R"(WorldBegin Shape "sphere" "float radius" [1)", "cut short"},
-           {R"(WorldBegin Shape "sphere" "float radius" 1,5)", "not a number"},
+           {R"(WorldBegin Shape "sphere" "float radius" 1.5.2)", "not a number"},
            {"WorldBegin Shape \"sphere", "not closed"},
            {"WorldBegin AttributeEnd", "nothing to end"},
            {"WorldBegin NamedMaterial \"gold\"", "no material"},

@@ -16,7 +16,7 @@ std::filesystem::path write_floats(Text name, const OIIO::ImageSpec& spec, const
   return scratch(name);
 }
 
-TEST(Textures, EveryKindOfPngGivesItsStoredValue) {
+TEST(TextureFiles, EveryKindOfPngGivesItsStoredValue) {
   struct Kind {
     char depth, color_type;
     std::string row, chunks;
@@ -35,15 +35,15 @@ TEST(Textures, EveryKindOfPngGivesItsStoredValue) {
   }
 }
 
-TEST(Textures, TheContentCountsAndNotTheName) {
+TEST(TextureFiles, TheContentCountsAndNotTheName) {
   for (const char* name : {"a.JPG", "a", "a?b=c.png", "a.mp4"})
     EXPECT_TRUE(is_near(first_texel(write_text(name, file_png(1, 1, 8, 0, "\0U"s))).rgb, grey(1 / 3.0F))) << name;
 }
 
-TEST(Textures, AllFormatsAndLayoutsKeepTheirRows) {
+TEST(TextureFiles, AllFormatsAndLayoutsKeepTheirRows) {
   std::vector<float> ramp;
   for (int y = 0; y < 300; ++y) ramp.insert(ramp.end(), size_t{3} * 20, static_cast<float>(y) / 299);
-  for (const std::string name : {"a.png", "a.jpg", "a.tif", "a.bmp", "a.tga", "a.ppm", "a.webp", "a.hdr", "a.exr", "tiled.exr", "tiled.tif", "moved.exr"}) {
+  for (const std::string name : {"a.png", "a.jpg", "a.tif", "a.bmp", "a.tga", "a.webp", "a.hdr", "a.exr", "tiled.exr", "tiled.tif", "moved.exr"}) {
     OIIO::ImageSpec spec(20, 300, 3, OIIO::TypeDesc::UINT8);
     if (name.starts_with("tiled")) spec.tile_width = spec.tile_height = 16;
     if (name.starts_with("moved")) spec.x = spec.y = -7;
@@ -53,7 +53,12 @@ TEST(Textures, AllFormatsAndLayoutsKeepTheirRows) {
   }
 }
 
-TEST(Textures, PremultipliedFilesBecomeStraight) {
+TEST(TextureFiles, PpmStartsAtTheTopAndPfmAtTheBottom) {
+  EXPECT_EQ(first_texel(write_text("a.ppm", "P3 1 2 255 255 0 0 0 0 255\n")).rgb, red);
+  EXPECT_EQ(first_texel(write_text("a.pfm", "PF\n1 2\n-1.0\n" + bytes_of(red) + bytes_of(blue))).rgb, blue);
+}
+
+TEST(TextureFiles, PremultipliedFilesBecomeStraight) {
   for (const char* name : {"a.exr", "a.tif"}) {
     const Rgba texel = first_texel(write_floats(name, {1, 1, 4, OIIO::TypeDesc::UINT8}, {0.2F, 0, 0.4F, 0.4F}));
     EXPECT_TRUE(is_near(texel.rgb, {0.5F, 0, 1}, 0.003)) << name;
@@ -61,14 +66,14 @@ TEST(Textures, PremultipliedFilesBecomeStraight) {
   }
 }
 
-TEST(Textures, TexelsThatAreNotLightDoNotSpoilARender) {
+TEST(TextureFiles, TexelsThatAreNotLightDoNotSpoilARender) {
   const auto sky = write_floats("sky.exr", {1, 1, 3, OIIO::TypeDesc::FLOAT}, {NAN, INFINITY, -1});
   EXPECT_EQ(first_texel(sky).rgb, (Rgb{0, 65504, 0}));
   const std::string body = "<EnvironmentLight file='sky.exr'/>" + floor_at(0, matte(grey(0.5F)));
   EXPECT_TRUE(is_near((1 / 65504.0) * traced(body, {0, 0, 1}, {}), {0, 0.5F, 0}, 0.01));
 }
 
-TEST(Textures, OnesThatAreCutShortAreRefused) {
+TEST(TextureFiles, OnesThatAreCutShortAreRefused) {
   std::vector<float> noise(size_t{3} * 64 * 64);
   for (size_t i = 0; i < noise.size(); ++i) noise[i] = static_cast<float>(i * i % 251) / 251;
   for (const char* name : {"a.png", "a.jpg", "a.tif", "a.bmp", "a.tga", "a.webp", "a.hdr", "a.exr"}) {

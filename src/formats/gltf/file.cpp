@@ -114,7 +114,7 @@ void File::check_nodes() const {
   std::vector<std::vector<uint32_t>> children;
   for (const Json& node : *nodes) children.push_back(node.value("children", std::vector<uint32_t>{}));
   if (const auto fault = find_hierarchy_fault(children))
-    fail(place_of("nodes"), fmt::format("node {} {}", fault->node, fault->complaint));
+    fail(place_of("children"), fmt::format("node {} {}", fault->node, fault->complaint));
 }
 
 void File::require_all_faces(const aiMesh& part) const {

@@ -27,7 +27,9 @@ class ObjCheck {
         copy_face();
       } else if (keyword == "vn" || keyword == "vt") {
         copy_vertex_data(keyword);
-      } else if (keyword == "usemtl" || keyword == "mtllib" || keyword == "o" || keyword == "g") {
+      } else if (keyword == "mtllib") {
+        copy_library();
+      } else if (keyword == "usemtl" || keyword == "o" || keyword == "g") {
         lines_.write(keyword);
         lines_.write(lines_.rest());
       }
@@ -56,12 +58,26 @@ class ObjCheck {
 
   /// Exporters write "nan" for a face of no area. A normal of 0 is worked out afresh.
   void copy_vertex_data(std::string_view keyword) {
+    std::array<std::string_view, 3> words;
+    for (std::string_view& word : words) word = lines_.word();
+    const auto is_sound = [](std::string_view word) {
+      return std::abs(parse_number(word).value_or(HUGE_VAL)) <= limits::magnitude;
+    };
+    const bool is_normal = keyword == "vn";
+    const bool is_lost = is_normal && !std::ranges::all_of(words, is_sound);
     lines_.write(keyword);
-    for (int i = 0; i < (keyword == "vn" ? 3 : 2); ++i) {
-      const std::string_view word = lines_.word();
-      const std::optional<double> value = parse_number(word);
-      lines_.write_number(value && std::abs(*value) <= limits::magnitude ? word : "0");
-    }
+    for (const std::string_view word : std::span(words).first(is_normal ? 3 : 2))
+      lines_.write_number(!is_lost && is_sound(word) ? word : "0");
+  }
+
+  /// Assimp would put the folder of a library on another machine before the names of its images.
+  void copy_library() {
+    std::string_view name = lines_.rest();
+    std::error_code ignored;
+    if (name.find(':') == 1 || (name.starts_with('/') && !std::filesystem::exists(name, ignored)))
+      name.remove_prefix(name.find_last_of("/\\") + 1);
+    lines_.write("mtllib");
+    lines_.write(name);
   }
 
   void copy_face() {
