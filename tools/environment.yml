@@ -8,5 +8,6 @@ dependencies:
   - clangxx=22
   - compiler-rt=22
   - python=3.13
+  - numpy
   - ruff
   - mypy
