@@ -35,7 +35,11 @@ def _terrain(triangles: int) -> tuple[Path, int]:
 
 
 def _lattice(objects: int) -> tuple[Path, int]:
-    shapes = ('Sphere radius="0.4"', 'Box width="0.5" depth="0.5" height="0.5"', 'Torus radius="0.2"')
+    shapes = (
+        'Sphere radius="0.4"',
+        'Box width="0.5" depth="0.5" height="0.5"',
+        'Torus radius="0.2"',
+    )
     side = math.ceil(objects ** (1 / 3))
     path = WORK / f"lattice-{objects}.scn"
     with path.open("w") as file:

@@ -37,10 +37,13 @@ std::vector<double> numbers(std::string_view text, char separator) {
 
 /// Empty unless the whole text is one number within the limit. It may have a decimal comma.
 std::vector<double> lone_number(std::string_view text) {
-  if (const size_t comma = text.find(','); comma != std::string_view::npos && trim(text.substr(comma + 1)).size() == 3 && !trim(text).starts_with('0'))
+  if (const size_t comma = text.find(','); comma != std::string_view::npos &&
+                                           trim(text.substr(comma + 1)).size() == 3 &&
+                                           !trim(text).starts_with('0'))
     expected("a decimal point, since that comma could also mark thousands", text);
   const std::optional<double> value = parse_number(trim(text));
-  return value && std::abs(*value) <= limits::magnitude ? std::vector{*value} : std::vector<double>{};
+  return value && std::abs(*value) <= limits::magnitude ? std::vector{*value}
+                                                        : std::vector<double>{};
 }
 
 bool is_whole(double value, double low, double high) {
@@ -60,7 +63,8 @@ std::optional<int> named_axis(std::string_view text) {
 ImageSize parse_size(const std::string& text) {
   constexpr std::string_view times = "×";
   std::string plain = lower_case(text);
-  if (const size_t at = plain.find(times); at != std::string::npos) plain.replace(at, times.size(), "x");
+  if (const size_t at = plain.find(times); at != std::string::npos)
+    plain.replace(at, times.size(), "x");
   const std::vector<double> sides = numbers(plain, 'x');
   if (sides.size() != 2 || !is_whole(sides[0], 0, 1e9) || !is_whole(sides[1], 0, 1e9)) {
     expected("WIDTHxHEIGHT, such as 1920x1080", text);
@@ -92,7 +96,8 @@ Vec3 parse_point(const std::string& text) {
 }
 
 Vec3 parse_direction(const std::string& text) {
-  if (const auto axis = named_axis(trim(text))) return (trim(text)[0] == '-' ? -1.0 : 1.0) * unit_axis(*axis);
+  if (const auto axis = named_axis(trim(text)))
+    return (trim(text)[0] == '-' ? -1.0 : 1.0) * unit_axis(*axis);
   const std::vector<double> values = numbers(text, ',');
   if (values.size() != 3 || length({values[0], values[1], values[2]}) == 0) {
     expected("an axis such as z or -y, or X,Y,Z not all 0", text);

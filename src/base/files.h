@@ -19,12 +19,14 @@ void require_file(const std::filesystem::path& path);
 std::string read_file(const std::filesystem::path& path, uint64_t most_bytes);
 
 /// Finds a file that `referrer` names: beside it, then in the working directory. Names written on
-/// Windows, with backslashes or in another letter case or in Latin-1, are found too, and so is a file beside it that is named by a whole path from another machine.
+/// Windows, with backslashes or in another letter case or in Latin-1, are found too, and so is a
+/// file beside it that is named by a whole path from another machine.
 std::filesystem::path find_referenced_file(std::string_view name,
                                            const std::filesystem::path& referrer);
 
 /// The same for a file that may be absent. It is an ordinary one if it is found.
-std::optional<std::filesystem::path> try_referenced_file(std::string_view name, const std::filesystem::path& referrer);
+std::optional<std::filesystem::path> try_referenced_file(std::string_view name,
+                                                         const std::filesystem::path& referrer);
 
 /// The inverse: what `referrer` must call a file to find it.
 std::string reference_to(const std::filesystem::path& file, const std::filesystem::path& referrer);

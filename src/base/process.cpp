@@ -88,7 +88,8 @@ class Child {
 
  private:
   /// Other threads may hold locks, so nothing here allocates.
-  [[noreturn]] static void become(char* const* words, const Command& command, int output, rlim_t most_bytes) {
+  [[noreturn]] static void become(char* const* words, const Command& command, int output,
+                                  rlim_t most_bytes) {
 #ifdef __linux__
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 #endif

@@ -33,7 +33,8 @@ size_t character_width(std::string_view text) {
     if (std::countl_one(byte(i)) != 1) return 0;
   }
   const unsigned start = 256U * byte(0) + byte(1);
-  const bool is_overlong = (start >= 0xe080 && start < 0xe0a0) || (start >= 0xf080 && start < 0xf090);
+  const bool is_overlong =
+      (start >= 0xe080 && start < 0xe0a0) || (start >= 0xf080 && start < 0xf090);
   const bool is_surrogate = start >= 0xeda0 && start < 0xee00;
   return is_overlong || is_surrogate || start >= 0xf490 ? 0 : width;
 }

@@ -46,7 +46,8 @@ Source decode_text(const std::filesystem::path& path, std::string bytes) {
     iconv(converter, &from, &unread, &to, &room);
     iconv_close(converter);
     if (unread > 0)
-      throw Error(fmt::format("{} is not valid {}; it may be cut short", path.string(), iconv_name(encoding)));
+      throw Error(fmt::format("{} is not valid {}; it may be cut short", path.string(),
+                              iconv_name(encoding)));
     text.resize(text.size() - room);
     bytes = std::move(text);
   }

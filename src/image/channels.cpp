@@ -46,7 +46,8 @@ std::unique_ptr<OIIO::ImageInput> open_exr(const fs::path& path) {
     fail("read", path, "it is not a whole EXR file");
   }
   require_within_limits({spec.width, spec.height});
-  if (spec.get_string_attribute("compression") == "none" && file_size(path) < spec.image_bytes(true))
+  if (spec.get_string_attribute("compression") == "none" &&
+      file_size(path) < spec.image_bytes(true))
     fail("read", path, "it is cut short");
   return input;
 }

@@ -30,8 +30,9 @@ bool read_rgba(OIIO::ImageInput& input, T opaque, std::vector<T>& values) {
     const size_t first = values.size();
     values.resize(size_t{4} * spec.width * end, opaque);
     if (spec.tile_height > 0
-            ? !input.read_tiles(0, 0, spec.x, spec.x + spec.width, spec.y + top, spec.y + end, spec.z,
-                                spec.z + 1, 0, channels, type, &values[first], 4 * sizeof(T))
+            ? !input.read_tiles(0, 0, spec.x, spec.x + spec.width, spec.y + top, spec.y + end,
+                                spec.z, spec.z + 1, 0, channels, type, &values[first],
+                                4 * sizeof(T))
             : !input.read_scanlines(0, 0, spec.y + top, spec.y + end, spec.z, 0, channels, type,
                                     &values[first], 4 * sizeof(T))) {
       return false;
@@ -57,7 +58,8 @@ bool is_premultiplied(const OIIO::ImageInput& input) {
 
 void divide_by_alpha(Bitmap& bitmap) {
   for (size_t i = 0; i < bitmap.floats.size(); ++i) {
-    if (const float alpha = bitmap.floats[i | 3U]; i % 4 != 3 && alpha > 0) bitmap.floats[i] /= alpha;
+    if (const float alpha = bitmap.floats[i | 3U]; i % 4 != 3 && alpha > 0)
+      bitmap.floats[i] /= alpha;
   }
   for (size_t i = 0; i < bitmap.bytes.size(); ++i) {
     if (const int alpha = bitmap.bytes[i | 3U]; i % 4 != 3 && alpha > 0)

@@ -27,7 +27,8 @@ Bitmap read_bitmap(const std::filesystem::path& path);
 Bitmap decode_bitmap(std::span<const std::byte> bytes, const std::filesystem::path& name);
 
 /// HDR photographs have the odd texel that is negative, not a number, or a sun that overflowed a
-/// half. The first two become 0 and the last the largest half, since one would spoil a whole render.
+/// half. The first two become 0 and the last the largest half, since one would spoil a whole
+/// render.
 Bitmap as_texture(Bitmap bitmap);
 
 inline std::shared_ptr<const Bitmap> read_texture(const std::filesystem::path& path) {

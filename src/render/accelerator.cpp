@@ -81,7 +81,9 @@ RTCScene Accelerator::prototype(const kernel::Mesh& mesh) {
 
 RTCDevice Accelerator::device() {
   if (!device_) device_.reset(rtcNewDevice(embree_configuration().c_str()), rtcReleaseDevice);
-  if (!device_) throw Error(fmt::format("Embree cannot start: {}", rtcGetErrorString(rtcGetDeviceError(nullptr))));
+  if (!device_)
+    throw Error(
+        fmt::format("Embree cannot start: {}", rtcGetErrorString(rtcGetDeviceError(nullptr))));
   return device_.get();
 }
 

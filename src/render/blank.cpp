@@ -75,13 +75,15 @@ std::string why_black(const Setup& setup, const Survey& survey, const Image& pic
 std::optional<std::string> explain_blank(const Renderer& renderer, const Image& picture) {
   const Setup& setup = renderer.setup();
   const auto all_pixels = [&](auto holds) { return std::ranges::all_of(picture.pixels(), holds); };
-  const bool is_dark = setup.classic.shading <= kernel::Shading::textures && all_pixels([&](Rgba pixel) {
-    return max_component(displayed(setup.view_transform, pixel.rgb)) < 0.5F / 255;
-  });
+  const bool is_dark =
+      setup.classic.shading <= kernel::Shading::textures && all_pixels([&](Rgba pixel) {
+        return max_component(displayed(setup.view_transform, pixel.rgb)) < 0.5F / 255;
+      });
   const Rgb corner = picture.at(0, 0).rgb;
   const bool is_even = is_dark || all_pixels([&](Rgba pixel) {
-    return max_component(max(pixel.rgb - corner, corner - pixel.rgb)) <= 1e-3F * max_component(corner);
-  });
+                         return max_component(max(pixel.rgb - corner, corner - pixel.rgb)) <=
+                                1e-3F * max_component(corner);
+                       });
   const bool has_backdrop =
       setup.geometry().floor != kernel::none || !setup.scene().environments.empty();
   if (!is_even && !has_backdrop) return std::nullopt;

@@ -29,7 +29,8 @@ void run_filter(Image& color, Image albedo, Image normal, Care care, Progress& p
     filter.setProgressMonitorFunction(
         [](void* asked, double share) {
           const Progress& goes_on = *static_cast<Progress*>(asked);
-          return !goes_on || goes_on(share); },
+          return !goes_on || goes_on(share);
+        },
         &progress);
     filter.commit();
     filter.execute();

@@ -47,7 +47,8 @@ Rendering Renderer::render(const Progress& progress, const Glimpse& glimpse) con
 
 Rendering Renderer::render(Keeper& keeper, const Progress& progress, const Glimpse& glimpse) const {
   const bool is_path = setup_->mode == scene::Mode::path;
-  require_memory(bytes_a_pixel(*setup_) * static_cast<double>(setup_->size().area()), "a picture of this size");
+  require_memory(bytes_a_pixel(*setup_) * static_cast<double>(setup_->size().area()),
+                 "a picture of this size");
   Rendering result = is_path ? render_path(*setup_, *accelerator_, progress, glimpse, keeper)
                              : render_classic(*setup_, *accelerator_, progress, keeper);
   if (!result.is_complete || !keeper.team().is_leader()) return result;

@@ -28,12 +28,13 @@ std::string label(std::string_view kind, const Object& object) {
 
 double largest_length(const Content& content) {
   return std::visit(
-      Overloaded{[](Sphere sphere) { return sphere.radius; },
-                 [](Box box) { return max_component(box.size); },
-                 [](Cone cone) { return std::max({cone.bottom_radius, cone.top_radius, cone.height}); },
-                 [](Torus torus) { return std::max(torus.radius, torus.tube_radius); },
-                 [](Plane plane) { return std::max(plane.width, plane.height); },
-                 [](Disk disk) { return disk.radius; }, [](const auto& /*other*/) { return 0.0; }},
+      Overloaded{
+          [](Sphere sphere) { return sphere.radius; },
+          [](Box box) { return max_component(box.size); },
+          [](Cone cone) { return std::max({cone.bottom_radius, cone.top_radius, cone.height}); },
+          [](Torus torus) { return std::max(torus.radius, torus.tube_radius); },
+          [](Plane plane) { return std::max(plane.width, plane.height); },
+          [](Disk disk) { return disk.radius; }, [](const auto& /*other*/) { return 0.0; }},
       content);
 }
 
@@ -83,15 +84,18 @@ class Validator {
     const auto* mesh = std::get_if<Id<Mesh>>(&object.content);
     if (mesh == nullptr) {
       if (scale * largest_length(object.content) > limits::magnitude)
-        error(object, fmt::format("its frames make {} larger than {:g}", label("object", object), limits::magnitude));
+        error(object, fmt::format("its frames make {} larger than {:g}", label("object", object),
+                                  limits::magnitude));
       return;
     }
     if (scene_.meshes[*mesh].triangles.empty()) return;
     const Bounds& bounds = mesh_bounds[mesh->index];
     const double size = max_component(bounds.size());
-    if (std::max(1.0, scale) * size > limits::mesh_size || scale * bounds.magnitude() > limits::magnitude) {
-      error(object, fmt::format("{} measures over {:g}, or lies further off than {:g}; use a larger unit",
-                                label("mesh", object), limits::mesh_size, limits::magnitude));
+    if (std::max(1.0, scale) * size > limits::mesh_size ||
+        scale * bounds.magnitude() > limits::magnitude) {
+      error(object,
+            fmt::format("{} measures over {:g}, or lies further off than {:g}; use a larger unit",
+                        label("mesh", object), limits::mesh_size, limits::magnitude));
     }
     if (scale * size <= largest_mesh_size_) return;
     largest_mesh_ = &object;
@@ -148,8 +152,9 @@ class Validator {
 
   static void require_within_limits(const Tally& tally) {
     if (tally.objects > limits::placed_objects || tally.lights > limits::placed_lights) {
-      throw Error(fmt::format("once each Use is expanded this holds more than {} objects or {} lights",
-                              limits::placed_objects, limits::placed_lights));
+      throw Error(
+          fmt::format("once each Use is expanded this holds more than {} objects or {} lights",
+                      limits::placed_objects, limits::placed_lights));
     }
     if (tally.emitting_triangles > limits::emitting_triangles) {
       throw Error(fmt::format("once each Use is expanded more than {} triangles here emit light",
@@ -158,7 +163,8 @@ class Validator {
     // Compiled and indexed, a sphere takes about this much, and other shapes take more.
     constexpr uint64_t bytes_a_shape = 500, worth_asking = 100'000;
     if (tally.shapes > worth_asking)
-      require_memory(static_cast<double>(bytes_a_shape * tally.shapes), "once each Use is expanded this");
+      require_memory(static_cast<double>(bytes_a_shape * tally.shapes),
+                     "once each Use is expanded this");
   }
 
   bool is_open_surface(const Object& object) const {

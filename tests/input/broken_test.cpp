@@ -29,12 +29,16 @@ void expect_refused(Text name, Text text, Text place, Text cause) {
 
 void expect_faults(Text name, const std::vector<Fault>& faults) {
   for (const auto& [from, to, place, cause] : faults)
-    expect_refused(name, from.empty() ? sample(name) + to : replaced(sample(name), from, to), place, cause);
+    expect_refused(name, from.empty() ? sample(name) + to : replaced(sample(name), from, to), place,
+                   cause);
 }
 
 TEST(Broken, Scn) {
-  const auto with = [](Text element, Text place, Text cause) { return Fault{"</Scene>", element + "</Scene>", place, cause}; };
-  expect_faults("ball.scn",
+  const auto with = [](Text element, Text place, Text cause) {
+    return Fault{"</Scene>", element + "</Scene>", place, cause};
+  };
+  expect_faults(
+      "ball.scn",
       {{"1.5", "nan", "4:31", "a finite number"},
        {"1.5", "1e999", "4:31", "a finite number"},
        {"1.5", "-1.5", "4:31", "between 0 and"},
@@ -43,7 +47,8 @@ TEST(Broken, Scn) {
        {"</Scene>", "", "6:1", "cut short"},
        with("<Box><Frame><scale x='0'/></Frame></Box>", "6:13", "flattens"),
        with("<Box><Frame><orientation/></Frame></Box>", "6:13", "quaternion is zero"),
-       with("<Sphere radius='1e9'><Frame><scale x='1e9'/></Frame></Sphere>", "6:1", "larger than 1e+15"),
+       with("<Sphere radius='1e9'><Frame><scale x='1e9'/></Frame></Sphere>", "6:1",
+            "larger than 1e+15"),
        with("<Triangle><A/><B x='1e13'/><C y='1e13'/></Triangle>", "6:1", "use a larger unit"),
        with("<Triangle><A/><B x='1e-13'/><C y='1e-13'/></Triangle>", "6:1", "use a smaller unit"),
        with("<Maillage><Vertex/><Triangle A='0' B='0' C='1'/></Maillage>", "6:20", "no vertex 1"),
@@ -54,15 +59,17 @@ TEST(Broken, Scn) {
 }
 
 TEST(Broken, AnotherProgramsFileSaysThatItIsOne) {
-  for (const std::string& text : {std::string("RSCC\0\1<\2", 8), std::string("camera 0 0 1\nif (a < b)\n"),
-                                  std::string("<scn xmlns='slide'/>"), std::string("{\"scene\": 1}")})
+  for (const std::string& text :
+       {std::string("RSCC\0\1<\2", 8), std::string("camera 0 0 1\nif (a < b)\n"),
+        std::string("<scn xmlns='slide'/>"), std::string("{\"scene\": 1}")})
     expect_refused("other.scn", text, "1:1", "another program's");
   expect_refused("other.scn", "<scene><shape type='cube'/></scene>", "1:8", "another program's");
   expect_refused("other.FBX", "Kaydara", "", "and not .fbx");
 }
 
 TEST(Broken, Pbrt) {
-  expect_faults("ball.pbrt",
+  expect_faults(
+      "ball.pbrt",
       {{"1.5", "nan", "8:31", "'nan' is not a number"},
        {"1.5", "-inf", "8:31", "'-inf' is not a number"},
        {"1.5", "-1", "8:16", "0 or more"},
@@ -71,10 +78,12 @@ TEST(Broken, Pbrt) {
        {"Shape", "Scale 1 0 1 Shape", "8:19", "flattens"},
        {"", "Rotate 9 0 0 0", "10:1", "cannot be 0"},
        {"", "Shape \"sphere", "10:7", "quote is not closed"},
-       {"", R"(Shape "trianglemesh" "integer indices" [0 1 3] "point P" [0 0 0 1 0 0 0 1 0])", "10:22", "no vertex 3"},
+       {"", R"(Shape "trianglemesh" "integer indices" [0 1 3] "point P" [0 0 0 1 0 0 0 1 0])",
+        "10:22", "no vertex 3"},
        {"", R"(Film "rgb" "integer xresolution" 1,280)", "10:34", "no comma"},
        {"", "Include \"ball.pbrt\"", "10:9", "includes itself"},
-       {"", R"(ObjectBegin "a" ObjectInstance "a" ObjectEnd ObjectInstance "a")", "10:1", "itself"}});
+       {"", R"(ObjectBegin "a" ObjectInstance "a" ObjectEnd ObjectInstance "a")", "10:1",
+        "itself"}});
 }
 
 TEST(Broken, Csg) {
@@ -98,7 +107,8 @@ TEST(Broken, Obj) {
                                     {"", "f 1 2", "14:6", "cut short"},
                                     {"\nf ", "\n#", "", "no face"}});
   write_text("broken/nan.mtl", "newmtl café\nKd 1 nan 1\n");
-  expect_refused("a.obj", replaced(sample("tetrahedron.obj"), "tetrahedron", "nan"), "", "nan.mtl:2:6: error: ");
+  expect_refused("a.obj", replaced(sample("tetrahedron.obj"), "tetrahedron", "nan"), "",
+                 "nan.mtl:2:6: error: ");
 }
 
 TEST(Broken, Ply) {
@@ -113,17 +123,21 @@ TEST(Broken, Ply) {
                                     {"face 4", "face 0", "", "cloud of points"}});
   const std::string binary = sample("binary.ply");
   expect_refused("a.ply", binary.substr(0, binary.size() - 1), "", "after 3 of its 4 'face'");
-  expect_refused("a.ply", binary.substr(0, binary.size() - 4) + bytes_of(9), "", "in face 3, there is no vertex 9");
+  expect_refused("a.ply", binary.substr(0, binary.size() - 4) + bytes_of(9), "",
+                 "in face 3, there is no vertex 9");
 }
 
 TEST(Broken, Stl) {
-  expect_faults("tetrahedron.stl", {{"vertex 1.5", "vertex nan", "6:8", "not a number"},
-                                    {"vertex 0 0 0\n", "", "7:1", "three vertices"},
-                                    {"endloop\nendfacet\nendsolid café\n", "", "28:1", "cut short"}});
+  expect_faults("tetrahedron.stl",
+                {{"vertex 1.5", "vertex nan", "6:8", "not a number"},
+                 {"vertex 0 0 0\n", "", "7:1", "three vertices"},
+                 {"endloop\nendfacet\nendsolid café\n", "", "28:1", "cut short"}});
   const std::string binary = sample("binary.stl");
   expect_refused("a.stl", binary.substr(0, 234), "", "promises 4 triangles, and it holds 3");
-  expect_refused("a.stl", std::string(binary).replace(80, 4, bytes_of(~0U)), "", "promises 4294967295");
-  expect_refused("a.stl", std::string(binary).replace(96, 4, bytes_of(NAN)), "", "vertex 0 is infinite");
+  expect_refused("a.stl", std::string(binary).replace(80, 4, bytes_of(~0U)), "",
+                 "promises 4294967295");
+  expect_refused("a.stl", std::string(binary).replace(96, 4, bytes_of(NAN)), "",
+                 "vertex 0 is infinite");
 }
 
 TEST(Broken, Gltf) {
@@ -140,14 +154,21 @@ TEST(Broken, Gltf) {
 }
 
 TEST(Broken, ThreeMfAndAse) {
-  const auto group = [](Text attributes) { return "<object id='2'><components><component " + attributes + "/></components></object>"; };
+  const auto group = [](Text attributes) {
+    return "<object id='2'><components><component " + attributes + "/></components></object>";
+  };
   EXPECT_EQ(complaints_about(write_text("whole.3mf", file_3mf(group("objectid='1'"), 2))), "");
   expect_refused("a.3mf", file_3mf(group("objectid='2'"), 2), "", "object 2 contains itself");
   expect_refused("a.3mf", file_3mf(group("objectid='3'"), 2), "", "does not exist");
-  expect_refused("a.3mf", file_3mf(group("objectid='2' p:path='/a.model'"), 2), "", "a slicer's project");
-  expect_refused("a.3mf", file_3mf("<object id='2'><mesh><triangles><triangle/></triangles></mesh></object>", 2), "", "no vertex 0");
+  expect_refused("a.3mf", file_3mf(group("objectid='2' p:path='/a.model'"), 2), "",
+                 "a slicer's project");
+  expect_refused(
+      "a.3mf",
+      file_3mf("<object id='2'><mesh><triangles><triangle/></triangles></mesh></object>", 2), "",
+      "no vertex 0");
   expect_refused("a.3mf", file_3mf("", 1).substr(0, 300), "", "cut short");
-  expect_refused("a.ase", "*GEOMOBJECT {\n*MESH {\n*MESH_NUMVERTEX 2000000000\n", "3:17", "too small");
+  expect_refused("a.ase", "*GEOMOBJECT {\n*MESH {\n*MESH_NUMVERTEX 2000000000\n", "3:17",
+                 "too small");
   expect_refused("a.ase", "*GEOMOBJECT {\n*MESH {\n}\n", "4:1", "cut short");
 }
 
@@ -155,7 +176,8 @@ TEST(Broken, SeveralFaultsAreReportedAtOnceAndNoOthers) {
   write_text("broken/sound.obj", cube_obj());
   for (const auto& [name, text] : std::vector<std::pair<std::string, std::string>>{
            {"a.scn", "<Scene><Box width='x'/><Mesh file='sound.obj'/>\n<Box width='-1'/></Scene>"},
-           {"a.pbrt", R"(WorldBegin MakeNamedMaterial "a" NamedMaterial "a")" "\nTranslate 1 2"},
+           {"a.pbrt", R"(WorldBegin MakeNamedMaterial "a" NamedMaterial "a")"
+                      "\nTranslate 1 2"},
            {"a.obj", "v 0 0 x\nv 0 0\nv 0 0 0\nf 1 2 3\n"}}) {
     Diagnostics diagnostics;
     EXPECT_THROW(load_scene(write_text("broken/" + name, text), diagnostics), Error);
@@ -167,23 +189,29 @@ TEST(Broken, SeveralFaultsAreReportedAtOnceAndNoOthers) {
 /// These formats mark their own end. A .pbrt, .csg or .obj file that is cut between two statements
 /// is a smaller scene.
 TEST(Broken, NoFileThatIsCutShortIsTakenForWhole) {
-  for (const std::string name : {"ball.scn", "bracket.csg", "tetrahedron.gltf", "tetrahedron.ply", "binary.ply", "binary.stl"}) {
+  for (const std::string name : {"ball.scn", "bracket.csg", "tetrahedron.gltf", "tetrahedron.ply",
+                                 "binary.ply", "binary.stl"}) {
     const std::string whole = sample(name);
     for (size_t size = 0; size + 1 < whole.size(); ++size)
-      EXPECT_THROW(load_file(write_text("broken/" + name, whole.substr(0, size))), Error) << name << " at " << size;
+      EXPECT_THROW(load_file(write_text("broken/" + name, whole.substr(0, size))), Error)
+          << name << " at " << size;
   }
 }
 
 TEST(Fuzzing, SeedsRenderAndRegressionsAreRefusedOrRender) {
-  const fs::path folder = write_text("fuzz/tiles.png", read_text(LANCER_SOURCE "/examples/tiles.png")).parent_path();
-  fs::copy(LANCER_SOURCE "/fuzz/seeds", folder, fs::copy_options::overwrite_existing | fs::copy_options::recursive);
+  const fs::path folder =
+      write_text("fuzz/tiles.png", read_text(LANCER_SOURCE "/examples/tiles.png")).parent_path();
+  fs::copy(LANCER_SOURCE "/fuzz/seeds", folder,
+           fs::copy_options::overwrite_existing | fs::copy_options::recursive);
   for (const fs::path& file : fs::directory_iterator(LANCER_SOURCE "/fuzz/seeds")) {
     EXPECT_EQ(fuzz::can_render(folder / file.filename()), file.extension() != ".mtl")
         << complaints_about(folder / file.filename());
   }
   for (const fs::path& file : fs::directory_iterator(LANCER_SOURCE "/fuzz/regressions")) {
     const std::string name = file.filename();
-    EXPECT_EQ(fuzz::can_render(write_text("fuzz/" + name, read_text(file))), !name.starts_with("refused-")) << name;
+    EXPECT_EQ(fuzz::can_render(write_text("fuzz/" + name, read_text(file))),
+              !name.starts_with("refused-"))
+        << name;
   }
 }
 

@@ -41,27 +41,34 @@ struct Spelling {
 };
 
 std::vector<Spelling> spellings() {
-  return {
-      {"byte order mark", [](Text text) { return "\xef\xbb\xbf" + text; }},
-      {"UTF-16", [](Text text) { return widened(text, 2, false); }},
-      {"big-endian UTF-16", [](Text text) { return widened(text, 2, true); }},
-      {"UTF-32", [](Text text) { return widened(text, 4, false); }},
-      {"Latin-1", latin_1},
-      {"CRLF", [](Text text) { return replaced(text, "\n", "\r\n"); }},
-      {"CR", [](Text text) { return replaced(text, "\n", "\r"); }},
-      {"Notepad's Unicode", [](Text text) { return widened(replaced(text, "\n", "\r\n"), 2, false); }},
-      {"tabs", [](Text text) { return replaced(text, " ", "\t"); }},
-      {"indented", [](Text text) { return "  " + replaced(text, "\n", " \n  "); }},
-      {"blank lines", [](Text text) { return "\n" + replaced(text, "\n", "\n\n"); }},
-      {"no last line end", [](Text text) { return text.substr(0, text.size() - 1); }},
-      {"DOS end of file", [](Text text) { return text + '\x1a'; }, ".gltf"},
-      {"capitals", upper_case, ".gltf .scad"},
-      {"exponents", [](Text text) { return replaced(replaced(text, "1.5", "15E-1"), "0.75", "7.5e-01"); }},
-      {"no leading zero", [](Text text) { return replaced(rewritten(text, R"(\b0\.)", "."), "1.5", ".15e1"); }, ".gltf"},
-      {"plus signs", [](Text text) { return replaced(text, "1.5", "+1.5"); }, ".gltf"},
-      {"decimal comma", [](Text text) { return rewritten(text, R"((\d)\.(\d))", "$1,$2"); }, ".gltf .csg .scad"},
-      {"spaces in values", [](Text text) { return rewritten(text, "=\"([^\"]*)\"", " = \" $1 \""); }, ".gltf .csg .scad .pbrt .obj .ply .stl"},
-      {"degree signs", [](Text text) { return replaced(text, "deg", "°"); }, ".gltf .csg .scad .pbrt .obj .ply .stl"}};
+  return {{"byte order mark", [](Text text) { return "\xef\xbb\xbf" + text; }},
+          {"UTF-16", [](Text text) { return widened(text, 2, false); }},
+          {"big-endian UTF-16", [](Text text) { return widened(text, 2, true); }},
+          {"UTF-32", [](Text text) { return widened(text, 4, false); }},
+          {"Latin-1", latin_1},
+          {"CRLF", [](Text text) { return replaced(text, "\n", "\r\n"); }},
+          {"CR", [](Text text) { return replaced(text, "\n", "\r"); }},
+          {"Notepad's Unicode",
+           [](Text text) { return widened(replaced(text, "\n", "\r\n"), 2, false); }},
+          {"tabs", [](Text text) { return replaced(text, " ", "\t"); }},
+          {"indented", [](Text text) { return "  " + replaced(text, "\n", " \n  "); }},
+          {"blank lines", [](Text text) { return "\n" + replaced(text, "\n", "\n\n"); }},
+          {"no last line end", [](Text text) { return text.substr(0, text.size() - 1); }},
+          {"DOS end of file", [](Text text) { return text + '\x1a'; }, ".gltf"},
+          {"capitals", upper_case, ".gltf .scad"},
+          {"exponents",
+           [](Text text) { return replaced(replaced(text, "1.5", "15E-1"), "0.75", "7.5e-01"); }},
+          {"no leading zero",
+           [](Text text) { return replaced(rewritten(text, R"(\b0\.)", "."), "1.5", ".15e1"); },
+           ".gltf"},
+          {"plus signs", [](Text text) { return replaced(text, "1.5", "+1.5"); }, ".gltf"},
+          {"decimal comma", [](Text text) { return rewritten(text, R"((\d)\.(\d))", "$1,$2"); },
+           ".gltf .csg .scad"},
+          {"spaces in values",
+           [](Text text) { return rewritten(text, "=\"([^\"]*)\"", " = \" $1 \""); },
+           ".gltf .csg .scad .pbrt .obj .ply .stl"},
+          {"degree signs", [](Text text) { return replaced(text, "deg", "°"); },
+           ".gltf .csg .scad .pbrt .obj .ply .stl"}};
 }
 
 Image small_picture(const fs::path& file) {
@@ -92,7 +99,9 @@ void expect_all_spellings_alike(Text name, Text text) {
 
 class Spellings : public testing::TestWithParam<const char*> {};
 
-TEST_P(Spellings, GiveTheCleanFilesPicture) { expect_all_spellings_alike(GetParam(), sample(GetParam())); }
+TEST_P(Spellings, GiveTheCleanFilesPicture) {
+  expect_all_spellings_alike(GetParam(), sample(GetParam()));
+}
 
 INSTANTIATE_TEST_SUITE_P(Input, Spellings,
                          testing::Values("ball.scn", "ball.pbrt", "bracket.csg", "tetrahedron.obj",
@@ -124,8 +133,9 @@ TEST(Input, BinaryPlyMayStartWithAnyByte) {
 }
 
 TEST(Input, DegenerateFacesAndNormalsAreDropped) {
-  const std::string obj = "v 0 0 0\nv 1 0 0 1\nv 0 1 0\nvn nan -1.#IND00 nan\nvt nan nan\n"
-                          "f 1 1 2\nf 1 2\nl 1 2\nf 1/1/1 2/1/1 \\\n 3/1/1 # the real one\n";
+  const std::string obj =
+      "v 0 0 0\nv 1 0 0 1\nv 0 1 0\nvn nan -1.#IND00 nan\nvt nan nan\n"
+      "f 1 1 2\nf 1 2\nl 1 2\nf 1/1/1 2/1/1 \\\n 3/1/1 # the real one\n";
   const scene::Mesh mesh = read_mesh(write_text("degenerate.obj", obj), 0);
   ASSERT_EQ(mesh.triangles.size(), 1);
   EXPECT_EQ(mesh.normals.at(0), (Vec3f{0, 0, 1}));
@@ -137,26 +147,35 @@ TEST(Input, ReferencesWrittenOnOtherMachinesAreFound) {
   write_bytes_image("far/beside.png", 1, 1, 3, {0, 255, 0});
   const std::string square = "v -1 -1 0\nv 1 -1 0\nv 0 1 0\nvt 0 0\nusemtl a\nf 1/1 2/1 3/1\n";
   write_text("far/a.obj", "mtllib C:\\Users\\Me\\A.MTL\n" + square);
-  for (const std::string name : {"Été 1/é.png", "Été 1\\é.png", ".\\été 1\\É.PNG", "\xc9t\xe9 1/\xe9.png",
-                                 "C:\\Users\\Me\\Beside.png", "/home/me/beside.png"}) {
+  for (const std::string name :
+       {"Été 1/é.png", "Été 1\\é.png", ".\\été 1\\É.PNG", "\xc9t\xe9 1/\xe9.png",
+        "C:\\Users\\Me\\Beside.png", "/home/me/beside.png"}) {
     write_text("far/a.mtl", "newmtl a\nmap_Kd " + name + "\n");
-    const std::string scn = tag("Scene", "", tag("Plane", "", matte(white, "<Texture file=' " + name + " '/>")));
-    const std::string pbrt = R"(WorldBegin Texture "a" "spectrum" "imagemap" "string filename" ")" + name +
+    const std::string scn =
+        tag("Scene", "", tag("Plane", "", matte(white, "<Texture file=' " + name + " '/>")));
+    const std::string pbrt = R"(WorldBegin Texture "a" "spectrum" "imagemap" "string filename" ")" +
+                             name +
                              R"(" Material "diffuse" "texture reflectance" "a" Shape "disk")";
-    for (const fs::path& file : {write_text("far/a.scn", scn), write_text("far/a.pbrt", pbrt), scratch("far/a.obj")}) {
+    for (const fs::path& file :
+         {write_text("far/a.scn", scn), write_text("far/a.pbrt", pbrt), scratch("far/a.obj")}) {
       ASSERT_EQ(load_file(file).textures.size(), 1) << name << " in " << file;
-      EXPECT_EQ(load_file(file).textures.begin()->bitmap->bytes, (std::vector<uint8_t>{0, 255, 0, 255}));
+      EXPECT_EQ(load_file(file).textures.begin()->bitmap->bytes,
+                (std::vector<uint8_t>{0, 255, 0, 255}));
     }
   }
 }
 
 TEST_F(Cli, OptionsAreTakenAsPeopleTypeThem) {
-  ASSERT_EQ(run("lancer render ball.scn -o a.exr --size 8x6 --fov 22.5 --eye 1,-5,0 --section y=0.25 --shading depth").code, 0);
+  ASSERT_EQ(run("lancer render ball.scn -o a.exr --size 8x6 --fov 22.5 --eye 1,-5,0 --section "
+                "y=0.25 --shading depth")
+                .code,
+            0);
   for (const char* options :
        {"--size 8X6 --fov 22,5 --eye '1, -5, 0' --section Y=0,25 --shading DEPTH",
         "--size '8 × 6' --fov 22.5° --eye=+1,-5,.0 --section 'y = .25' --shading ' depth'",
         "--size=8x6 --fov 22.5DEG --eye 1,-5e0,0 --section 0,1,0=0.25 --shading=Depth"}) {
-    const Outcome outcome = run(fmt::format("LC_ALL=fr_FR.UTF-8 lancer render ball.scn -o b.EXR {}", options));
+    const Outcome outcome =
+        run(fmt::format("LC_ALL=fr_FR.UTF-8 lancer render ball.scn -o b.EXR {}", options));
     ASSERT_EQ(outcome.code, 0) << outcome.errors;
     EXPECT_EQ(differing(image("a.exr"), image("b.EXR"), 0), 0) << options;
   }

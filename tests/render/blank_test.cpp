@@ -25,14 +25,17 @@ class Blank : public testing::TestWithParam<scene::Mode> {
 TEST_P(Blank, AnEmptyPictureSaysWhy) {
   EXPECT_TRUE(mentions(cause(""), "the scene has no shape"));
   EXPECT_TRUE(mentions(cause(subtract(sphere(1, {}) + sphere(2, {}))), "the picture is empty"));
-  EXPECT_TRUE(mentions(cause(sphere(1, {0, -9, 0}) + "<BackgroundColor red='1'/>"), "behind the camera"));
+  EXPECT_TRUE(
+      mentions(cause(sphere(1, {0, -9, 0}) + "<BackgroundColor red='1'/>"), "behind the camera"));
   EXPECT_TRUE(mentions(cause(sphere(1, {50, 0, 0})), "nothing is in view"));
 }
 
 TEST_P(Blank, ABlackPictureSaysWhy) {
   const std::string ball = sphere(1, {});
   const std::string light = lamp({0, -20, 0});
-  for (const std::string& solid : {sphere(9, {}), subtract(box(splat(19), {}) + sphere(1, {9, 9, 9})), cube_mesh(at({0, -5, 0}))})
+  for (const std::string& solid :
+       {sphere(9, {}), subtract(box(splat(19), {}) + sphere(1, {9, 9, 9})),
+        cube_mesh(at({0, -5, 0}))})
     EXPECT_TRUE(mentions(cause(solid + light), "the camera is inside a solid"));
   EXPECT_TRUE(mentions(cause(ball + lamp({})), "no light reaches"));
   EXPECT_TRUE(mentions(cause(ball, {.no_studio = true}), "has no light"));
@@ -51,9 +54,11 @@ INSTANTIATE_TEST_SUITE_P(Modes, Blank, testing::Values(scene::Mode::classic, sce
 
 TEST_F(Cli, AModelThatIsOutOfViewIsWrittenWithAWarning) {
   write_text("cli/cube.obj", cube_obj());
-  const Outcome outcome = run("lancer render cube.obj --mode classic --size 8x8 --eye 3,1,0 --target 9,0,0");
+  const Outcome outcome =
+      run("lancer render cube.obj --mode classic --size 8x8 --eye 3,1,0 --target 9,0,0");
   EXPECT_EQ(outcome.code, 0);
-  EXPECT_TRUE(mentions(outcome.errors, "lancer: warning: the picture is empty: nothing is in view"));
+  EXPECT_TRUE(
+      mentions(outcome.errors, "lancer: warning: the picture is empty: nothing is in view"));
 }
 
 }  // namespace

@@ -62,8 +62,8 @@ std::string file_png(uint32_t width, uint32_t height, char depth, char color_typ
   const std::string stored = "\x78\1\1" + bytes_of(size) + bytes_of(static_cast<uint16_t>(~size)) +
                              rows + big_endian((high % 65521) << 16U | low % 65521);
   return "\x89PNG\r\n\x1a\n" +
-         png_chunk("IHDR",
-                   big_endian(width) + big_endian(height) + std::string{depth, color_type, 0, 0, 0}) +
+         png_chunk("IHDR", big_endian(width) + big_endian(height) +
+                               std::string{depth, color_type, 0, 0, 0}) +
          chunks + png_chunk("IDAT", stored) + png_chunk("IEND", "");
 }
 

@@ -31,8 +31,10 @@ std::string_view json_in(std::string_view bytes) {
   uint32_t length = 0;
   if (bytes.size() >= json_at) std::memcpy(&length, &bytes[json_length_at], sizeof length);
   uint32_t whole_length = 0;
-  if (bytes.size() >= json_at) std::memcpy(&whole_length, &bytes[whole_length_at], sizeof whole_length);
-  if (bytes.size() < std::max<size_t>(json_at + length, whole_length)) throw Error("it is cut short");
+  if (bytes.size() >= json_at)
+    std::memcpy(&whole_length, &bytes[whole_length_at], sizeof whole_length);
+  if (bytes.size() < std::max<size_t>(json_at + length, whole_length))
+    throw Error("it is cut short");
   return bytes.substr(json_at, length);
 }
 
@@ -91,8 +93,8 @@ File::File(const std::filesystem::path& path, Diagnostics& diagnostics)
     throw Error(fmt::format("it is glTF {}; convert it to 2.0", version));
   check_extensions();
   check_nodes();
-  decoded_ =
-      std::make_unique<AssimpFile>(path, with_json(std::move(bytes), labelled(json_).dump()), diagnostics);
+  decoded_ = std::make_unique<AssimpFile>(path, with_json(std::move(bytes), labelled(json_).dump()),
+                                          diagnostics);
 }
 
 void File::check_extensions() const {
@@ -112,7 +114,8 @@ void File::check_nodes() const {
   const Json* nodes = child(json_, "nodes");
   if (nodes == nullptr) return;
   std::vector<std::vector<uint32_t>> children;
-  for (const Json& node : *nodes) children.push_back(node.value("children", std::vector<uint32_t>{}));
+  for (const Json& node : *nodes)
+    children.push_back(node.value("children", std::vector<uint32_t>{}));
   if (const auto fault = find_hierarchy_fault(children))
     fail(place_of("children"), fmt::format("node {} {}", fault->node, fault->complaint));
 }
@@ -127,11 +130,13 @@ void File::require_all_faces(const aiMesh& part) const {
   if (const size_t dash = name.find('-'); dash != std::string_view::npos)
     std::from_chars(&name[dash] + 1, std::to_address(name.end()), index);
   const Json& primitive = mesh->at("primitives").at(index);
-  if (!primitive.contains("indices") || primitive.value("mode", triangle_list) != triangle_list) return;
+  if (!primitive.contains("indices") || primitive.value("mode", triangle_list) != triangle_list)
+    return;
   const size_t accessor = primitive["indices"];
   if (part.mNumFaces < json_.at("accessors").at(accessor).at("count").get<size_t>() / 3) {
-    fail(place_of("indices"), fmt::format("an index in accessor {} is past the {} of its mesh",
-                                          accessor, counted(part.mNumVertices, "vertex", "vertices")));
+    fail(place_of("indices"),
+         fmt::format("an index in accessor {} is past the {} of its mesh", accessor,
+                     counted(part.mNumVertices, "vertex", "vertices")));
   }
 }
 

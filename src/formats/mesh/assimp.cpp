@@ -24,7 +24,11 @@ class NotingFiles : public Assimp::IOSystem {
  public:
   NotingFiles(fs::path main, std::optional<std::string> content, std::vector<fs::path>& found,
               std::vector<std::string>& missing, Diagnostics& diagnostics)
-      : main_(std::move(main)), content_(std::move(content)), found_(found), missing_(missing), diagnostics_(diagnostics) {}
+      : main_(std::move(main)),
+        content_(std::move(content)),
+        found_(found),
+        missing_(missing),
+        diagnostics_(diagnostics) {}
 
   /// Once Assimp has read it.
   void free_content() { content_.reset(); }
@@ -93,9 +97,11 @@ void append_colors(const aiMesh& part, size_t first, scene::Mesh& mesh) {
 
 }  // namespace
 
-AssimpFile::AssimpFile(const fs::path& path, std::optional<std::string> content, Diagnostics& diagnostics) {
+AssimpFile::AssimpFile(const fs::path& path, std::optional<std::string> content,
+                       Diagnostics& diagnostics) {
   const fs::path whole = fs::absolute(path);
-  auto* files = new NotingFiles(whole, std::move(content), side_files_, missing_files_, diagnostics);
+  auto* files =
+      new NotingFiles(whole, std::move(content), side_files_, missing_files_, diagnostics);
   importer_.SetIOHandler(files);
   importer_.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
   // Validation finds indices out of range, which some of Assimp's readers pass on.
@@ -110,7 +116,8 @@ AssimpFile::AssimpFile(const fs::path& path, std::optional<std::string> content,
   }
   if (scene_ != nullptr) return;
   const std::string cause = importer_.GetErrorString();
-  throw Error(cause == std::bad_alloc().what() ? "there is not enough memory" : cause.substr(0, 200));
+  throw Error(cause == std::bad_alloc().what() ? "there is not enough memory"
+                                               : cause.substr(0, 200));
 }
 
 void append_part(const aiMesh& part, const Affine& frame, bool with_normals, scene::Mesh& mesh) {
@@ -118,7 +125,8 @@ void append_part(const aiMesh& part, const Affine& frame, bool with_normals, sce
   for (const aiVector3D& vertex : std::span(part.mVertices, part.mNumVertices)) {
     const Vec3 position = frame.point(to_vec3(vertex));
     if (!is_finite(position) || max_magnitude(position) > limits::magnitude) {
-      throw Error(fmt::format("vertex {} is infinite, huge or not a number", mesh.positions.size() - first));
+      throw Error(fmt::format("vertex {} is infinite, huge or not a number",
+                              mesh.positions.size() - first));
     }
     mesh.positions.push_back(position);
   }
@@ -143,7 +151,7 @@ Bitmap decode_embedded(const aiTexture& image) {
   // Assimp gives the size of an image that is still encoded as a width with no height.
   const size_t size = image.mHeight == 0 ? image.mWidth : 0;
   return as_texture(decode_bitmap({reinterpret_cast<const std::byte*>(image.pcData), size},
-                       std::string("embedded.") + image.achFormatHint));
+                                  std::string("embedded.") + image.achFormatHint));
 }
 
 }  // namespace lancer

@@ -19,7 +19,8 @@ namespace lancer {
 class AssimpFile {
  public:
   /// Reads `content` in place of the file if it is given. Throws `Error` with Assimp's reason.
-  AssimpFile(const std::filesystem::path& path, std::optional<std::string> content, Diagnostics& diagnostics);
+  AssimpFile(const std::filesystem::path& path, std::optional<std::string> content,
+             Diagnostics& diagnostics);
 
   const aiScene& operator*() const { return *scene_; }
   const aiScene* operator->() const { return scene_; }

@@ -86,7 +86,8 @@ std::optional<std::string> checked_3mf(const std::filesystem::path& path, Diagno
        state = unzGoToNextFile(archive.get())) {
     unz_file_info64 entry{};
     std::array<char, 1024> name{};
-    unzGetCurrentFileInfo64(archive.get(), &entry, name.data(), name.size() - 1, nullptr, 0, nullptr, 0);
+    unzGetCurrentFileInfo64(archive.get(), &entry, name.data(), name.size() - 1, nullptr, 0,
+                            nullptr, 0);
     unpacked += std::min<uint64_t>(entry.uncompressed_size, limits::scene_file_bytes + 1);
     if (unpacked > limits::scene_file_bytes)
       throw Error(fmt::format("it unpacks to more than {} bytes", limits::scene_file_bytes));

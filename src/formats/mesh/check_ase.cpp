@@ -7,14 +7,16 @@
 
 namespace lancer {
 
-std::optional<std::string> checked_ase(const std::filesystem::path& path, Diagnostics& diagnostics) {
+std::optional<std::string> checked_ase(const std::filesystem::path& path,
+                                       Diagnostics& diagnostics) {
   Source source = read_text_file(path);
   Lines lines(source, diagnostics);
   double promised = 0;
   int64_t depth = 0;
   while (lines.next_line()) {
     const std::string_view keyword = lines.keyword();
-    if (keyword.starts_with("*mesh_num") || keyword == "*material_count" || keyword == "*numsubmtls") {
+    if (keyword.starts_with("*mesh_num") || keyword == "*material_count" ||
+        keyword == "*numsubmtls") {
       const std::string_view count = lines.word();
       const double value = lines.number(count).value_or(0);
       promised += value;

@@ -37,7 +37,8 @@ class ObjCheck {
     }
     if (highest_index_ > vertices_) report_index(highest_corner_);
     std::string plain = lines_.finish();
-    if (faces_ == 0) throw Error("it holds no face; it may be cut short, or not be a Wavefront OBJ");
+    if (faces_ == 0)
+      throw Error("it holds no face; it may be cut short, or not be a Wavefront OBJ");
     return plain;
   }
 
@@ -115,9 +116,10 @@ class ObjCheck {
   }
 
   void report_index(std::string_view corner) const {
-    lines_.error(corner, fmt::format("there is no vertex '{:.40}': the file has {}, numbered from 1",
-                                     corner.substr(0, corner.find('/')),
-                                     counted(vertices_, "vertex", "vertices")));
+    lines_.error(
+        corner,
+        fmt::format("there is no vertex '{:.40}': the file has {}, numbered from 1",
+                    corner.substr(0, corner.find('/')), counted(vertices_, "vertex", "vertices")));
   }
 
   Lines lines_;
@@ -128,11 +130,13 @@ class ObjCheck {
 
 }  // namespace
 
-std::optional<std::string> checked_obj(const std::filesystem::path& path, Diagnostics& diagnostics) {
+std::optional<std::string> checked_obj(const std::filesystem::path& path,
+                                       Diagnostics& diagnostics) {
   return ObjCheck(read_text_file(path), diagnostics).run();
 }
 
-std::optional<std::string> checked_mtl(const std::filesystem::path& path, Diagnostics& diagnostics) {
+std::optional<std::string> checked_mtl(const std::filesystem::path& path,
+                                       Diagnostics& diagnostics) {
   constexpr auto numeric =
       std::to_array<std::string_view>({"kd", "ks", "ke", "ns", "ni", "d", "tr", "pr", "pm"});
   const Source source = read_text_file(path);

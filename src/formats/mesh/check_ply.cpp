@@ -52,7 +52,8 @@ class PlyCheck {
     }
     lines_.rest();
     const size_t line_end = text_.substr(lines_.position()).starts_with("\r\n") ? 2 : 1;
-    const std::string_view body = text_.substr(std::min(lines_.position() + line_end, text_.size()));
+    const std::string_view body =
+        text_.substr(std::min(lines_.position() + line_end, text_.size()));
     unread_ = body;
     for (const Element& element : elements_) check_binary(element);
     return lines_.finish().append(body);
@@ -84,7 +85,8 @@ class PlyCheck {
     }
     if (format_.empty()) lines_.fail(text_, "the header does not give the file's format");
     const auto has_faces = [](const Element& element) {
-      return element.count > 0 && std::ranges::any_of(element.properties, &Property::names_vertices);
+      return element.count > 0 &&
+             std::ranges::any_of(element.properties, &Property::names_vertices);
     };
     if (vertices_ == 0 || std::ranges::none_of(elements_, has_faces))
       throw Error("it holds no face; a cloud of points has no surface to render");
@@ -198,7 +200,8 @@ class PlyCheck {
   uint64_t whole_number(std::string_view bytes) const {
     uint64_t value = 0;
     for (size_t i = 0; i < bytes.size(); ++i)
-      value = 256 * value + static_cast<unsigned char>(bytes[is_big_endian_ ? i : bytes.size() - 1 - i]);
+      value = 256 * value +
+              static_cast<unsigned char>(bytes[is_big_endian_ ? i : bytes.size() - 1 - i]);
     return value;
   }
 
@@ -214,7 +217,8 @@ class PlyCheck {
       for (const auto& [type, count_type, names_vertices, is_coordinate] : element.properties) {
         std::string_view values =
             take(*type, count_type == nullptr ? 1 : whole_number(take(*count_type, 1)));
-        for (; names_vertices && type->is_whole && !values.empty(); values.remove_prefix(type->bytes)) {
+        for (; names_vertices && type->is_whole && !values.empty();
+             values.remove_prefix(type->bytes)) {
           const auto index = static_cast<double>(whole_number(values.substr(0, type->bytes)));
           if (!is_vertex(element, index))
             throw Error(fmt::format("in face {}, {}", i, no_vertex(index)));
@@ -233,7 +237,8 @@ class PlyCheck {
 
 }  // namespace
 
-std::optional<std::string> checked_ply(const std::filesystem::path& path, Diagnostics& diagnostics) {
+std::optional<std::string> checked_ply(const std::filesystem::path& path,
+                                       Diagnostics& diagnostics) {
   return PlyCheck(read_text_file(path), diagnostics).run();
 }
 

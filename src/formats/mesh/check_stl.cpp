@@ -56,7 +56,8 @@ std::string plain_text(const Source& source, Diagnostics& diagnostics) {
       is_whole = equal_ignoring_case(word, "endfacet");
       if (is_whole && std::exchange(corners, 0) != 3)
         lines.error(word, "this facet does not have three vertices");
-      if (equal_ignoring_case(word, "solid") || equal_ignoring_case(word.substr(0, 8), "endsolid") || equal_ignoring_case(word, "end")) {
+      if (equal_ignoring_case(word, "solid") ||
+          equal_ignoring_case(word.substr(0, 8), "endsolid") || equal_ignoring_case(word, "end")) {
         is_whole = corners == 0;
         lines.rest();
       } else if (equal_ignoring_case(word, "vertex")) {
@@ -81,9 +82,11 @@ std::string plain_text(const Source& source, Diagnostics& diagnostics) {
 
 }  // namespace
 
-std::optional<std::string> checked_stl(const std::filesystem::path& path, Diagnostics& diagnostics) {
+std::optional<std::string> checked_stl(const std::filesystem::path& path,
+                                       Diagnostics& diagnostics) {
   std::string start(2 * facets_at, '\0');
-  start.resize(std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start)).gcount());
+  start.resize(
+      std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start)).gcount());
   const uint64_t promised = promised_facets(start);
   if (promised > 0 && file_size(path) == facets_at + facet_bytes * promised) return std::nullopt;
   return is_text(start) ? plain_text(read_text_file(path), diagnostics)

@@ -31,12 +31,13 @@ struct MeshFormat {
 };
 
 constexpr Vec3 y_up{0, 1, 0}, z_up{0, 0, 1};
-constexpr std::array<MeshFormat, 6> mesh_formats{{{".obj", checked_obj, y_up, true, false, Coloring::linear},
-                                                  {".ply", checked_ply, y_up, true},
-                                                  {".stl", checked_stl, z_up},
-                                                  {".3mf", checked_3mf, z_up, false, false, Coloring::srgb},
-                                                  {".3ds", nullptr, z_up, false, true, Coloring::srgb},
-                                                  {".ase", checked_ase, z_up, false, true, Coloring::srgb}}};
+constexpr std::array<MeshFormat, 6> mesh_formats{
+    {{".obj", checked_obj, y_up, true, false, Coloring::linear},
+     {".ply", checked_ply, y_up, true},
+     {".stl", checked_stl, z_up},
+     {".3mf", checked_3mf, z_up, false, false, Coloring::srgb},
+     {".3ds", nullptr, z_up, false, true, Coloring::srgb},
+     {".ase", checked_ase, z_up, false, true, Coloring::srgb}}};
 
 const MeshFormat* find_format(const fs::path& path) {
   const auto* format = std::ranges::find(mesh_formats, lower_case(path.extension().string()),
@@ -52,7 +53,9 @@ auto with_file(const fs::path& path, Diagnostics& diagnostics, Read read) {
     const MeshFormat* format = find_format(path);
     if (format == nullptr) throw Error("its name must end in .obj, .ply, .stl, .3mf, .3ds or .ase");
     if (fs::file_size(path) == 0) throw Error("it is empty");
-    const AssimpFile file(path, format->check == nullptr ? std::nullopt : format->check(path, diagnostics), diagnostics);
+    const AssimpFile file(
+        path, format->check == nullptr ? std::nullopt : format->check(path, diagnostics),
+        diagnostics);
     return read(*format, file);
   } catch (const Error& cause) {
     throw Error(fmt::format("cannot read the mesh {}: {}", path.string(), cause.what()));
@@ -146,7 +149,8 @@ scene::Mesh read_raw_mesh(const fs::path& path, std::vector<fs::path>* files) {
   } catch (const Error&) {
     if (diagnostics.all().empty()) throw;
     const Diagnostic& first = diagnostics.all().front();
-    throw Error(fmt::format("{}:{}:{}: {}", first.path.string(), first.line, first.column, first.message));
+    throw Error(
+        fmt::format("{}:{}:{}: {}", first.path.string(), first.line, first.column, first.message));
   }
 }
 

@@ -10,7 +10,8 @@ bool is_mesh_file(const std::filesystem::path& path);
 /// All the faces of a mesh file, in the file's own coordinates, with v = 0 at an image's top.
 /// Throws `Error` if it cannot be read or holds no face.
 /// The other files that it names are added to `files`.
-scene::Mesh read_raw_mesh(const std::filesystem::path& path, std::vector<std::filesystem::path>* files = nullptr);
+scene::Mesh read_raw_mesh(const std::filesystem::path& path,
+                          std::vector<std::filesystem::path>* files = nullptr);
 
 /// The same, ready to render.
 inline scene::Mesh read_mesh(const std::filesystem::path& path, double crease_angle) {

@@ -85,7 +85,11 @@ void warn_of_impossible_size(const Node& node, Warnings& warnings) {
   for (const std::string_view name : {"size", "r", "r1", "r2", "h"}) {
     const Vec3 size = node.vector(name, splat(1));
     if (is_finite(size) && min_component(size) >= 0) continue;
-    warnings.add(node.source, fmt::format("'{}' is negative, infinite or not a number, so this {} is left out, as in OpenSCAD", name, node.name));
+    warnings.add(
+        node.source,
+        fmt::format(
+            "'{}' is negative, infinite or not a number, so this {} is left out, as in OpenSCAD",
+            name, node.name));
   }
 }
 

@@ -39,7 +39,8 @@ std::span<const Value> Value::items() const {
 
 const Value& Node::operator[](std::string_view argument) const {
   static const Value undefined;
-  const auto found = std::ranges::find_if(arguments, [&](const Argument& given) { return equal_ignoring_case(given.name, argument); });
+  const auto found = std::ranges::find_if(
+      arguments, [&](const Argument& given) { return equal_ignoring_case(given.name, argument); });
   return found == arguments.end() ? undefined : found->value;
 }
 

@@ -137,7 +137,8 @@ CsgExport export_csg(const fs::path& design, const LoadOptions& options, Diagnos
   const bool is_copied = source.text != bytes;
   if (is_copied) {
     command.input = work.path() / "design.scad";
-    write_whole_file(command.input, {reinterpret_cast<const unsigned char*>(source.text.data()), source.text.size()});
+    write_whole_file(command.input, {reinterpret_cast<const unsigned char*>(source.text.data()),
+                                     source.text.size()});
   }
   command.arguments.insert(command.arguments.end(),
                            {"-o", output, "-d", rule, is_copied ? "-" : fs::absolute(design)});

@@ -53,8 +53,9 @@ LoadedScene read_design(const fs::path& path, Diagnostics& diagnostics,
     source = {path.string() + " (as .csg)", std::move(exported.text)};
     std::error_code ignored;
     std::ranges::copy_if(
-        exported.files, std::back_inserter(scene.files),
-        [&](const fs::path& file) { return fs::is_regular_file(file, ignored) && !fs::equivalent(file, path, ignored); });
+        exported.files, std::back_inserter(scene.files), [&](const fs::path& file) {
+          return fs::is_regular_file(file, ignored) && !fs::equivalent(file, path, ignored);
+        });
   } else {
     source = read_text_file(path);
     if (!options.definitions.empty())

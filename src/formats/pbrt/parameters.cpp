@@ -31,7 +31,8 @@ void Parameters::read_values(Parameter& parameter) {
       if (parameter.type == "integer" && value.text.find(',') != std::string_view::npos)
         tokens_.fail(value, "a whole number has no comma; put spaces between numbers");
       parameter.numbers.push_back(value.number);
-    } else if (value.kind == Kind::text || equal_ignoring_case(value.text, "true") || equal_ignoring_case(value.text, "false")) {
+    } else if (value.kind == Kind::text || equal_ignoring_case(value.text, "true") ||
+               equal_ignoring_case(value.text, "false")) {
       parameter.texts.push_back(value);
     } else {
       tokens_.fail(
@@ -42,7 +43,8 @@ void Parameters::read_values(Parameter& parameter) {
   };
   // What is not a value is left to be read as the next statement.
   if (tokens_.peek().kind == Kind::open_bracket) {
-    for (tokens_.take(); tokens_.peek().kind != Kind::close_bracket; tokens_.take()) add(tokens_.peek());
+    for (tokens_.take(); tokens_.peek().kind != Kind::close_bracket; tokens_.take())
+      add(tokens_.peek());
   } else {
     add(tokens_.peek());
   }
@@ -107,7 +109,8 @@ std::optional<Token> Parameters::word(std::string_view name) {
 
 std::optional<bool> Parameters::flag(std::string_view name) {
   const std::optional<Token> truth = word(name);
-  if (truth && truth->text != "true" && truth->text != "false") reject(*find(name), "true or false");
+  if (truth && truth->text != "true" && truth->text != "false")
+    reject(*find(name), "true or false");
   return truth ? std::optional(truth->text == "true") : std::nullopt;
 }
 

@@ -65,7 +65,9 @@ class SceneReader {
     if (!has_world_)
       tokens_.error(tokens_.peek(), "there is no WorldBegin, so this is not a whole pbrt scene");
     if (!saved_.empty() && !has_ended_)
-      tokens_.error(tokens_.peek(), "the file ends before an AttributeBegin or an ObjectBegin is ended; it may be cut short");
+      tokens_.error(
+          tokens_.peek(),
+          "the file ends before an AttributeBegin or an ObjectBegin is ended; it may be cut short");
     for (const auto& [name, object] : objects_) {
       if (!object.is_defined) tokens_.error(object.first_mention, "no ObjectBegin has this name");
     }
@@ -95,7 +97,9 @@ class SceneReader {
     }
   }
 
-  Parameters read_parameters() { return {tokens_, tokens_.in_lower_case(tokens_.take_text("a type"))}; }
+  Parameters read_parameters() {
+    return {tokens_, tokens_.in_lower_case(tokens_.take_text("a type"))};
+  }
 
   bool read_structure(const Token& statement) {
     const std::string_view name = statement.text;
@@ -274,7 +278,8 @@ class SceneReader {
   void place(scene::Object object, const Token& at) {
     require_invertible(at);
     if (description_.objects.size() >= limits::placed_objects)
-      tokens_.give_up(at, fmt::format("a scene may hold at most {} objects", limits::placed_objects));
+      tokens_.give_up(at,
+                      fmt::format("a scene may hold at most {} objects", limits::placed_objects));
     object.parent_from_object = state_.transform * object.parent_from_object;
     object.source = tokens_.main_offset();
     description_.add(std::move(object), state_.group);

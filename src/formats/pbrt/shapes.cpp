@@ -134,7 +134,8 @@ Id<scene::Mesh> Shapes::ply_mesh(Parameters& parameters, bool reversed) {
     scene::Mesh mesh = read_raw_mesh(path);
     for (Vec2f& uv : mesh.uvs)
       uv.y = 1 - uv.y;  // Here it is the texture map that is turned upright.
-    return ply_meshes_[{path, reversed}] = description_.meshes.add(oriented(std::move(mesh), reversed, 0));
+    return ply_meshes_[{path, reversed}] =
+               description_.meshes.add(oriented(std::move(mesh), reversed, 0));
   } catch (const Error& failure) {
     tokens.fail(*name, failure.what());
   }

@@ -90,7 +90,9 @@ Rgb color_of_black_body(double kelvin, bool peak_is_one) {
 }
 
 std::optional<Rgb> named_spectrum(std::string_view name) {
-  const auto* found = std::ranges::find_if(named_spectra, [&](const NamedSpectrum& known) { return equal_ignoring_case(known.name, name); });
+  const auto* found = std::ranges::find_if(named_spectra, [&](const NamedSpectrum& known) {
+    return equal_ignoring_case(known.name, name);
+  });
   return found == named_spectra.end() ? std::nullopt : std::optional(found->color);
 }
 

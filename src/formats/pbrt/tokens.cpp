@@ -14,7 +14,46 @@
 namespace lancer::pbrt {
 namespace {
 
-constexpr auto statements = std::to_array<std::string_view>({"Accelerator", "ActiveTransform", "AreaLightSource", "AttributeBegin", "AttributeEnd", "Camera", "ColorSpace", "ConcatTransform", "CoordinateSystem", "CoordSysTransform", "Film", "Identity", "Import", "Include", "Integrator", "LightSource", "LookAt", "MakeNamedMaterial", "MakeNamedMedium", "Material", "MediumInterface", "NamedMaterial", "ObjectBegin", "ObjectEnd", "ObjectInstance", "Option", "PixelFilter", "ReverseOrientation", "Rotate", "Sampler", "Scale", "Shape", "Texture", "Transform", "TransformBegin", "TransformEnd", "TransformTimes", "Translate", "WorldBegin", "WorldEnd"});
+constexpr auto statements = std::to_array<std::string_view>({"Accelerator",
+                                                             "ActiveTransform",
+                                                             "AreaLightSource",
+                                                             "AttributeBegin",
+                                                             "AttributeEnd",
+                                                             "Camera",
+                                                             "ColorSpace",
+                                                             "ConcatTransform",
+                                                             "CoordinateSystem",
+                                                             "CoordSysTransform",
+                                                             "Film",
+                                                             "Identity",
+                                                             "Import",
+                                                             "Include",
+                                                             "Integrator",
+                                                             "LightSource",
+                                                             "LookAt",
+                                                             "MakeNamedMaterial",
+                                                             "MakeNamedMedium",
+                                                             "Material",
+                                                             "MediumInterface",
+                                                             "NamedMaterial",
+                                                             "ObjectBegin",
+                                                             "ObjectEnd",
+                                                             "ObjectInstance",
+                                                             "Option",
+                                                             "PixelFilter",
+                                                             "ReverseOrientation",
+                                                             "Rotate",
+                                                             "Sampler",
+                                                             "Scale",
+                                                             "Shape",
+                                                             "Texture",
+                                                             "Transform",
+                                                             "TransformBegin",
+                                                             "TransformEnd",
+                                                             "TransformTimes",
+                                                             "Translate",
+                                                             "WorldBegin",
+                                                             "WorldEnd"});
 
 /// Control characters count, such as the one that DOS ends a file with.
 constexpr bool is_space(char c) { return static_cast<unsigned char>(c) <= ' '; }
@@ -164,7 +203,8 @@ Token Tokens::scan_word(Cursor& cursor, Token token) const {
   cursor.position = end - text.data();
   token.text = {begin, end};
   const auto is = [&](std::string_view word) { return equal_ignoring_case(word, token.text); };
-  if (lower_case(*begin) >= 'a' && lower_case(*begin) <= 'z' && !is("nan") && !is("inf") && !is("infinity")) {
+  if (lower_case(*begin) >= 'a' && lower_case(*begin) <= 'z' && !is("nan") && !is("inf") &&
+      !is("infinity")) {
     token.kind = Token::Kind::word;
     if (const auto* known = std::ranges::find_if(statements, is); known != statements.end())
       token.text = *known;
@@ -173,7 +213,7 @@ Token Tokens::scan_word(Cursor& cursor, Token token) const {
   token.kind = Token::Kind::number;
   token.number = parse_number(token.text).value_or(std::nan(""));
   if (std::abs(token.number) <= limits::magnitude) return token;
-  error(token,                      fmt::format("'{:.40}' is not a number between -1e15 and 1e15", token.text));
+  error(token, fmt::format("'{:.40}' is not a number between -1e15 and 1e15", token.text));
   token.number = 1;  // So that the rest of the statement can be checked.
   return token;
 }

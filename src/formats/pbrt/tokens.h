@@ -34,7 +34,7 @@ class Tokens {
   /// With or without brackets around them.
   std::vector<double> take_numbers(size_t count, const Token& statement);
 
-  /// Takes a file's name, and goes on in that file until it ends. 
+  /// Takes a file's name, and goes on in that file until it ends.
   void include();
   /// Goes on to the next statement.
   void skip_statement();

@@ -57,7 +57,8 @@ scene::Content Assets::model(Element& element, const ModelUse& use) {
           prepare_mesh(read_raw_mesh(path, &description_.files), use.crease_angle));
     scene::Description model = read_apart(path, use);
     if (is_mesh_file(path) && model.meshes.size() == 1 && model.materials.size() == 1) {
-      description_.files.insert(description_.files.end(), model.files.begin() + 1, model.files.end());
+      description_.files.insert(description_.files.end(), model.files.begin() + 1,
+                                model.files.end());
       return description_.meshes.add(std::move(model.meshes[{0}]));
     }
     return scene::Group{.children = {graft(std::move(model), description_,

@@ -15,7 +15,8 @@ constexpr std::string_view cut_name = "lancer-cut";
 
 std::string explain(pugi::xml_parse_status status, bool at_end) {
   if (status == pugi::status_no_document_element) {
-    return "this does not start with an XML element; a Lancer scene is <Scene>...</Scene>, so this file is "
+    return "this does not start with an XML element; a Lancer scene is <Scene>...</Scene>, so this "
+           "file is "
            "empty or is another program's";
   }
   if (at_end) return "the file ends before its elements are closed; it may be cut short";
@@ -66,8 +67,9 @@ class XmlStream {
       const size_t at = window.offset_of(buffer_.data() + result.offset);
       const bool at_end = at + 1 >= end || source_.text.find('>', at) == std::string::npos;
       const bool is_foreign = position_ == 0 && !trim(source_.text).starts_with('<');
-      diagnostics_.error(source_, static_cast<SourceOffset>(is_foreign ? 0 : at),
-                         explain(is_foreign ? pugi::status_no_document_element : result.status, at_end));
+      diagnostics_.error(
+          source_, static_cast<SourceOffset>(is_foreign ? 0 : at),
+          explain(is_foreign ? pugi::status_no_document_element : result.status, at_end));
       diagnostics_.stop_on_errors(source_);
     }
     const pugi::xml_node stop = is_last ? pugi::xml_node{} : first_unfinished();

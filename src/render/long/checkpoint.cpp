@@ -57,7 +57,8 @@ CheckpointHeader header_in(const Json& note, ImageSize size) {
                           {static_cast<Tone>(tone - tone_names.begin()), note.at("gain")},
                           note.at("classic"),
                           note.at("keeps_seen")};
-  if (tone == tone_names.end() || !std::isfinite(header.view_transform.gain) || header.view_transform.gain <= 0 ||
+  if (tone == tone_names.end() || !std::isfinite(header.view_transform.gain) ||
+      header.view_transform.gain <= 0 ||
       header.samples.first > std::min(header.samples.end, header.next_sample) ||
       std::max(header.samples.end, header.next_sample) > limits::samples) {
     throw Error("its header is damaged");
@@ -81,7 +82,8 @@ void add_file(const fs::path& path, Checkpoint& checkpoint) {
         throw Error(
             fmt::format("cannot read the checkpoint {}: its counts are damaged", path.string()));
       if (std::isnan(pixel[0] + pixel[1] + pixel[2]))
-        throw Error(fmt::format("cannot read the checkpoint {}: its sums are damaged", path.string()));
+        throw Error(
+            fmt::format("cannot read the checkpoint {}: its sums are damaged", path.string()));
       checkpoint.is_tile_finished[tiles.containing({x, y})] = stored[finished_channel] > 0 ? 1 : 0;
     }
     checkpoint.film.add_row(y, values);
