@@ -90,12 +90,7 @@ def speed(rounds: int) -> Iterator[Finding]:
 def plate(rounds: int) -> Iterator[Finding]:
     yield _speed_over_export(perforated_plate(PLATE_SIDE), rounds)
     subject = f"perforated-{PLATE_SIDE**2}: Manifold's mesh"
-    command = [
-        str(ROOT / ".env/peers/bin/python"),
-        "-m",
-        "bench.openscad_manifold",
-        str(PLATE_SIDE),
-    ]
+    command = [str(ROOT / ".env/peers/bin/python"), "-m", "bench.openscad_manifold", str(PLATE_SIDE)]
     seconds = statistics.median(float(subprocess.check_output(command)) for _ in range(rounds))
     yield Finding(subject, f"{seconds:.2f} s", "none", True)
 

@@ -12,9 +12,7 @@ def write_chart(path: Path, ratios: dict[str, dict[str, float]]) -> None:
     shapes = ['<text x="10" y="20" font-size="14">How many times as fast as each peer</text>']
     y = 34
     for scene, by_peer in ratios.items():
-        shapes.append(
-            f'<text x="{LEFT - 10}" y="{y + 2 * BAR + 4}" text-anchor="end">{scene}</text>'
-        )
+        shapes.append(f'<text x="{LEFT - 10}" y="{y + 2 * BAR + 4}" text-anchor="end">{scene}</text>')
         for (peer, ratio), color in zip(by_peer.items(), COLORS, strict=True):
             width = max(1, DOUBLING * math.log2(ratio))
             shapes += [

@@ -36,9 +36,7 @@ def paths(_rounds: int) -> Iterator[Finding]:
         mean = statistics.geometric_mean(
             min(matches[peer].ratio for peer in peers) for matches in results.values()
         )
-        yield Finding(
-            f"mean speed over the faster {label}", f"{mean:.1f}x", f"{least}x", mean >= least
-        )
+        yield Finding(f"mean speed over the faster {label}", f"{mean:.1f}x", f"{least}x", mean >= least)
     whole = min(
         match.their_seconds / match.our_process_seconds
         for match in (results["cornell"][peer] for peer in CYCLES)
@@ -63,9 +61,7 @@ def embree(_rounds: int) -> Iterator[Finding]:
         yield Finding(f"{name}: time inside Embree", f"{share:.0f}%", "none", True)
         best, avx2 = (renders.by_lancer(name, samples, *cpu) for cpu in ((), ("--cpu=avx2",)))
         is_alike = block_difference(avx2, (best.first + best.second) / 2) < 0.01
-        times = (
-            f"{avx2.seconds / best.seconds:.2f}x ({avx2.seconds:.2f} s and {best.seconds:.2f} s)"
-        )
+        times = f"{avx2.seconds / best.seconds:.2f}x ({avx2.seconds:.2f} s and {best.seconds:.2f} s)"
         yield Finding(f"{name}: time with only AVX2", times, "none", is_alike)
 
 

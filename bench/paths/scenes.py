@@ -113,9 +113,7 @@ def lights(folder: Path) -> Scene:
     """2,000 small lights of four colours, among the pillars of a hall."""
     places = np.random.default_rng(4).uniform((-12, -12, 0.3), (12, 12, 3.7), (4, 500, 3))
     colors = ((120, 40, 15), (20, 100, 30), (25, 50, 160), (90, 80, 50))
-    pillars = [
-        box((3 * i + 1, 3 * j, 0), (0.5, 0.5, 4)) for i in range(-4, 4) for j in range(-3, 4)
-    ]
+    pillars = [box((3 * i + 1, 3 * j, 0), (0.5, 0.5, 4)) for i in range(-4, 4) for j in range(-3, 4)]
     x, y = (26, 0, 0), (0, 26, 0)
     hall = [quad((-13, -13, 0), x, y), quad((-13, -13, 4), y, x), quad((-13, 13, 0), x, (0, 0, 4))]
     sparks = [

@@ -50,6 +50,21 @@ class Validator {
         [&](const Placed& placed, const Group& group) { end_tally(placed.id, group); });
   }
 
+  /// Readers multiply colours by strengths, and narrow them to floats.
+  void check_colors() const {
+    const auto require_finite = [&](Rgb color, std::string_view owner) {
+      if (is_finite(to_vec3(color))) return;
+      throw Error(fmt::format("a {} in {} has a value that is infinite or not a number", owner,
+                              source_.path.string()));
+    };
+    for (const Light& light : scene_.lights) require_finite(light.color, "light");
+    for (const Material& material : scene_.materials) {
+      require_finite(material.diffuse + material.emission + material.absorption +
+                         grey(material.refraction_index + material.roughness),
+                     "material");
+    }
+  }
+
   void check_frames() {
     std::vector<Bounds> mesh_bounds;
     for (const Mesh& mesh : scene_.meshes) {
@@ -205,6 +220,7 @@ void validate(const Description& scene, const Source& source, Diagnostics& diagn
   Validator validator(scene, source, diagnostics);
   validator.check_structure();
   diagnostics.stop_on_errors(source);
+  validator.check_colors();
   validator.check_frames();
   diagnostics.stop_on_errors(source);
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "fuzz/harness.h"
+#include "render/long/checkpoint.h"
 #include "support/samples.h"
 
 namespace lancer::test {
@@ -141,16 +142,21 @@ TEST(Broken, Stl) {
 }
 
 TEST(Broken, Gltf) {
-  expect_faults("tetrahedron.gltf",
-                {{"1.5", "NaN", "5:55", "not JSON"},
-                 {"\n}\n", "", "", "cut short"},
-                 {"\"mesh\": 0", "\"children\": [0]", "5:12", "node 0 contains itself"},
-                 {"\"mesh\": 0", "\"children\": [1]", "5:12", "does not exist"},
-                 {"\"mesh\": 0", "\"mesh\": 7", "", "out of bounds"},
-                 {"\"count\": 4", "\"count\": 3", "6:60", "past the 3 vertices"},
-                 {"\"count\": 4", "\"count\": 2000000000", "", "out of range"},
-                 {"1.5", "1e39", "", "more than 1e+15"},
-                 {"data:", "https://", "", "fetches nothing"}});
+  expect_faults(
+      "tetrahedron.gltf",
+      {{"1.5", "NaN", "5:55", "not JSON"},
+       {"\n}\n", "", "", "cut short"},
+       {"\"mesh\": 0", "\"children\": [0]", "5:12", "node 0 contains itself"},
+       {"\"mesh\": 0", "\"children\": [1]", "5:12", "does not exist"},
+       {"\"mesh\": 0", "\"mesh\": 7", "", "out of bounds"},
+       {"\"count\": 4", "\"count\": 3", "6:60", "past the 3 vertices"},
+       {"\"count\": 4", "\"count\": 2000000000", "", "out of range"},
+       {"1.5", "1e39", "", "more than 1e+15"},
+       {"\"mesh\": 0", R"("children": [1e15])", "", "where an index"},
+       {"\"indices\": 1}]}],",
+        R"("indices": 1, "material": 0}]}], "materials": [{"emissiveFactor": [1e39, 0, 0]}],)", "",
+        "infinite or not a number"},
+       {"data:", "https://", "", "fetches nothing"}});
 }
 
 TEST(Broken, ThreeMfAndAse) {
@@ -170,6 +176,40 @@ TEST(Broken, ThreeMfAndAse) {
   expect_refused("a.ase", "*GEOMOBJECT {\n*MESH {\n*MESH_NUMVERTEX 2000000000\n", "3:17",
                  "too small");
   expect_refused("a.ase", "*GEOMOBJECT {\n*MESH {\n}\n", "4:1", "cut short");
+}
+
+TEST(Broken, Checkpoints) {
+  const fs::path path = scratch("broken/sums.exr");
+  const auto complaint = [&] {
+    try {
+      render::read_checkpoint(path);
+    } catch (const Error& failure) {
+      return std::string(failure.what());
+    }
+    return std::string();
+  };
+  const auto write_sums_of = [&](double red_sum) {
+    std::vector<double> sums(render::Film::values_a_pixel, 1);
+    sums[0] = red_sum;
+    render::Film film({1, 1});
+    film.add_row(0, sums);
+    write_checkpoint(path, {.size = {1, 1}}, film, std::array<char, 1>{});
+  };
+  write_sums_of(std::nan(""));
+  EXPECT_TRUE(mentions(complaint(), "sums are damaged"));
+  write_sums_of(1);
+  EXPECT_EQ(complaint(), "");
+  const std::string whole = read_text(path);
+  for (const auto& [bytes, cause] : std::vector<std::pair<std::string, std::string>>{
+           {whole.substr(0, 100), "not a whole EXR"},
+           {replaced(whole, "\"gain\":1.0", "\"gain\":-10"), "header is damaged"},
+           {replaced(whole, "\"version\":1", "\"version\":9"), "newer Lancer"},
+           {replaced(whole, "box2i" + std::string(1, '\0') + bytes_of(std::array{16, 0, 0, 0, 0}),
+                     "box2i" + std::string(1, '\0') + bytes_of(std::array{16, 0, 0, 16'000, 0})),
+            "cut short"}}) {
+    write_text("broken/sums.exr", bytes);
+    EXPECT_TRUE(mentions(complaint(), cause));
+  }
 }
 
 TEST(Broken, SeveralFaultsAreReportedAtOnceAndNoOthers) {

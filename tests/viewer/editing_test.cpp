@@ -1,3 +1,4 @@
+#include <QLabel>
 #include <QPlainTextEdit>
 #include <QProgressBar>
 #include <QPushButton>
@@ -30,6 +31,21 @@ void paint_ball_green(Driver& viewer) {
 bool ball_is(Driver& viewer, Rgb hue) {
   const Rgb color = traced_at(viewer, {-0.3, -0.6, 1.74});
   return max_component(color) > 0.2 && is_near((1 / max_component(color)) * color, hue);
+}
+
+TEST(Editing, ANameFromAFileIsNeverMarkup) {
+  Driver viewer = viewing(camera(eye, ball_center) +
+                          tag("Sphere", "name='&lt;h1>big&lt;/h1>'", at(ball_center)));
+  viewer.settle();
+  viewer.click(viewer.where(ball_center));
+  viewer.settle();
+  int labels = 0;
+  for (const QLabel* label : viewer.window.findChildren<QLabel*>()) {
+    if (!label->text().contains("<h1>big")) continue;
+    ++labels;
+    EXPECT_EQ(label->textFormat(), Qt::PlainText);
+  }
+  EXPECT_GT(labels, 0);
 }
 
 TEST(Editing, DraggingALightMovesItsShadowAndUndoPutsItBack) {

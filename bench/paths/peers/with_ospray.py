@@ -113,9 +113,7 @@ def world_of(fields: job.Fields) -> c_void_p:
     ]
     if fields["sky"]:
         sky = call("NewLight", b"hdri")
-        lights.append(
-            configured(sky, up=[0, 0, 1], direction=[1, 0, 0], map=texture(fields["sky"]))
-        )
+        lights.append(configured(sky, up=[0, 0, 1], direction=[1, 0, 0], map=texture(fields["sky"])))
     lit = {"light": handles(LIGHT, lights)} if lights else {}
     return configured(call("NewWorld"), instance=handles(INSTANCE, [instance]), **lit)
 

@@ -114,14 +114,16 @@ void File::check_nodes() const {
   const Json* nodes = child(json_, "nodes");
   if (nodes == nullptr) return;
   std::vector<std::vector<uint32_t>> children;
-  for (const Json& node : *nodes)
-    children.push_back(node.value("children", std::vector<uint32_t>{}));
+  for (const Json& node : *nodes) {
+    std::ranges::transform(node.value("children", Json::array()),
+                           std::back_inserter(children.emplace_back()), whole);
+  }
   if (const auto fault = find_hierarchy_fault(children))
     fail(place_of("children"), fmt::format("node {} {}", fault->node, fault->complaint));
 }
 
 void File::require_all_faces(const aiMesh& part) const {
-  constexpr int triangle_list = 4;
+  constexpr uint32_t triangle_list = 4;
   const Json* mesh = entry("meshes", part.mName);
   if (mesh == nullptr) return;
   // Assimp calls the second part of the mesh "#7" "#7-1".
@@ -130,10 +132,10 @@ void File::require_all_faces(const aiMesh& part) const {
   if (const size_t dash = name.find('-'); dash != std::string_view::npos)
     std::from_chars(&name[dash] + 1, std::to_address(name.end()), index);
   const Json& primitive = mesh->at("primitives").at(index);
-  if (!primitive.contains("indices") || primitive.value("mode", triangle_list) != triangle_list)
+  if (!primitive.contains("indices") || whole_in(primitive, "mode", triangle_list) != triangle_list)
     return;
-  const size_t accessor = primitive["indices"];
-  if (part.mNumFaces < json_.at("accessors").at(accessor).at("count").get<size_t>() / 3) {
+  const size_t accessor = whole(primitive["indices"]);
+  if (part.mNumFaces < whole(json_.at("accessors").at(accessor).at("count")) / 3) {
     fail(place_of("indices"),
          fmt::format("an index in accessor {} is past the {} of its mesh", accessor,
                      counted(part.mNumVertices, "vertex", "vertices")));
@@ -189,6 +191,18 @@ const Json* child(const Json& object, const char* name) {
 const Json* extension(const Json& object, const char* name) {
   const Json* all = child(object, "extensions");
   return all == nullptr ? nullptr : child(*all, name);
+}
+
+uint32_t whole(const Json& value) {
+  const double number = value;
+  if (number < 0 || number > std::numeric_limits<uint32_t>::max() || number != std::floor(number))
+    throw Error(fmt::format("{} stands where an index or a count should", number));
+  return static_cast<uint32_t>(number);
+}
+
+uint32_t whole_in(const Json& object, const char* name, uint32_t otherwise) {
+  const Json* value = child(object, name);
+  return value == nullptr ? otherwise : whole(*value);
 }
 
 std::string path_in_uri(std::string_view uri) {

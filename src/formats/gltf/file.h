@@ -53,6 +53,10 @@ class File {
 const Json* child(const Json& object, const char* name);
 const Json* extension(const Json& object, const char* name);
 
+/// An index, a count or a code. Throws `Error` for any other number.
+uint32_t whole(const Json& value);
+uint32_t whole_in(const Json& object, const char* name, uint32_t otherwise);
+
 /// The path that a URI stands for. Throws `Error` if it is not a file's.
 std::string path_in_uri(std::string_view uri);
 

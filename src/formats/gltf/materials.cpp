@@ -20,8 +20,8 @@ float share_in(const Json& object, const char* name, float otherwise) {
 }
 
 scene::Wrap wrap_in(const Json& sampler, const char* name) {
-  constexpr int clamp_to_edge = 33071, mirrored_repeat = 33648;
-  const int mode = sampler.value(name, 0);
+  constexpr uint32_t clamp_to_edge = 33071, mirrored_repeat = 33648;
+  const uint32_t mode = whole_in(sampler, name, 0);
   if (mode == clamp_to_edge) return scene::Wrap::clamp;
   return mode == mirrored_repeat ? scene::Wrap::mirror : scene::Wrap::repeat;
 }
@@ -141,23 +141,22 @@ void Materials::read_glass(const Json& entry, Material& material) {
 }
 
 Id<scene::TextureMap> Materials::map(const Json& owner, const char* name, bool holds_color) {
-  constexpr int nearest = 9728;
+  constexpr uint32_t nearest = 9728;
   const Json* use = child(owner, name);
   if (use == nullptr) return {};
-  const Json& entry = file_.json().at("textures").at(use->at("index").get<size_t>());
+  const Json& entry = file_.json().at("textures").at(whole(use->at("index")));
   if (!entry.contains("source")) return {};
   const Json& sampler = entry.contains("sampler")
-                            ? file_.json().at("samplers").at(entry["sampler"].get<size_t>())
+                            ? file_.json().at("samplers").at(whole(entry["sampler"]))
                             : or_empty(nullptr);
   const Json& transform = or_empty(extension(*use, "KHR_texture_transform"));
-  const int uv_set = transform.value("texCoord", use->value("texCoord", 0));
-  if (uv_set < 0 || uv_set > 3)
-    throw Error(fmt::format("a texture uses UV set {}, and the limit is 3", uv_set));
-  scene::TextureMap result{.texture = texture(entry["source"]),
+  const uint32_t uv_set = whole_in(transform, "texCoord", whole_in(*use, "texCoord", 0));
+  if (uv_set > 3) throw Error(fmt::format("a texture uses UV set {}, and the limit is 3", uv_set));
+  scene::TextureMap result{.texture = texture(whole(entry["source"])),
                            .wrap_u = wrap_in(sampler, "wrapS"),
                            .wrap_v = wrap_in(sampler, "wrapT"),
                            .uv_set = static_cast<uint8_t>(uv_set),
-                           .linear_filter = sampler.value("magFilter", 0) != nearest,
+                           .linear_filter = whole_in(sampler, "magFilter", 0) != nearest,
                            .strength = use->value("scale", 1.0F),
                            .holds_color = holds_color};
   read_transform(transform, result);

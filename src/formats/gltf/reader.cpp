@@ -115,11 +115,10 @@ class ModelReader {
   void add_camera_and_light(const Json& entry, ObjectId node) {
     const Json& json = file_.json();
     if (const Json* index = child(entry, "camera"); index != nullptr && scene_.cameras.size() == 0)
-      scene_.add({scene_.cameras.add(read_camera(json.at("cameras").at(index->get<size_t>())))},
-                 node);
+      scene_.add({scene_.cameras.add(read_camera(json.at("cameras").at(whole(*index))))}, node);
     if (const Json* use = extension(entry, "KHR_lights_punctual")) {
       const Json& lights = json.at("extensions").at("KHR_lights_punctual").at("lights");
-      scene_.add({scene_.lights.add(read_light(lights.at(use->at("light").get<size_t>())))}, node);
+      scene_.add({scene_.lights.add(read_light(lights.at(whole(use->at("light")))))}, node);
     }
   }
 
