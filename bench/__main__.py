@@ -5,7 +5,7 @@ import os
 import shutil
 import sys
 
-from bench import openscad, povray, scaling, viewer
+from bench import lancer, openscad, povray, scaling, viewer
 from bench.entries import ENTRIES
 from bench.measure import WORK
 
@@ -17,7 +17,7 @@ def main() -> int:
     arguments = parser.parse_args()
     names = arguments.names or list(ENTRIES)
     needs = (
-        {"paths": "blender", "embree": "perf", "viewer": viewer.PROGRAM}
+        {"paths": "blender", "embree": "perf", "viewer": viewer.PROGRAM, "growth": lancer.PROGRAM}
         | dict.fromkeys(scaling.ENTRIES, "mpirun")
         | dict.fromkeys(openscad.ENTRIES, openscad.PROGRAM)
     )

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from bench import lancer, openscad, povray, scaling, scenes, viewer
+from bench import growth, lancer, openscad, povray, scaling, scenes, viewer
 from bench.measure import WORK, Finding, percent_alike, race
 from bench.model import Scene
 from bench.paths import entries as paths
@@ -96,6 +96,7 @@ def bubbles(rounds: int) -> Iterator[Finding]:
 ENTRIES = (
     {entry.__name__: entry for entry in (sphereflake, spheres, plate, menger, bubbles)}
     | paths.ENTRIES
+    | growth.ENTRIES
     | scaling.ENTRIES
     | viewer.ENTRIES
     | openscad.ENTRIES

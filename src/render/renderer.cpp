@@ -1,5 +1,6 @@
 #include "render/renderer.h"
 
+#include "base/memory.h"
 #include "render/accelerator.h"
 #include "render/classic_mode.h"
 #include "render/layers.h"
@@ -9,6 +10,15 @@
 #include "render/path_mode.h"
 
 namespace lancer::render {
+namespace {
+
+/// The picture and its encoding; in path mode the film too, and the denoiser's three guides.
+double bytes_a_pixel(const Setup& setup) {
+  if (setup.mode == scene::Mode::classic) return 20;
+  return setup.schedule.denoise ? 150 : 100;
+}
+
+}  // namespace
 
 Renderer::Renderer(const scene::Description& description, const Options& options)
     : Renderer(std::make_unique<Setup>(description, options)) {}
@@ -30,6 +40,8 @@ Rendering Renderer::render(const Progress& progress, const Glimpse& glimpse) con
 
 Rendering Renderer::render(Keeper& keeper, const Progress& progress, const Glimpse& glimpse) const {
   const bool is_path = setup_->mode == scene::Mode::path;
+  require_memory(bytes_a_pixel(*setup_) * static_cast<double>(setup_->size().area()),
+                 "a picture of this size");
   Rendering result = is_path ? render_path(*setup_, *accelerator_, progress, glimpse, keeper)
                              : render_classic(*setup_, *accelerator_, progress, keeper);
   if (!result.is_complete || !keeper.team().is_leader()) return result;
