@@ -17,7 +17,8 @@ def main() -> int:
     arguments = parser.parse_args()
     names = arguments.names or list(ENTRIES)
     needs = (
-        {"paths": "blender", "embree": "perf", "viewer": viewer.PROGRAM, "growth": lancer.PROGRAM}
+        {"paths": "blender", "embree": "perf"}
+        | {"viewer": str(viewer.PROGRAM), "growth": str(lancer.PROGRAM)}
         | dict.fromkeys(scaling.ENTRIES, "mpirun")
         | dict.fromkeys(openscad.ENTRIES, openscad.PROGRAM)
     )

@@ -62,7 +62,8 @@ def tube(point: Callable[[Array, Array], Array], along: int, around: int) -> Mes
     s, t = (grid.reshape(-1, 1) for grid in np.indices((along, around)))
     a, b, c, d = ((s + i) % along * around + (t + j) % around for i in (0, 1) for j in (0, 1))
     triangles = np.hstack([a, b, d, a, d, c]).reshape(-1, 3)
-    u, v = s * (2 * np.pi / along), t * (2 * np.pi / around)
+    u: Array = np.asarray(s * (2 * np.pi / along))
+    v: Array = np.asarray(t * (2 * np.pi / around))
     across = np.cross(
         point(u, v + 1e-5) - point(u, v - 1e-5), point(u + 1e-5, v) - point(u - 1e-5, v)
     )

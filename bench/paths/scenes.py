@@ -13,7 +13,7 @@ WHITE = Material((0.73, 0.73, 0.73))
 
 
 def _parts(folder: Path, *pieces: tuple[Mesh, Material]) -> list[Part]:
-    parts = []
+    parts: list[Part] = []
     for mesh, material in pieces:
         parts.append(Part(f"part-{len(parts)}.ply", material))
         write_ply(folder / parts[-1].file, mesh)

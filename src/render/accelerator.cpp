@@ -153,7 +153,6 @@ EmbreeScene Accelerator::new_triangle_scene() {
   EmbreeScene scene(rtcNewScene(device()));
   // Without this, about a tenth of the rays aimed at a shared edge slip through it.
   rtcSetSceneFlags(scene.get(), RTC_SCENE_FLAG_ROBUST);
-
   return scene;
 }
 

@@ -129,7 +129,8 @@ TEST(LightSampling, AnEnvironmentFollowsItsDensity) {
     kernel::sample(sky, one, points, searches);
     return sky.frame.to_world(points[0].direction);
   };
-  EXPECT_TRUE(samples_follow(sample, [&](Vec3 d) { return pdf(sky, locate(sky, d)); }));
+  // The density is infinite at the poles, so its integral needs many points.
+  EXPECT_TRUE(samples_follow(sample, [&](Vec3 d) { return pdf(sky, locate(sky, d)); }, 3'000'000));
   for (const double u : {0.0, 1 - 0x1p-31}) EXPECT_TRUE(is_finite(sample({u, u}, 0)));
 }
 

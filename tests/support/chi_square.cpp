@@ -30,9 +30,9 @@ testing::AssertionResult counts_follow(const std::vector<double>& observed,
 }
 
 testing::AssertionResult samples_follow(const std::function<Vec3(Vec2, double)>& sample,
-                                        const std::function<double(Vec3)>& pdf) {
+                                        const std::function<double(Vec3)>& pdf, int quadrature) {
   constexpr int rows = 12, columns = 16, lost = rows * columns;
-  constexpr int samples = 30'000, quadrature = 200'000;
+  constexpr int samples = 30'000;
   const auto cell_of = [](Vec3 d) {
     if (d == Vec3{}) return lost;
     const int row = std::min(static_cast<int>((1 - d.z) / 2 * rows), rows - 1);

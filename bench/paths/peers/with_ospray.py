@@ -141,7 +141,7 @@ def main() -> None:
         backgroundColor=[0, 0, 0],
     )
     frame = call("NewFrameBuffer", width, height, FRAME_RGBA32F, COLOR | ACCUMULATE)
-    means = []
+    means: list[Any] = []
 
     def render(samples: int, seed: int) -> None:
         """OSPRay has no seed, so the second render is the next samples of the first."""

@@ -5,12 +5,7 @@
 
 namespace lancer::kernel {
 
-/// Veach's power heuristic.
-inline double mis_weight(double chosen_pdf, double other_pdf) {
-  return square(chosen_pdf) / (square(chosen_pdf) + square(other_pdf));
-}
-
-/// Samples the lights at each hit, and traces their shadow rays a batch at a time.
+/// Samples the lights at each lit hit, and traces their shadow rays.
 template <class Tracer, class Observer>
 class DirectLight {
  public:
@@ -37,22 +32,6 @@ class DirectLight {
     for (const int i : work_.lit.rays)
       keep(i, from_tree(work_.light_samples.choices[i], work_.lit.departure[i], numbers_of(i).y));
     deliver();
-  }
-
-  /// The weight of an emitter's light that a scattered ray has found.
-  double weight_of_hit(const Path& path, const Hit& hit, Vec3 position) const {
-    const Emitters& emitters = scene_.emitters;
-    const uint32_t index = path.pdf > 0 ? emitter_of(emitters, scene_.geometry, hit) : none;
-    if (index == none || emitters.all[index].place == none) return 1;
-    const Emitter& emitter = emitters.all[index];
-    return scattered_weight(path, chance_of_light(emitters.tree, path.origin, emitter.place) *
-                                      pdf(emitters, scene_.geometry, emitter, path.origin.position,
-                                          position, hit.face));
-  }
-
-  double scattered_weight(const Path& path, double light_pdf) const {
-    if (path.pdf == 0 || light_pdf == 0 || settings_.strategy == Strategy::materials) return 1;
-    return settings_.strategy == Strategy::lights ? 0 : mis_weight(path.pdf, light_pdf);
   }
 
  private:
@@ -184,7 +163,7 @@ class DirectLight {
     }
   }
 
-  /// The MIS weight, divided by the density of the sample.
+  /// The power heuristic, divided by the density of the sample.
   static double factor_of(const LightSamples& samples, int i, double scattering_pdf) {
     const double pdf = samples.pdf[i];
     const double factor = pdf / (square(pdf) + samples.competition[i] * square(scattering_pdf));

@@ -1,0 +1,119 @@
+#include <fmt/format.h>
+
+#include "math/random.h"
+#include "render/accelerator.h"
+#include "render/instruction_set.h"
+#include "render/tracer.h"
+#include "support/pictures.h"
+
+namespace lancer::test {
+namespace {
+
+using kernel::batch_size;
+using render::InstructionSet;
+
+Vec3 random_point(uint64_t key) {
+  return 2 * Vec3{uniform_point(hash(key, 0)).x, uniform_point(hash(key, 1)).x,
+                  uniform_point(hash(key, 2)).x} -
+         splat(1);
+}
+
+std::string mesh_of(std::span<const kernel::Triangle> triangles) {
+  std::string inside;
+  for (size_t i = 0; i < triangles.size(); ++i) {
+    inside += xyz("Vertex", triangles[i].a) + xyz("Vertex", triangles[i].b) +
+              xyz("Vertex", triangles[i].c) +
+              fmt::format("<Triangle A='{}' B='{}' C='{}'/>", 3 * i, 3 * i + 1, 3 * i + 2);
+  }
+  return tag("Maillage", "", inside);
+}
+
+/// Möller and Trumbore's test, on every triangle.
+double nearest_distance(std::span<const kernel::Triangle> triangles, const Ray& ray) {
+  double nearest = infinity;
+  for (const auto& [a, b, c] : triangles) {
+    const Vec3 p = cross(ray.direction, c - a) / dot(b - a, cross(ray.direction, c - a));
+    const Vec3 q = cross(ray.origin - a, b - a) / dot(b - a, cross(ray.direction, c - a));
+    const double u = dot(ray.origin - a, p);
+    const double v = dot(ray.direction, q);
+    if (u >= 0 && v >= 0 && u + v <= 1 && dot(c - a, q) > 0)
+      nearest = std::min(nearest, dot(c - a, q));
+  }
+  return nearest;
+}
+
+class TriangleTree : public testing::TestWithParam<InstructionSet> {
+ protected:
+  void SetUp() override { limit_instruction_set(GetParam()); }
+  void TearDown() override { limit_instruction_set(InstructionSet::avx512); }
+};
+
+TEST_P(TriangleTree, FindsWhatTestingEveryTriangleFinds) {
+  std::vector<kernel::Triangle> triangles;
+  for (uint64_t i = 0; i < 600; ++i) {
+    const Vec3 a = random_point(3 * i);
+    const double size = i % 100 == 0 ? 1 : 0.15;
+    triangles.push_back(
+        {a, a + size * random_point(3 * i + 1), a + size * random_point(3 * i + 2)});
+  }
+  const render::Renderer renderer(load(mesh_of(triangles)), unbiased(1));
+  ASSERT_FALSE(renderer.accelerator().opaque().baked.nodes.empty());
+  render::Tracer tracer(renderer.accelerator(), renderer.setup().scene());
+  kernel::RayBatch rays;
+  for (int i = 0; i < batch_size; ++i) {
+    const Vec3 direction = i % 4 == 0 ? unit_axis(i % 3) : normalize(random_point(5000 + i));
+    rays.add({1.2 * random_point(9000 + i), direction}, i % 2 == 0 ? infinity : 0.7);
+  }
+  kernel::RayBatch traced = rays;
+  kernel::RayBatch shadows = rays;
+  render::Tracer::Hits hits;
+  tracer.intersect(traced, hits);
+  tracer.occlude(shadows);
+  int hit_count = 0;
+  for (int i = 0; i < batch_size; ++i) {
+    const double expected = nearest_distance(triangles, rays[i]);
+    const bool does_hit = expected < rays.reach[i];
+    ASSERT_EQ(hits[i].part != kernel::none, does_hit);
+    ASSERT_EQ(shadows.has_ended(i), does_hit);
+    ASSERT_NEAR(does_hit ? traced.reach[i] - expected : 0, 0, 1e-4);
+    hit_count += does_hit ? 1 : 0;
+  }
+  EXPECT_GT(hit_count, batch_size / 8);
+}
+
+TEST_P(TriangleTree, LetsNoRayThroughAnEdgeOrACorner) {
+  constexpr int side = 16;
+  const auto corner = [](int i, int j) {
+    const double tilt = pi * i / side;
+    const double turn = 2 * pi * (j % side) / side;
+    const double ring = i % side == 0 ? 0 : std::sin(tilt);
+    return widen(narrow(Vec3{ring * std::cos(turn), ring * std::sin(turn), std::cos(tilt)}));
+  };
+  std::vector<kernel::Triangle> ball;
+  for (int i = 0; i < side; ++i) {
+    for (int j = 0; j < side; ++j) {
+      ball.push_back({corner(i, j), corner(i + 1, j), corner(i + 1, j + 1)});
+      ball.push_back({corner(i, j), corner(i + 1, j + 1), corner(i, j + 1)});
+    }
+  }
+  const render::Renderer renderer(load(mesh_of(ball)), unbiased(1));
+  render::Tracer tracer(renderer.accelerator(), renderer.setup().scene());
+  for (size_t index = 0; index < ball.size(); ++index) {
+    const auto [a, b, c] = ball[index];
+    kernel::RayBatch rays;
+    for (int i = 0; i < 64; ++i) {
+      const Vec3 from = i < 8 ? Vec3{} : 0.5 * random_point(hash(index, i));
+      rays.add({from, normalize(a + (i % 8 / 8.0) * (b - a) - from)});
+    }
+    render::Tracer::Hits hits;
+    tracer.intersect(rays, hits);
+    for (int i = 0; i < rays.count; ++i) ASSERT_NE(hits[i].part, kernel::none) << index << " " << i;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(On, TriangleTree,
+                         testing::Values(InstructionSet::baseline, InstructionSet::avx2,
+                                         InstructionSet::avx512));
+
+}  // namespace
+}  // namespace lancer::test
