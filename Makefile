@@ -12,7 +12,7 @@ CONFIGURE := $(IN_ENV) cmake -S . -G Ninja --log-level=WARNING -DCMAKE_PREFIX_PA
   -DCMAKE_C_COMPILER="$$PWD/$(ENV)/bin/gcc" -DCMAKE_CXX_COMPILER="$$PWD/$(ENV)/bin/g++"
 WERROR ?= OFF
 
-.PHONY: all demo install package test races sanitize fuzz bench lint format clean
+.PHONY: all demo install package test races sanitize fuzz bench manual pictures lint format clean
 .NOTPARALLEL:
 
 all: build/build.ninja
@@ -50,6 +50,13 @@ fuzz: build/sanitize/build.ninja
 bench: all $(TOOLS)/.ready .env/peers/.ready .env/ospray/.ready
 	@$(IN_ENV) cmake --build build --target lancer_viewer_bench
 	@PATH="$$PATH:$$PWD/$(ENV)/bin" $(TOOLS)/bin/python -m bench $(BENCH)
+
+manual: all $(TOOLS)/.ready
+	@tools/with-display $(TOOLS)/bin/python -m tools.manual.commands
+
+pictures: all $(TOOLS)/.ready
+	@tools/with-display $(TOOLS)/bin/python -m tools.manual.pictures $(PICTURES)
+	@tools/with-display $(TOOLS)/bin/python -m tools.manual.commands --update
 
 lint: build/build.ninja $(TOOLS)/.ready
 	@$(IN_TOOLS) tools/lint

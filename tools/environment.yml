@@ -9,5 +9,6 @@ dependencies:
   - compiler-rt=22
   - python=3.13
   - numpy
+  - pillow
   - ruff
   - mypy

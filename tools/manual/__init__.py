@@ -1,0 +1,1 @@
+"""Keeps the manual true: runs its commands, and makes its pictures."""
