@@ -52,7 +52,7 @@ PICTURES: dict[str, Callable[[], Image.Image]] = {
         for step in ("diffuse", "phong", "shadows", "mirrors")
     },
     "step-textures": partial(rendered, "classroom.scn", "640x480"),
-    "step-path": partial(rendered, "classroom.scn --mode path", "640x480"),
+    "step-path": partial(rendered, "classroom.scn --mode path --view-transform linear", "640x480"),
     **{name: partial(rendered, f"{name}.scn", "640x360") for name in ("die", "lens", "caustics")},
     "bearing": partial(rendered, "bearing.scn --section -y", "640x360"),
     "desk-set": partial(rendered, "desk-set.scad", "800x600"),
