@@ -3,6 +3,7 @@
 #include <array>
 #include <vector>
 
+#include <OpenImageIO/color.h>
 #include <OpenImageIO/filesystem.h>
 #include <OpenImageIO/imageio.h>
 #include <fmt/format.h>
@@ -98,6 +99,10 @@ void require_writable_image(const std::filesystem::path& path,
   if (alpha == Alpha::kept && encoder->supports("alpha") == 0)
     throw Error(fmt::format(
         "cannot write {}: that format has no transparency; use .png, .tif or .exr", path.string()));
+}
+
+std::future<void> warm_up_encoders() {
+  return std::async([] { OIIO::ColorConfig::default_colorconfig(); });
 }
 
 void write_image(const std::filesystem::path& path, const Image& image, const ViewTransform& view,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <future>
 #include <span>
 #include <string>
 #include <vector>
@@ -21,6 +22,9 @@ enum class Alpha : uint8_t { unused, kept };
 void require_writable_image(const std::filesystem::path& path,
                             std::span<const std::filesystem::path> inputs,
                             Alpha alpha = Alpha::unused);
+
+/// The encoders take 10 ms to set up. This does that on another thread, while a scene loads.
+[[nodiscard]] std::future<void> warm_up_encoders();
 
 /// Writes the whole file or nothing, in the format of its extension. EXR holds 32-bit RGBA as it
 /// is and HDR and PFM unclamped RGB; other formats hold what `view` gives, clamped, times 255.

@@ -96,6 +96,14 @@ inline void set_face(const Geometry& geometry, const Site& site, Surface& surfac
   surface.clearance += clearance / norm;
 }
 
+/// The same for a plane, which as a floor fills much of most pictures.
+inline void set_plane(const Affine& local_from_world, Surface& surface) {
+  const Vec3 normal{local_from_world.x.z, local_from_world.y.z, local_from_world.z.z};
+  const double scale = 1 / length(normal);
+  surface.face_normal = scale * normal;
+  surface.clearance += scale * double_error * std::abs(local_from_world.origin.z);
+}
+
 inline void smooth(const MeshArrays& meshes, const Site& site, Surface& surface) {
   const Mesh& mesh = meshes.meshes[site.shape.index];
   const Triangle triangle = meshes.triangle(site.face);
@@ -216,13 +224,17 @@ inline Surface describe(const Scene& scene, const Ray& ray, double distance, con
   } else if (part.ball.radius > 0) {
     surface.face_normal = normalize_or(surface.position - part.ball.center, surface.face_normal);
     surface.clearance += double_error * part.ball.radius;
+  } else if (!in_solid && shape.kind == ShapeKind::rectangle) {
+    set_plane(shape.local_from_outer, surface);
   } else {
     set_face(geometry, site(), surface);
   }
   const double facing = -dot(surface.face_normal, ray.direction);
   surface.is_front = !std::signbit(facing);
-  surface.face_normal = std::copysign(1.0, facing) * surface.face_normal;
-  surface.normal = surface.face_normal;
+  // Copying one member whole to the other would wait for its parts to reach memory.
+  const auto [x, y, z] = std::copysign(1.0, facing) * surface.face_normal;
+  surface.face_normal = {x, y, z};
+  surface.normal = {x, y, z};
   in_solid ? set_solid_materials(scene, part, hit, surface)
            : set_part_materials(scene, part, surface);
 

@@ -34,21 +34,6 @@ void unlist_giants(const std::vector<Bounds>& bounds, std::vector<uint32_t>& lis
   }
 }
 
-struct ShapeBoxes {
-  const std::vector<Bounds>& bounds;
-  const std::vector<uint32_t>& parts;
-  Vec3 origin;
-  double margin;
-
-  static void report(const RTCBoundsFunctionArguments* arguments) {
-    const auto& self = *static_cast<const ShapeBoxes*>(arguments->geometryUserPtr);
-    const Bounds box = grow(self.bounds[self.parts[arguments->primID]], self.margin);
-    const Vec3f low = narrow(box.low - self.origin);
-    const Vec3f high = narrow(box.high - self.origin);
-    *arguments->bounds_o = {low.x, low.y, low.z, 0, high.x, high.y, high.z, 0};
-  }
-};
-
 void attach(RTCScene scene, RTCGeometry geometry, uint32_t id) {
   rtcCommitGeometry(geometry);
   rtcAttachGeometryByID(scene, geometry, id);
@@ -90,14 +75,14 @@ RTCDevice Accelerator::device() {
 LayerIndex Accelerator::index(const compile::Layer& layer) {
   LayerIndex result{.layer = &layer, .walls = compile::walls_of(geometry_, layer)};
   index_meshes(result);
+  std::vector<uint32_t> listed;
   for (const uint32_t part : layer.shapes) {
     const bool is_listed =
         layer.shapes.size() > few_shapes && !geometry_.part_bounds[part].is_endless();
-    (is_listed ? result.listed : result.unlisted).push_back(part);
+    (is_listed ? listed : result.unlisted).push_back(part);
   }
-  if (result.listed.size() > few_shapes)
-    unlist_giants(geometry_.part_bounds, result.listed, result.unlisted);
-  result.shapes = index_shapes(result.listed);
+  if (listed.size() > few_shapes) unlist_giants(geometry_.part_bounds, listed, result.unlisted);
+  result.shapes = index_shapes(listed);
   return result;
 }
 
@@ -110,9 +95,9 @@ void Accelerator::index_meshes(LayerIndex& index) {
   const uint32_t first_baked = layer.first_baked_triangle + layer.wall_triangle_count;
   const size_t baked = layer.part_of_baked_triangle.size() - layer.wall_triangle_count;
   if (mode_ == scene::Mode::path) {
+    index.baked = {{.origin = origin, .bounds = bounds}};
     if (baked > 0)
-      index.baked =
-          build_triangle_tree(device(), geometry_.view().meshes, first_baked, baked, bounds);
+      plant_triangles(index.baked, device(), geometry_.view().meshes, first_baked, baked);
     check_device();
     if (layer.instances.empty()) return;
   }
@@ -134,19 +119,22 @@ void Accelerator::index_meshes(LayerIndex& index) {
   commit(result.scene.get());
 }
 
-Hierarchy Accelerator::index_shapes(const std::vector<uint32_t>& parts) {
-  if (parts.empty()) return {};
+Tree Accelerator::index_shapes(const std::vector<uint32_t>& parts) {
   Bounds all;
   for (const uint32_t part : parts) all = merge(all, geometry_.part_bounds[part]);
-  ShapeBoxes boxes{geometry_.part_bounds, parts, all.center(), compile::float_margin(all)};
-  Hierarchy result{EmbreeScene(rtcNewScene(device())), boxes.origin, grow(all, boxes.margin)};
-  RTCGeometry shapes = rtcNewGeometry(device(), RTC_GEOMETRY_TYPE_USER);
-  rtcSetGeometryUserPrimitiveCount(shapes, static_cast<unsigned>(parts.size()));
-  rtcSetGeometryUserData(shapes, &boxes);  // Only the build reads it.
-  rtcSetGeometryBoundsFunction(shapes, ShapeBoxes::report, nullptr);
-  attach(result.scene.get(), shapes, 0);
-  commit(result.scene.get());
-  return result;
+  if (all.is_empty()) return {};
+  const double margin = compile::float_margin(all);
+  const Vec3 origin = all.center();
+  std::vector<RTCBuildPrimitive> boxes;
+  boxes.reserve(parts.size());
+  for (const uint32_t part : parts) {
+    const Bounds& box = geometry_.part_bounds[part];
+    if (!box.is_empty())
+      boxes.push_back(build_primitive(grow({box.low - origin, box.high - origin}, margin), part));
+  }
+  Tree tree{arrange(device(), std::move(boxes)), origin, grow(all, margin)};
+  check_device();
+  return tree;
 }
 
 EmbreeScene Accelerator::new_triangle_scene() {

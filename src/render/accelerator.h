@@ -6,7 +6,7 @@
 #include <embree4/rtcore.h>
 
 #include "compile/geometry.h"
-#include "render/triangles/tree.h"
+#include "render/trees/triangle_tree.h"
 
 namespace lancer::render {
 
@@ -29,14 +29,14 @@ struct LayerIndex {
   TriangleTree baked;
   /// Geometry i is instance i of the layer; in classic mode the next is its other baked triangles.
   Hierarchy meshes;
-  /// Only the boxes of `listed` parts. We intersect what is in them ourselves, in doubles.
-  Hierarchy shapes;
-  std::vector<uint32_t> listed;
+  Tree shapes;  ///< Its items are parts.
   /// Shapes that every ray is tested against: the endless, the huge, or all if there are few.
   std::vector<uint32_t> unlisted;
+
+  bool has_trees() const { return !baked.nodes.empty() || !shapes.nodes.empty(); }
 };
 
-/// Embree's hierarchies over a geometry.
+/// The hierarchies over a geometry.
 class Accelerator {
  public:
   /// Throws `Error` if Embree fails, which in practice means that memory ran out.
@@ -64,7 +64,7 @@ class Accelerator {
   RTCScene prototype(const kernel::Mesh& mesh);
   LayerIndex index(const compile::Layer& layer);
   void index_meshes(LayerIndex& index);
-  Hierarchy index_shapes(const std::vector<uint32_t>& parts);
+  Tree index_shapes(const std::vector<uint32_t>& parts);
   EmbreeScene new_triangle_scene();
   void attach_triangles(RTCScene scene, uint32_t id, uint32_t first, size_t count);
   void commit(RTCScene scene);

@@ -5,12 +5,17 @@
 #define LANCER_RENDER_CONTEST_INL_H
 #endif
 
+#include "compile/box_tree.h"
 #include "kernel/clearance.h"
+#include "render/accelerator.h"
 #include "render/lanes-inl.h"
 #include "render/tracer.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace lancer::render::HWY_NAMESPACE {
+
+/// As many rays as a register has floats: the width that Embree traces natively.
+inline constexpr int packet_size = 2 * lane_count;
 
 /// One ray against a shape that has no vector form. Not inlined, since it is large.
 HWY_NOINLINE HWY_FLATTEN inline kernel::SweepResult meet_shape(const Tracer::Job& job,
@@ -31,6 +36,17 @@ HWY_NOINLINE HWY_FLATTEN inline kernel::SweepResult meet_shape(const Tracer::Job
   }
 }
 
+/// As `meet_ball`, for one ray.
+inline double distance_to(const kernel::Ball& ball, const Ray& ray) {
+  const Ray local{ray.origin - ball.center, ray.direction};
+  const double nearest = -lancer::dot(local.origin, local.direction);
+  const double half_chord_squared = square(ball.radius) - length_squared(local.at(nearest));
+  if (half_chord_squared <= 0) return infinity;
+  const double half = std::sqrt(half_chord_squared);
+  const double t = nearest > half ? nearest - half : nearest + half;
+  return t > 0 ? t : infinity;
+}
+
 /// Tests rays against single parts, in doubles, and keeps each ray's winner. With `any`, the first
 /// hit ends a ray.
 template <bool any>
@@ -38,29 +54,54 @@ class Contest {
  public:
   explicit Contest(const Tracer::Job& job)
       : job_(job), rays_(job.rays), geometry_(job.scene.geometry) {
+    for (int i = rays_.count; i % packet_size != 0; ++i)
+      rays_.set(i, {{}, {1, 1, 1}}, kernel::RayBatch::ended);
     if constexpr (!any) {
       for (int i = 0; i < rays_.count; ++i) (*job.hits)[i] = {};
       std::fill_n(ties_.begin(), std::min(rays_.count + lane_count, kernel::batch_size), 0.0);
     }
   }
 
-  /// Tests those rays from `first` on that have a bit in `active`, as many as fit a register.
-  /// Returns the bits of those whose reach may have changed.
-  uint32_t test(uint32_t part_index, int first, uint32_t active) {
+  /// Tests the rays from `first` to `end`, as many at once as fit a register.
+  void test(uint32_t part_index, int first, int end) {
     const kernel::Part& part = geometry_.parts[part_index];
     if (part.ball.radius > 0) {
-      return offer_lanes(
-          part_index, first, active,
-          meet_ball(part.ball, load(rays_.origin, first), load(rays_.direction, first)));
+      for (int i = first; i < end; i += lane_count)
+        offer_lanes(part_index, i,
+                    meet_ball(part.ball, load(rays_.origin, i), load(rays_.direction, i)));
+      return;
     }
-    if (part.shape.kind == kernel::ShapeKind::rectangle) {
-      return offer_lanes(
-          part_index, first, active,
-          meet_rectangle(part.shape, load(rays_.origin, first), load(rays_.direction, first)));
+    const Bounds& bounds = job_.accelerator.geometry().part_bounds[part_index];
+    const bool culls = !bounds.is_endless();
+    const Bounds grown = culls ? grow(bounds, compile::float_margin(bounds)) : bounds;
+    for (int i = first; i < end; i += lane_count) {
+      uint32_t active = bits_of(culls ? meet(grown, i).mask : load(rays_.reach, i) >= all(0));
+      if (active != 0 && part.shape.kind == kernel::ShapeKind::rectangle) {
+        offer_lanes(part_index, i,
+                    meet_rectangle(part.shape, load(rays_.origin, i), load(rays_.direction, i)));
+        continue;
+      }
+      for (; active != 0; active &= active - 1) test_one(part_index, i + std::countr_zero(active));
     }
-    for (uint32_t rest = active; rest != 0; rest &= rest - 1)
-      test_one(part_index, first + std::countr_zero(rest));
-    return active;
+  }
+
+  /// Where the rays from `first` on enter a box.
+  Meeting meet(const Bounds& bounds, int first) {
+    if (!std::exchange(has_paces_, true)) find_paces();
+    return meet_bounds(bounds, load(rays_.origin, first), load(paces_, first),
+                       load(rays_.reach, first));
+  }
+
+  /// Returns whether the ray's reach has changed.
+  bool test_one(uint32_t part_index, int i) {
+    const kernel::Part& part = geometry_.parts[part_index];
+    const double reach = rays_.reach[i];
+    kernel::SweepResult found =
+        part.ball.radius > 0 ? kernel::SweepResult{distance_to(part.ball, rays_[i])}
+                             : meet_shape(job_, part.shape, rays_[i], reach + (any ? 0 : ties_[i]));
+    found.hit.part = part_index;
+    if (found.t < infinity) offer_exact(i, found.t, found.hit);
+    return rays_.reach[i] != reach;
   }
 
   /// Tests every ray against every wall, and offers only the nearest. The first wins a tie.
@@ -102,7 +143,7 @@ class Contest {
     }
   }
 
-  /// Embree has found the triangle in floats, at about `rough_t`. Its plane gives the exact place.
+  /// The triangle was found in floats, at about `rough_t`. Its plane gives the exact place.
   void offer_triangle(int i, uint32_t part_index, uint32_t triangle_index, double rough_t) {
     const kernel::Shape& shape = geometry_.parts[part_index].shape;
     const Ray local = shape.local_from_outer * rays_[i];
@@ -119,25 +160,26 @@ class Contest {
   }
 
  private:
-  void test_one(uint32_t part_index, int i) {
-    const double reach = rays_.reach[i] + (any ? 0 : ties_[i]);
-    kernel::SweepResult found =
-        meet_shape(job_, geometry_.parts[part_index].shape, rays_[i], reach);
-    found.hit.part = part_index;
-    if (found.t < infinity) offer_exact(i, found.t, found.hit);
+  void find_paces() {
+    for (int i = 0; i < rays_.count || i % packet_size != 0; i += lane_count) {
+      const Lanes3 direction = load(rays_.direction, i);
+      hn::Store(all(1) / direction.x, doubles, &paces_.x[i]);
+      hn::Store(all(1) / direction.y, doubles, &paces_.y[i]);
+      hn::Store(all(1) / direction.z, doubles, &paces_.z[i]);
+    }
   }
 
-  uint32_t offer_lanes(uint32_t part_index, int first, uint32_t active, const Meeting& meeting) {
+  void offer_lanes(uint32_t part_index, int first, const Meeting& meeting) {
     const Lanes reach =
         any ? load(rays_.reach, first) : load(rays_.reach, first) + load(ties_, first);
-    const uint32_t near = active & bits_of(hn::And(meeting.mask, meeting.t <= reach));
+    const uint32_t near = bits_of(hn::And(meeting.mask, meeting.t <= reach));
+    if (near == 0) return;
     HWY_ALIGN std::array<double, lane_count> t;
     hn::Store(meeting.t, doubles, t.data());
     for (uint32_t rest = near; rest != 0; rest &= rest - 1) {
       const int lane = std::countr_zero(rest);
       offer_exact(first + lane, t[lane], {part_index});
     }
-    return near;
   }
 
   void offer_exact(int i, double t, const kernel::Hit& hit) {
@@ -169,6 +211,8 @@ class Contest {
   kernel::RayBatch& rays_;
   const kernel::Geometry& geometry_;
   alignas(64) kernel::PerRay<double> ties_;
+  kernel::Vec3PerRay paces_;
+  bool has_paces_ = false;
 };
 
 }  // namespace lancer::render::HWY_NAMESPACE

@@ -3,6 +3,7 @@
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 
+#include "kernel/classic/camera_rays.h"
 #include "render/probe.h"
 
 namespace lancer::render {

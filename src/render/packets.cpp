@@ -1,6 +1,5 @@
-// Takes a batch of rays through Embree in packets, with code for each instruction set.
+// Takes a batch of rays through each kind of geometry, with code for each instruction set.
 
-#include "compile/box_tree.h"
 #include "render/accelerator.h"
 #include "render/targets.h"
 #include "render/tracer.h"
@@ -11,18 +10,14 @@
 // After the line above.
 #include <hwy/cache_control.h>
 
-#include "render/contest-inl.h"
-#include "render/triangles/rounds-inl.h"
+#include "render/trees/shapes-inl.h"
+#include "render/trees/triangles-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace lancer::render::HWY_NAMESPACE {
 namespace {
 
 using kernel::RayBatch;
-
-/// As many rays as a register has floats: the width that Embree traces natively.
-constexpr int packet_size = 2 * lane_count;
-constexpr uint32_t all_lanes = (1U << static_cast<unsigned>(lane_count)) - 1;
 
 #if HWY_MAX_BYTES >= 64
 using Packet = RTCRayHit16;
@@ -43,10 +38,7 @@ constexpr hn::ScalableTag<int32_t> integers;
 template <bool any>
 class PacketTracer {
  public:
-  explicit PacketTracer(const Tracer::Job& job) : job_(job), rays_(job.rays), contest_(job) {
-    for (int i = rays_.count; i % packet_size != 0; ++i)
-      rays_.set(i, {{}, {1, 1, 1}}, RayBatch::ended);
-  }
+  explicit PacketTracer(const Tracer::Job& job) : job_(job), rays_(job.rays), contest_(job) {}
 
   /// Triangles go first: Embree keeps only the nearest, and a shape that ties must be offered
   /// after.
@@ -54,62 +46,27 @@ class PacketTracer {
     if (!index.walls.empty()) contest_.test_walls(index.walls);
     if (!index.baked.nodes.empty()) trace_baked(index);
     if (index.meshes.scene) trace_meshes(index);
-    for (const uint32_t part : index.unlisted) trace_unlisted(part);
-    if (index.shapes.scene) trace_shapes(index);
+    for (const uint32_t part : index.unlisted) contest_.test(part, 0, rays_.count);
+    if (!index.shapes.nodes.empty()) ShapeSearch<any>(index.shapes, job_, contest_).run();
   }
 
  private:
-  /// What Embree hands back to `test_shape`.
-  struct Context {
-    RTCRayQueryContext embree;
-    PacketTracer* tracer;
-    const uint32_t* parts;
-    int first;
-  };
-
-  void find_paces() {
-    if (std::exchange(has_paces_, true)) return;
-    for (int i = 0; i < rays_.count || i % packet_size != 0; i += lane_count) {
-      const Lanes3 direction = load(rays_.direction, i);
-      hn::Store(all(1) / direction.x, doubles, &paces_.x[i]);
-      hn::Store(all(1) / direction.y, doubles, &paces_.y[i]);
-      hn::Store(all(1) / direction.z, doubles, &paces_.z[i]);
-    }
-  }
-
-  Meeting meet(const Bounds& bounds, int first) const {
-    return meet_bounds(bounds, load(rays_.origin, first), load(paces_, first),
-                       load(rays_.reach, first));
-  }
-
-  void trace_unlisted(uint32_t part_index) {
-    const kernel::Part& part = job_.scene.geometry.parts[part_index];
-    const Bounds& bounds = job_.accelerator.geometry().part_bounds[part_index];
-    const bool culls = part.ball.radius == 0 && !bounds.is_endless();
-    const Bounds grown = culls ? grow(bounds, compile::float_margin(bounds)) : bounds;
-    if (culls) find_paces();
-    for (int first = 0; first < rays_.count; first += lane_count) {
-      const uint32_t active =
-          bits_of(culls ? meet(grown, first).mask : load(rays_.reach, first) >= all(0));
-      if (active != 0) contest_.test(part_index, first, active);
-    }
-  }
-
   /// Rounds rays to floats, from where they enter the hierarchy so that a far origin costs no
   /// precision. Returns a bit for each that does enter.
   uint32_t pack(const Hierarchy& hierarchy, int first) {
-    constexpr hn::Rebind<float, decltype(doubles)> floats;
+    constexpr hn::Rebind<float, decltype(doubles)> narrowed;
     auto& out = packet_.ray;
     uint32_t active = 0;
     for (int lane = 0; lane < packet_size; lane += lane_count) {
       const int i = first + lane;
-      const Meeting entry = meet(hierarchy.bounds, i);
+      const Meeting entry = contest_.meet(hierarchy.bounds, i);
       active |= bits_of(entry.mask) << static_cast<unsigned>(lane);
       const Lanes start = hn::IfThenElseZero(entry.mask, entry.t);
       const Lanes3 direction = load(rays_.direction, i);
       const Lanes3 origin = along(load(rays_.origin, i) - all(hierarchy.origin), start, direction);
-      const auto put = [&](Lanes values, float* to)
-                           HWY_ATTR { hn::Store(hn::DemoteTo(floats, values), floats, to + lane); };
+      const auto put = [&](Lanes values, float* to) HWY_ATTR {
+        hn::Store(hn::DemoteTo(narrowed, values), narrowed, to + lane);
+      };
       put(origin.x, out.org_x);
       put(origin.y, out.org_y);
       put(origin.z, out.org_z);
@@ -124,19 +81,11 @@ class PacketTracer {
 
   /// Traces each packet that enters the hierarchy, then calls `finish(first, active)`.
   template <class Finish>
-  void for_each_packet(const Hierarchy& hierarchy, const uint32_t* parts, Finish finish) {
-    find_paces();
-    Context context{.tracer = this, .parts = parts};
-    rtcInitRayQueryContext(&context.embree);
-    std::conditional_t<any, RTCOccludedArguments, RTCIntersectArguments> arguments{
-        RTC_RAY_QUERY_FLAG_INCOHERENT, RTC_FEATURE_FLAG_ALL, &context.embree, nullptr, test_shape};
-    for (int lane = 0; lane < packet_size; ++lane) {
-      packet_.ray.mask[lane] = ~0U;
-      packet_.ray.id[lane] = lane;
-    }
+  void for_each_packet(const Hierarchy& hierarchy, Finish finish) {
+    std::ranges::fill(packet_.ray.mask, ~0U);
     const auto lane_bits = hn::Shl(hn::Set(integers, 1), hn::Iota(integers, 0));
-    for (context.first = 0; context.first < rays_.count; context.first += packet_size) {
-      const uint32_t active = pack(hierarchy, context.first);
+    for (int first = 0; first < rays_.count; first += packet_size) {
+      const uint32_t active = pack(hierarchy, first);
       if (active == 0) continue;
       alignas(64) std::array<int32_t, packet_size> valid;
       hn::Store(
@@ -144,13 +93,13 @@ class PacketTracer {
                           hn::TestBit(hn::Set(integers, static_cast<int32_t>(active)), lane_bits)),
           integers, valid.data());
       if constexpr (any) {
-        embree_occluded(valid.data(), hierarchy.scene.get(), &packet_.ray, &arguments);
+        embree_occluded(valid.data(), hierarchy.scene.get(), &packet_.ray, nullptr);
       } else {
         std::ranges::fill(packet_.hit.geomID, RTC_INVALID_GEOMETRY_ID);
         std::ranges::fill(packet_.hit.instID[0], RTC_INVALID_GEOMETRY_ID);
-        embree_intersect(valid.data(), hierarchy.scene.get(), &packet_, &arguments);
+        embree_intersect(valid.data(), hierarchy.scene.get(), &packet_, nullptr);
       }
-      finish(context.first, active);
+      finish(first, active);
     }
   }
 
@@ -163,7 +112,7 @@ class PacketTracer {
   void trace_meshes(const LayerIndex& index) {
     kernel::PerRay<TriangleHit> found;
     size_t count = 0;
-    for_each_packet(index.meshes, nullptr, [&](int first, uint32_t active) HWY_ATTR {
+    for_each_packet(index.meshes, [&](int first, uint32_t active) HWY_ATTR {
       for (; active != 0; active &= active - 1) {
         const int lane = std::countr_zero(active);
         if constexpr (any) {
@@ -178,8 +127,8 @@ class PacketTracer {
 
   void trace_baked(const LayerIndex& index) {
     const kernel::Geometry& geometry = job_.scene.geometry;
-    const TriangleWalks& walks = *job_.walks;
-    Rounds<any>(index.baked, geometry.mesh_origin, rays_, *job_.walks).run();
+    const TreeWalks& walks = *job_.walks;
+    TriangleSearch<any>(index.baked, rays_, *job_.walks).run();
     if constexpr (any) {
       for (int i = 0; i < rays_.count; ++i)
         rays_.reach[i] = walks.triangle[i] == kernel::none ? rays_.reach[i] : RayBatch::ended;
@@ -229,50 +178,11 @@ class PacketTracer {
     return {first + lane, part, first_triangle + primitive, starts_[lane] + packet_.ray.tfar[lane]};
   }
 
-  void trace_shapes(const LayerIndex& index) {
-    for_each_packet(index.shapes, index.listed.data(), [](int /*first*/, uint32_t /*active*/) {});
-  }
-
-  /// Embree has reached a shape's box with some of a packet's rays.
-  HWY_FLATTEN static void test_shape(
-      const std::conditional_t<any, RTCOccludedFunctionNArguments, RTCIntersectFunctionNArguments>*
-          arguments) {
-    const auto& context = *reinterpret_cast<const Context*>(arguments->context);
-    PacketTracer& self = *context.tracer;
-    RTCRayN* rays = nullptr;
-    if constexpr (any) {
-      rays = arguments->ray;
-    } else {
-      rays = RTCRayHitN_RayN(arguments->rayhit, arguments->N);
-    }
-    // An Embree built without this packet width passes rays one at a time.
-    const bool is_single = arguments->N == 1;
-    const uint32_t active =
-        is_single ? 1U << RTCRayN_id(rays, 1, 0)
-                  : static_cast<uint32_t>(hn::BitsFromMask(
-                        integers, hn::IsNegative(hn::LoadU(integers, arguments->valid))));
-    for (unsigned half = 0; half < packet_size; half += lane_count) {
-      const uint32_t lanes = active >> half & all_lanes;
-      if (lanes == 0) continue;
-      uint32_t changed = self.contest_.test(context.parts[arguments->primID],
-                                            context.first + static_cast<int>(half), lanes)
-                         << half;
-      for (; changed != 0; changed &= changed - 1) {
-        const int lane = std::countr_zero(changed);
-        const double reach = self.rays_.reach[context.first + lane];
-        RTCRayN_tfar(rays, arguments->N, is_single ? 0 : lane) =
-            static_cast<float>(reach < 0 ? -infinity : std::max(0.0, reach - self.starts_[lane]));
-      }
-    }
-  }
-
   const Tracer::Job& job_;
   RayBatch& rays_;
   Contest<any> contest_;
   Packet packet_{};
   alignas(64) std::array<double, packet_size> starts_;
-  kernel::Vec3PerRay paces_;
-  bool has_paces_ = false;
 };
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 #include "kernel/clearance.h"
 #include "render/accelerator.h"
-#include "render/triangles/walks.h"
+#include "render/trees/walks.h"
 
 namespace lancer::render {
 
@@ -12,8 +12,8 @@ using kernel::RayBatch;
 
 Tracer::Tracer(const Accelerator& accelerator, const kernel::Scene& scene)
     : accelerator_(accelerator), scene_(scene), memory_(accelerator.geometry().most_gates) {
-  if (!accelerator.opaque().baked.nodes.empty() || !accelerator.clear().baked.nodes.empty())
-    walks_ = std::make_shared<TriangleWalks>();
+  if (accelerator.opaque().has_trees() || accelerator.clear().has_trees())
+    walks_ = std::make_shared_for_overwrite<TreeWalks>();
 }
 
 void Tracer::trace(Query query, RayBatch& rays, Hits* hits) {

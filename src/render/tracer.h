@@ -10,7 +10,7 @@
 namespace lancer::render {
 
 class Accelerator;
-struct TriangleWalks;
+struct TreeWalks;
 
 /// Owns the memory that sweeps through solids work in.
 class SweepMemory {
@@ -58,7 +58,7 @@ class Tracer {
     const Accelerator& accelerator;
     const kernel::Scene& scene;
     SweepMemory& memory;
-    TriangleWalks* walks;
+    TreeWalks* walks;
     Query query;
     kernel::RayBatch& rays;
     Hits* hits;
@@ -71,7 +71,7 @@ class Tracer {
   const Accelerator& accelerator_;
   const kernel::Scene& scene_;
   SweepMemory memory_;
-  std::shared_ptr<TriangleWalks> walks_;  ///< Null if there is no `TriangleTree`.
+  std::shared_ptr<TreeWalks> walks_;  ///< Null if there is no `Tree`.
 
   uint64_t rays_traced_ = 0;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernel/classic/camera_rays.h"
 #include "kernel/classic/phong.h"
 #include "kernel/classic/visibility.h"
 #include "kernel/materials/fresnel.h"
@@ -45,10 +46,7 @@ class ClassicIntegrator {
   }
 
   void start_at_camera(int count) {
-    work_.rays.count = count;
-    for (int i = 0; i < count; ++i) {
-      work_.rays.set(i, classic_camera_ray(scene_.camera, settings_, work_.samples[i]), infinity);
-    }
+    aim_camera_rays(scene_.camera, settings_, work_.samples, count, work_.rays);
     PerRay<uint32_t> media;
     find_media(scene_, tracer_, work_.rays, work_.walk, media);
     for (int i = 0; i < count; ++i) {

@@ -1,9 +1,7 @@
-#include "render/triangles/tree.h"
+#include "render/trees/tree.h"
 
 #include <atomic>
 #include <memory>
-
-#include <tbb/parallel_for.h>
 
 #include "base/huge_pages.h"
 
@@ -19,7 +17,7 @@ struct Draft {
 };
 
 struct LeafDraft : Draft {
-  std::array<uint32_t, TriangleBlock::width> triangles;
+  Bunch ids;
 };
 
 struct NodeDraft : Draft {
@@ -54,34 +52,22 @@ void set_boxes(void* node, const RTCBounds** boxes, unsigned count, void* /*node
   }
 }
 
-void* make_leaf(RTCThreadLocalAllocator memory, const RTCBuildPrimitive* triangles, size_t count,
+void* make_leaf(RTCThreadLocalAllocator memory, const RTCBuildPrimitive* boxes, size_t count,
                 void* /*node_count*/) {
   auto* leaf = new_draft<LeafDraft>(memory, {static_cast<uint32_t>(count), true});
-  for (size_t i = 0; i < count; ++i) leaf->triangles[i] = triangles[i].primID;
+  leaf->ids.fill(kernel::none);
+  for (size_t i = 0; i < count; ++i) leaf->ids[i] = boxes[i].primID;
   return leaf;
 }
 
-std::vector<RTCBuildPrimitive> boxes_of(const kernel::MeshArrays& meshes, uint32_t first,
-                                        size_t count) {
-  std::vector<RTCBuildPrimitive> boxes(count);
-  tbb::parallel_for(size_t{0}, count, [&](size_t i) {
-    const auto index = static_cast<uint32_t>(first + i);
-    const auto [a, b, c] = meshes.triangle(index);
-    const Vec3f low = narrow(min(min(a, b), c));
-    const Vec3f high = narrow(max(max(a, b), c));
-    boxes[i] = {low.x, low.y, low.z, 0, high.x, high.y, high.z, index};
-  });
-  return boxes;
-}
-
-const Draft* arrange(RTCBVH builder, std::vector<RTCBuildPrimitive> boxes,
-                     std::atomic<size_t>& node_count) {
+const Draft* draft_of(RTCBVH builder, std::vector<RTCBuildPrimitive> boxes, unsigned leaf_size,
+                      std::atomic<size_t>& node_count) {
   RTCBuildArguments arguments = rtcDefaultBuildArguments();
   arguments.bvh = builder;
   arguments.maxBranchingFactor = BoxNode::width;
-  arguments.maxDepth = TriangleTree::deepest;
-  arguments.sahBlockSize = arguments.maxLeafSize = TriangleBlock::width;
-  arguments.minLeafSize = TriangleBlock::width / 2;
+  arguments.maxDepth = Tree::deepest;
+  arguments.sahBlockSize = arguments.maxLeafSize = leaf_size;
+  arguments.minLeafSize = (leaf_size + 1) / 2;
   arguments.primitives = boxes.data();
   arguments.primitiveCount = arguments.primitiveArrayCapacity = boxes.size();
   arguments.createNode = make_node;
@@ -103,56 +89,44 @@ NodeDraft parent_of(const Draft& only_child) {
 }
 
 /// Returns what a parent holds for the draft.
-uint32_t copy_nodes(const Draft& draft, std::vector<BoxNode>& nodes,
-                    std::vector<const LeafDraft*>& leaves) {
+uint32_t copy_nodes(const Draft& draft, std::vector<BoxNode>& nodes, std::vector<Bunch>* bunches) {
   if (draft.is_leaf) {
-    leaves.push_back(static_cast<const LeafDraft*>(&draft));
-    return static_cast<uint32_t>(leaves.size() - 1) | BoxNode::item_bit;
+    const Bunch& ids = static_cast<const LeafDraft&>(draft).ids;
+    if (bunches == nullptr) return ids[0] | BoxNode::item_bit;
+    bunches->push_back(ids);
+    return static_cast<uint32_t>(bunches->size() - 1) | BoxNode::item_bit;
   }
   const auto& node = static_cast<const NodeDraft&>(draft);
   const auto index = static_cast<uint32_t>(nodes.size());
   nodes.push_back({node.walls, {}});
   for (uint32_t i = 0; i < node.count; ++i) {
-    const uint32_t child = copy_nodes(*node.children[i], nodes, leaves);
+    const uint32_t child = copy_nodes(*node.children[i], nodes, bunches);
     nodes[index].children[i] = child;
   }
   return index;
 }
 
-TriangleBlock block_of(const LeafDraft& leaf, const kernel::MeshArrays& meshes) {
-  TriangleBlock block{.triangles = leaf.triangles};
-  for (uint32_t i = 0; i < TriangleBlock::width; ++i) {
-    for (int corner = 0; corner < 3; ++corner) {
-      const Vec3 position =
-          i < leaf.count ? widen(meshes.positions[meshes.triangles[leaf.triangles[i]][corner]])
-                         : splat(std::numeric_limits<double>::quiet_NaN());
-      for (int axis = 0; axis < 3; ++axis)
-        block.corners[corner][axis][i] = static_cast<float>(position[axis]);
-    }
-  }
-  return block;
-}
-
 }  // namespace
 
-TriangleTree build_triangle_tree(RTCDevice device, const kernel::MeshArrays& meshes, uint32_t first,
-                                 size_t count, const Bounds& bounds) {
+RTCBuildPrimitive build_primitive(const Bounds& box, uint32_t id) {
+  const Vec3f low = narrow(box.low);
+  const Vec3f high = narrow(box.high);
+  return {low.x, low.y, low.z, 0, high.x, high.y, high.z, id};
+}
+
+std::vector<BoxNode> arrange(RTCDevice device, std::vector<RTCBuildPrimitive> boxes,
+                             std::vector<Bunch>* bunches) {
   const std::unique_ptr<RTCBVHTy, decltype(&rtcReleaseBVH)> builder(rtcNewBVH(device),
                                                                     rtcReleaseBVH);
   std::atomic<size_t> node_count = 0;
-  const Draft* root = arrange(builder.get(), boxes_of(meshes, first, count), node_count);
-  TriangleTree tree{.bounds = bounds};
-  if (root == nullptr) return tree;
-
-  std::vector<const LeafDraft*> leaves;
-  reserve_huge_pages(tree.nodes, node_count);
+  const Draft* root = draft_of(builder.get(), std::move(boxes),
+                               bunches == nullptr ? 1 : BoxNode::width, node_count);
+  std::vector<BoxNode> nodes;
+  if (root == nullptr) return nodes;
+  reserve_huge_pages(nodes, node_count);
   const NodeDraft parent = parent_of(*root);
-  copy_nodes(root->is_leaf ? parent : *root, tree.nodes, leaves);
-  reserve_huge_pages(tree.blocks, leaves.size());
-  tree.blocks.resize(leaves.size());
-  tbb::parallel_for(size_t{0}, leaves.size(),
-                    [&](size_t i) { tree.blocks[i] = block_of(*leaves[i], meshes); });
-  return tree;
+  copy_nodes(root->is_leaf ? parent : *root, nodes, bunches);
+  return nodes;
 }
 
 }  // namespace lancer::render

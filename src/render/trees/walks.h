@@ -1,12 +1,12 @@
 #pragma once
 
 #include "kernel/ray_batch.h"
-#include "render/triangles/tree.h"
+#include "render/trees/tree.h"
 
 namespace lancer::render {
 
-/// Where each ray of a batch has got to in a `TriangleTree`.
-struct TriangleWalks {
+/// Where each ray of a batch has got to in a `Tree`.
+struct TreeWalks {
   struct alignas(64) Floats3 {
     kernel::PerRay<float> x, y, z;
 
@@ -20,7 +20,7 @@ struct TriangleWalks {
   /// The children that a ray has yet to visit, and where it enters them. The odd number of cache
   /// lines keeps the stacks from competing for the same few places in the cache.
   struct alignas(64) Stack {
-    static constexpr int room = kernel::BoxNode::width * (TriangleTree::deepest + 1);
+    static constexpr int room = kernel::BoxNode::width * (Tree::deepest + 1);
 
     std::array<uint32_t, room> children;
     std::array<float, room> entries;
@@ -29,14 +29,14 @@ struct TriangleWalks {
   // The floats count from `start`, where the ray enters the tree.
   alignas(64) kernel::PerRay<double> start;
   Floats3 origin, pace;
-  Floats3 right, up;  ///< At right angles to the ray.
   kernel::PerRay<float> reach;
 
   kernel::PerRay<Stack> stacks;
   kernel::PerRay<int> heights;
   kernel::PerRay<uint32_t> next;
 
-  // The nearest so far.
+  // Among triangles: two axes at right angles to the ray, and the nearest hit so far.
+  Floats3 right, up;
   kernel::PerRay<uint32_t> triangle;
   kernel::PerRay<double> distance;
 };

@@ -42,13 +42,77 @@ double nearest_distance(std::span<const kernel::Triangle> triangles, const Ray& 
   return nearest;
 }
 
-class TriangleTree : public testing::TestWithParam<InstructionSet> {
+class Trees : public testing::TestWithParam<InstructionSet> {
  protected:
   void SetUp() override { limit_instruction_set(GetParam()); }
   void TearDown() override { limit_instruction_set(InstructionSet::avx512); }
 };
 
-TEST_P(TriangleTree, FindsWhatTestingEveryTriangleFinds) {
+/// Returns how many of the rays hit.
+int expect_hits(const render::Renderer& renderer, const kernel::RayBatch& rays,
+                const std::function<double(const Ray&)>& nearest, double tolerance) {
+  render::Tracer tracer(renderer.accelerator(), renderer.setup().scene());
+  kernel::RayBatch traced = rays;
+  kernel::RayBatch shadows = rays;
+  render::Tracer::Hits hits;
+  tracer.intersect(traced, hits);
+  tracer.occlude(shadows);
+  int hit_count = 0;
+  for (int i = 0; i < rays.count; ++i) {
+    const double expected = nearest(rays[i]);
+    const bool does_hit = expected < rays.reach[i];
+    EXPECT_EQ(hits[i].part != kernel::none, does_hit) << i;
+    EXPECT_EQ(shadows.has_ended(i), does_hit || rays.has_ended(i)) << i;
+    EXPECT_NEAR(does_hit ? traced.reach[i] - expected : 0, 0, tolerance) << i;
+    hit_count += does_hit ? 1 : 0;
+  }
+  return hit_count;
+}
+
+/// Narrow bundles go as beams, and wide ones in rounds.
+TEST_P(Trees, FindWhatTestingEveryShapeFinds) {
+  constexpr double radius = 0.0625;
+  std::vector<Vec3> centers;
+  std::string elements;
+  for (uint64_t i = 0; i < 900; ++i) {
+    const Vec3 center = centers.emplace_back(random_point(i));
+    elements += i % 3 == 0 ? tag("Box", "width='0.125' depth='0.125' height='0.125'", at(center))
+                           : sphere(radius, center);
+  }
+  const auto nearest = [&](const Ray& ray) {
+    double least = infinity;
+    for (size_t i = 0; i < centers.size(); ++i) {
+      const Vec3 offset = centers[i] - ray.origin;
+      const double middle = dot(offset, ray.direction);
+      const double half = std::sqrt(square(middle) - length_squared(offset) + square(radius));
+      const Vec3 pace{1 / ray.direction.x, 1 / ray.direction.y, 1 / ray.direction.z};
+      const Vec3 a = (offset - splat(radius)) * pace;
+      const Vec3 b = (offset + splat(radius)) * pace;
+      const double enter = i % 3 == 0 ? max_component(min(a, b)) : middle - half;
+      const double exit = i % 3 == 0 ? min_component(max(a, b)) : middle + half;
+      if (enter < exit && exit > 0) least = std::min(least, enter > 0 ? enter : exit);
+    }
+    return least;
+  };
+  const render::Renderer renderer(load(elements), unbiased(1));
+  ASSERT_FALSE(renderer.accelerator().opaque().shapes.nodes.empty());
+  int hit_count = 0;
+  for (uint64_t trial = 0; trial < 12; ++trial) {
+    kernel::RayBatch rays;
+    for (int i = 0; i < batch_size - 5; ++i) {
+      const uint64_t group = hash(trial, i / 64);
+      const double spread = std::array{0.0, 0.02, 0.1, 2.0}[group % 4];
+      const Vec3 heading = trial % 3 == 0 ? -unit_axis(i / 64 % 3) : random_point(group + 1);
+      rays.add({random_point(group) + (0.05 + spread) * random_point(hash(group, i)),
+                normalize(heading + spread * random_point(hash(group + 1, i)))},
+               std::array{infinity, 0.4, kernel::RayBatch::ended}[i % 3]);
+    }
+    hit_count += expect_hits(renderer, rays, nearest, 1e-9);
+  }
+  EXPECT_GT(hit_count, batch_size);
+}
+
+TEST_P(Trees, FindWhatTestingEveryTriangleFinds) {
   std::vector<kernel::Triangle> triangles;
   for (uint64_t i = 0; i < 600; ++i) {
     const Vec3 a = random_point(3 * i);
@@ -58,30 +122,16 @@ TEST_P(TriangleTree, FindsWhatTestingEveryTriangleFinds) {
   }
   const render::Renderer renderer(load(mesh_of(triangles)), unbiased(1));
   ASSERT_FALSE(renderer.accelerator().opaque().baked.nodes.empty());
-  render::Tracer tracer(renderer.accelerator(), renderer.setup().scene());
   kernel::RayBatch rays;
   for (int i = 0; i < batch_size; ++i) {
     const Vec3 direction = i % 4 == 0 ? unit_axis(i % 3) : normalize(random_point(5000 + i));
     rays.add({1.2 * random_point(9000 + i), direction}, i % 2 == 0 ? infinity : 0.7);
   }
-  kernel::RayBatch traced = rays;
-  kernel::RayBatch shadows = rays;
-  render::Tracer::Hits hits;
-  tracer.intersect(traced, hits);
-  tracer.occlude(shadows);
-  int hit_count = 0;
-  for (int i = 0; i < batch_size; ++i) {
-    const double expected = nearest_distance(triangles, rays[i]);
-    const bool does_hit = expected < rays.reach[i];
-    ASSERT_EQ(hits[i].part != kernel::none, does_hit);
-    ASSERT_EQ(shadows.has_ended(i), does_hit);
-    ASSERT_NEAR(does_hit ? traced.reach[i] - expected : 0, 0, 1e-4);
-    hit_count += does_hit ? 1 : 0;
-  }
-  EXPECT_GT(hit_count, batch_size / 8);
+  const auto nearest = [&](const Ray& ray) { return nearest_distance(triangles, ray); };
+  EXPECT_GT(expect_hits(renderer, rays, nearest, 1e-4), batch_size / 8);
 }
 
-TEST_P(TriangleTree, LetsNoRayThroughAnEdgeOrACorner) {
+TEST_P(Trees, LetNoRayThroughAnEdgeOrACorner) {
   constexpr int side = 16;
   const auto corner = [](int i, int j) {
     const double tilt = pi * i / side;
@@ -111,7 +161,7 @@ TEST_P(TriangleTree, LetsNoRayThroughAnEdgeOrACorner) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(On, TriangleTree,
+INSTANTIATE_TEST_SUITE_P(On, Trees,
                          testing::Values(InstructionSet::baseline, InstructionSet::avx2,
                                          InstructionSet::avx512));
 
