@@ -62,7 +62,7 @@ lancer_layer(render USES compile LIBRARIES embree fmt::fmt hwy::hwy nlohmann_jso
 # Loops across rays are still vectorised. Pairing up the x and y of one ray only stalls on memory.
 target_compile_options(lancer_render PRIVATE -fno-tree-slp-vectorize)
 # Only GCC needs, or knows, the hint that a loop's arrays do not overlap.
-target_compile_options(lancer_render PRIVATE -Wno-unknown-pragmas)
+set_source_files_properties(src/render/packets.cpp PROPERTIES COMPILE_OPTIONS -Wno-unknown-pragmas)
 
 lancer_layer(inspect USES render LIBRARIES fmt::fmt nlohmann_json::nlohmann_json)
 lancer_layer(live USES formats inspect LIBRARIES fmt::fmt TBB::tbb)

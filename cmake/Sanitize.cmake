@@ -3,6 +3,10 @@ set(checks address,undefined,float-cast-overflow)
 add_compile_options(-fsanitize=${checks} -fno-sanitize-recover=all -O1 -g1
   -D_GLIBCXX_ASSERTIONS -DHWY_COMPILE_ONLY_STATIC)
 add_link_options(-fsanitize=${checks})
+# CMake leaves this out if the C compiler is from there and finds it unaided, but Clang is not.
+foreach(prefix IN LISTS CMAKE_PREFIX_PATH)
+  add_link_options("LINKER:-rpath,${prefix}/lib")
+endforeach()
 
 # Call once the targets exist.
 function(lancer_finish_sanitized_build)
