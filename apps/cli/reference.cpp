@@ -24,7 +24,7 @@ std::vector<std::string> spellings(const CLI::Option& option) {
 
 /// The words after the colon of "Pixel filter: box, tent", without commas. Empty for other options.
 std::string choices_of(const CLI::Option& option) {
-  const std::string help = option.get_description();
+  const std::string& help = option.get_description();
   if (help.find(": ") == std::string::npos) return {};
   const std::string words =
       CLI::detail::find_and_replace(help.substr(help.rfind(": ") + 2), ", ", "|");

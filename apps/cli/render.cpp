@@ -37,7 +37,7 @@ class RenderJob {
         alpha_(command.options.transparent ? Alpha::kept : Alpha::unused) {}
 
   int run() {
-    const auto warming = warm_up_encoders();
+    [[maybe_unused]] const auto warming = warm_up_encoders();
     Diagnostics of_the_leader_too;
     std::optional description = team_.is_leader()
                                     ? load_and_report(command_.scene, command_.load).description

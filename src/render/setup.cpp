@@ -79,7 +79,7 @@ Compiled completed(Compiled parts, const Description& at_rest, const Options& op
   if (parts.appearance) return parts;
   const Description description = posed(at_rest, options.frame);
   const scene::Stage stage = scene::find_stage(description);
-  parts = staged(std::move(parts), at_rest, description, stage, options);
+  parts = staged(parts, at_rest, description, stage, options);
   const scene::Lighting lighting =
       scene::choose_lighting(description, stage, parts.own_view, parts.geometry->bounds,
                              {mode, options.view.up, options.no_studio});

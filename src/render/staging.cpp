@@ -81,8 +81,9 @@ Compiled compiled_afresh(const scene::Description& description, const scene::Sta
 
 }  // namespace
 
-Compiled staged(Compiled kept, const scene::Description& at_rest, const scene::Description& posed,
-                const scene::Stage& stage, const Options& options) {
+Compiled staged(const Compiled& kept, const scene::Description& at_rest,
+                const scene::Description& posed, const scene::Stage& stage,
+                const Options& options) {
   Compiled parts =
       kept.geometry ? kept : compiled_afresh(posed, stage, options, options.roaming_view);
   parts.framed_view = kept.framed_view;

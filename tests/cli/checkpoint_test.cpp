@@ -8,7 +8,7 @@ namespace {
 
 class Checkpoints : public LongRender {
  protected:
-  void kill_and_resume(Text options, int kills) {
+  static void kill_and_resume(Text options, int kills) {
     const std::string render = "render glass.scn --no-denoise --threads 1 " + options;
     const std::string kept = render + " --checkpoint-every 0.02 -o resumed.exr";
     must_run("lancer " + render + " -o whole.exr");

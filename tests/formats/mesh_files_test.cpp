@@ -1,8 +1,7 @@
 #include <bit>
 
 #include "base/error.h"
-#include "formats/mesh/read_mesh.h"
-#include "support/pictures.h"
+#include "support/samples.h"
 
 namespace lancer::test {
 namespace {

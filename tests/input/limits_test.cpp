@@ -80,7 +80,7 @@ TEST_F(Limits, Instances) {
 TEST_F(Limits, Includes) {
   for (int i = 0; i < 40; ++i)
     write_text(fmt::format("cli/{}.pbrt", i),
-               repeated("Include \"{1}.pbrt\" Include \"{1}.pbrt\"", 1, i));
+               repeated(R"(Include "{1}.pbrt" Include "{1}.pbrt")", 1, i));
   write_text("cli/40.pbrt", "");
   expect_refusal("a.pbrt", "WorldBegin Include \"0.pbrt\"", "at most 100000 files");
 }

@@ -4,7 +4,6 @@
 
 #include "base/process.h"
 #include "cli/shell.h"
-#include "formats/mesh/read_mesh.h"
 #include "support/samples.h"
 
 namespace lancer::test {
@@ -149,7 +148,7 @@ TEST(Input, ReferencesWrittenOnOtherMachinesAreFound) {
   write_text("far/a.obj", "mtllib C:\\Users\\Me\\A.MTL\n" + square);
   for (const std::string name :
        {"Été 1/é.png", "Été 1\\é.png", ".\\été 1\\É.PNG", "\xc9t\xe9 1/\xe9.png",
-        "C:\\Users\\Me\\Beside.png", "/home/me/beside.png"}) {
+        R"(C:\Users\Me\Beside.png)", "/home/me/beside.png"}) {
     write_text("far/a.mtl", "newmtl a\nmap_Kd " + name + "\n");
     const std::string scn =
         tag("Scene", "", tag("Plane", "", matte(white, "<Texture file=' " + name + " '/>")));

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "formats/mesh/read_mesh.h"
 #include "support/models.h"
 
 namespace lancer::test {
@@ -19,6 +20,10 @@ template <class T>
 std::string bytes_of(T value) {
   const auto raw = std::bit_cast<std::array<char, sizeof(T)>>(value);
   return {raw.begin(), raw.end()};
+}
+
+inline scene::Mesh read_mesh(const std::filesystem::path& path, double crease_angle) {
+  return prepare_mesh(read_raw_mesh(path), crease_angle);
 }
 
 /// A 3MF file whose object 1 is a triangle. `objects` are more, and `item` is the one to build.

@@ -42,6 +42,15 @@ std::string mended_binary(std::string bytes) {
   return bytes;
 }
 
+void copy_coordinates(Lines& lines) {
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::string_view number = lines.word();
+    if (!lines.number(number)) break;
+    lines.write_number(number);
+  }
+  lines.end_line();
+}
+
 /// Only the vertices count. Normals are worked out afresh, and are often "nan".
 std::string plain_text(const Source& source, Diagnostics& diagnostics) {
   Lines lines(source, diagnostics);
@@ -63,12 +72,7 @@ std::string plain_text(const Source& source, Diagnostics& diagnostics) {
       } else if (equal_ignoring_case(word, "vertex")) {
         has_facet = true;
         lines.write(corners++ == 0 ? "facet normal 0 0 0 vertex" : "vertex");
-        for (int axis = 0; axis < 3; ++axis) {
-          const std::string_view number = lines.word();
-          if (!lines.number(number)) break;
-          lines.write_number(number);
-        }
-        lines.end_line();
+        copy_coordinates(lines);
       }
     }
   }

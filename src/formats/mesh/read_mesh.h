@@ -13,11 +13,6 @@ bool is_mesh_file(const std::filesystem::path& path);
 scene::Mesh read_raw_mesh(const std::filesystem::path& path,
                           std::vector<std::filesystem::path>* files = nullptr);
 
-/// The same, ready to render.
-inline scene::Mesh read_mesh(const std::filesystem::path& path, double crease_angle) {
-  return prepare_mesh(read_raw_mesh(path), crease_angle);
-}
-
 /// The same as a model, with an object for each of its materials.
 LoadedScene read_mesh_model(const std::filesystem::path& path, Diagnostics& diagnostics,
                             double crease_angle);

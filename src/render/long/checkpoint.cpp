@@ -78,7 +78,7 @@ void add_file(const fs::path& path, Checkpoint& checkpoint) {
       std::copy_n(stored.begin(), Film::values_a_pixel, pixel);
       for (size_t i = 0; i < doubled_values; ++i) pixel[i] += stored[Film::values_a_pixel + i];
       if (const double count = pixel[Film::values_a_pixel - 1];
-          !(count >= 0 && count <= limits::samples))
+          std::isnan(count) || count < 0 || count > limits::samples)
         throw Error(
             fmt::format("cannot read the checkpoint {}: its counts are damaged", path.string()));
       if (std::isnan(pixel[0] + pixel[1] + pixel[2]))
