@@ -32,7 +32,7 @@ def main() -> int:
     for name in names:
         for finding in ENTRIES[name](arguments.rounds):
             verdict = "met" if finding.met else "MISSED"
-            row = f"{finding.subject:44}{finding.measured:34}target {finding.target:9}{verdict}"
+            row = f"{finding.subject:50}{finding.measured:34}target {finding.target:9}{verdict}"
             print(row, flush=True)
             all_met &= finding.met
     return 0 if all_met else 1

@@ -48,19 +48,22 @@ def paths(_rounds: int) -> Iterator[Finding]:
     write_chart(WORK / "paths.svg", ratios)
 
 
-def _share_in_embree(command: list[str]) -> float:
+def _shares(command: list[str], *patterns: str) -> list[float]:
+    """The percent of the time in the libraries or functions that each pattern finds."""
     run_once(["perf", "record", "-o", "perf.data", *command])
-    report = ["perf", "report", "-i", str(WORK / "perf.data"), "--stdio", "--sort", "dso"]
+    report = ["perf", "report", "-i", str(WORK / "perf.data"), "--stdio", "--sort", "dso,symbol"]
     lines = subprocess.check_output(report, text=True, stderr=subprocess.DEVNULL)
-    return float(re.findall(r"([\d.]+)% +libembree", lines)[0])
+    return [sum(map(float, re.findall(rf"([\d.]+)% .*{each}", lines))) for each in patterns]
 
 
 def embree(_rounds: int) -> Iterator[Finding]:
-    """How much of the time is Embree's, and how much of the speed is AVX-512's."""
+    """How much of the time is tracing, and how much of the speed is AVX-512's."""
     for name in scenes.ALL:
         samples = renders.prepare(name).samples
-        share = _share_in_embree(renders.lancer_command(name, samples, "-o", "embree.pfm"))
-        yield Finding(f"{name}: time inside Embree", f"{share:.0f}%", "none", True)
+        command = renders.lancer_command(name, samples, "-o", "embree.pfm")
+        theirs, ours = _shares(command, "libembree", r"render::N_\w+::run\b")
+        yield Finding(f"{name}: time inside Embree", f"{theirs:.1f}%", "none", True)
+        yield Finding(f"{name}: time in our own tracing", f"{ours:.0f}%", "none", True)
         best, avx2 = (renders.by_lancer(name, samples, *cpu) for cpu in ((), ("--cpu=avx2",)))
         is_alike = block_difference(avx2, best) < 0.01
         times = (

@@ -17,15 +17,17 @@ double draft_seconds(Mode mode) { return mode == Mode::classic ? 0.033 : 0.018; 
 /// A drag is a stream of requests with shorter gaps than this.
 constexpr std::chrono::milliseconds rest{70};
 
-std::shared_ptr<const DepthMap> depth_of(const Renderer& renderer) {
+std::shared_ptr<const DepthMap> depth_of(const Renderer& renderer,
+                                         const std::stop_token& stop = {}) {
   const ImageSize size = renderer.setup().size();
   auto depth = std::make_shared<DepthMap>(
       DepthMap{size, std::vector(size.area(), static_cast<float>(infinity))});
-  look_through_pixels(renderer, [&](render::Pixel pixel, const render::Sighted& sighted) {
+  const auto note = [&](render::Pixel pixel, const render::Sighted& sighted) {
     if (sighted.is_opaque)
       depth->distances[int64_t{pixel.y} * size.width + pixel.x] =
           static_cast<float>(sighted.distance);
-  });
+  };
+  look_through_pixels(renderer, note, stop);
   return depth;
 }
 
@@ -115,7 +117,7 @@ void LiveRender::draft(Picture& picture) {
 void LiveRender::refine(Picture picture, const std::stop_token& outdated) const {
   const render::Progress is_wanted = [&](double /*share*/) { return !outdated.stop_requested(); };
   const render::Setup& setup = picture.renderer->setup();
-  if (picture.depth->size != setup.size()) picture.depth = depth_of(*picture.renderer);
+  if (picture.depth->size != setup.size()) picture.depth = depth_of(*picture.renderer, outdated);
   picture.maturity = Maturity::refining;
   if (outdated.stop_requested()) return;
   setup.mode == Mode::classic ? refine_classic(picture, is_wanted)

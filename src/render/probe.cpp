@@ -59,12 +59,14 @@ std::optional<Sighted> Probe::first_opaque_hit(const Ray& ray, double reach) {
 }
 
 void look_through_pixels(const Renderer& renderer,
-                         const std::function<void(Pixel, const Sighted&)>& visit) {
+                         const std::function<void(Pixel, const Sighted&)>& visit,
+                         const std::stop_token& stop) {
   kernel::Camera camera = renderer.setup().scene().camera;
   camera.lens_radius = 0;
   const Tiles tiles(renderer.setup().size());
   tbb::enumerable_thread_specific<Probe> probes(std::cref(renderer));
   tbb::parallel_for(0, tiles.count(), [&](int tile) {
+    if (stop.stop_requested()) return;
     kernel::PerRay<Pixel> room;
     const std::span<const Pixel> pixels = tiles.pixels(tile, room);
     kernel::PerRay<Ray> rays;

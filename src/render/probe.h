@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <stop_token>
 
 #include "render/renderer.h"
 #include "render/tiles.h"
@@ -39,8 +40,9 @@ class Probe {
   Tracer tracer_;
 };
 
-/// The same for the ray through the centre of each pixel, on all threads.
+/// The same for the ray through the centre of each pixel, on all threads, until asked to stop.
 void look_through_pixels(const Renderer& renderer,
-                         const std::function<void(Pixel pixel, const Sighted& sighted)>& visit);
+                         const std::function<void(Pixel pixel, const Sighted& sighted)>& visit,
+                         const std::stop_token& stop = {});
 
 }  // namespace lancer::render
