@@ -43,6 +43,12 @@ def run_once(command: list[str], folder: Path = WORK) -> Cost:
     return Cost(seconds, usage.ru_maxrss * 1024 / 1e6)
 
 
+def logged_phases(folder: Path = WORK) -> dict[str, float]:
+    """The seconds that `--stats` printed in the last run."""
+    found = re.findall(r"(\w+) +([\d.]+) s\n", (folder / "last-run.log").read_text())
+    return {phase: float(seconds) for phase, seconds in found}
+
+
 def race(commands: list[list[str]], rounds: int) -> list[Cost]:
     """The median time and the peak memory of each. They take turns, to share any noise."""
     runs: list[list[Cost]] = [[] for _ in commands]

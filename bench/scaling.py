@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 
-from bench.measure import ROOT, WORK, Finding, percent_alike, race
+from bench.measure import ROOT, WORK, Finding, logged_phases, percent_alike, race, run_once
 from bench.paths import renders
 
 MPIRUN = [
@@ -43,13 +43,15 @@ def ranks(rounds: int) -> Iterator[Finding]:
     yield _same_picture("ranks-1", "ranks-2")
 
 
-def checkpoints(rounds: int) -> Iterator[Finding]:
+def checkpoints(_rounds: int) -> Iterator[Finding]:
+    """They are timed within one run, since two runs differ by more than they cost."""
     renders.prepare("cornell")
     samples = 128 * (os.process_cpu_count() or 1)
-    without = _render("checkpoints-none", samples, "--checkpoint-every=100000")
-    plain, kept = race([without, _render("checkpoints", samples)], rounds)
-    cost = kept.seconds / plain.seconds - 1
-    times = f"{cost:+.1%} ({kept.seconds:.2f} s and {plain.seconds:.2f} s)"
+    run_once(_render("checkpoints-none", samples, "--checkpoint-every=100000"))
+    run_once(_render("checkpoints", samples, "--stats"))
+    phases = logged_phases()
+    cost = phases["checkpoints"] / phases["render"]
+    times = f"{cost:.1%} ({phases['checkpoints']:.2f} s and {phases['render']:.2f} s)"
     yield Finding("checkpoints: added time", times, "2%", cost < 0.02)
     yield _same_picture("checkpoints-none", "checkpoints")
 

@@ -128,6 +128,7 @@ class RenderJob {
       });
     }();
     seconds_.render = stopwatch_.lap();
+    seconds_.checkpoints = keeper.seconds_spent();
     if (!team_.is_leader()) return rendering.is_complete ? exit_done : exit_interrupted;
 
     write_image(outputs.image, rendering.image, setup.view_transform, rendering.layers, alpha_);

@@ -22,12 +22,13 @@ double peak_megabytes() {
 }  // namespace
 
 void print_stats(const Timings& seconds, const render::Rendering& rendering) {
-  const double tracing = seconds.render - rendering.denoising_seconds;
+  const double tracing = seconds.render - seconds.checkpoints - rendering.denoising_seconds;
   fmt::print("image            {}x{}\n", rendering.image.width(), rendering.image.height());
   fmt::print("samples a pixel  {:.7g}\n", std::round(10 * rendering.samples) / 10);
   fmt::print("load             {:.3f} s\n", seconds.load);
   fmt::print("build            {:.3f} s\n", seconds.build);
   fmt::print("render           {:.3f} s\n", tracing);
+  if (seconds.checkpoints > 0) fmt::print("checkpoints      {:.3f} s\n", seconds.checkpoints);
   if (rendering.denoising_seconds > 0)
     fmt::print("denoise          {:.3f} s\n", rendering.denoising_seconds);
   fmt::print("write            {:.3f} s\n", seconds.write);

@@ -6,6 +6,7 @@ namespace lancer::cli {
 
 struct Timings {
   double load = 0, build = 0, render = 0, write = 0;
+  double checkpoints = 0;  ///< A part of `render`.
 };
 
 void print_stats(const Timings& seconds, const render::Rendering& rendering);

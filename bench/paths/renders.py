@@ -1,13 +1,12 @@
 """Renders a scene twice with one renderer, and gives what that cost."""
 
 import json
-import re
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from bench import lancer
-from bench.measure import ROOT, WORK, run_once
+from bench.measure import ROOT, WORK, logged_phases, run_once
 from bench.paths import scenes, scn
 from bench.paths.images import read_pfm
 from bench.paths.meshes import Array
@@ -85,7 +84,6 @@ def by_lancer(name: str, samples: int, *options: str, first_seed: int = 0) -> Re
         image = folder / f"Lancer-{seed}.pfm"
         more = (f"--seed={seed}", "--stats", "-o", str(image), *options)
         cost = run_once(lancer_command(name, samples, *more), folder)
-        phases = dict(re.findall(r"(\w+) +([\d.]+) s\n", (folder / "last-run.log").read_text()))
-        runs.append((float(phases["render"]), cost, read_pfm(image)))
+        runs.append((logged_phases(folder)["render"], cost, read_pfm(image)))
     seconds, cost, _ = min(runs, key=lambda run: run[0])
     return Renders(runs[0][2], runs[1][2], seconds, cost.megabytes, cost.seconds)

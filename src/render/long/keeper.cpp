@@ -80,6 +80,7 @@ void Keeper::keep(const Film& film, uint32_t next_sample, std::span<const char> 
   confer({});  // The others wait for the leader, so that all count the same time.
   if (keeping_->is_paced)
     interval_ = std::max(keeping_->least_seconds, work_between_checkpoints * writing.seconds());
+  seconds_spent_ += writing.seconds();
   since_last_ = {};
 }
 

@@ -50,6 +50,7 @@ class Keeper {
   void keep(const Film& film, uint32_t next_sample, std::span<const char> is_tile_finished);
   /// Whether the file holds all the work up to the last `keep`.
   bool is_kept() const { return is_kept_; }
+  double seconds_spent() const { return seconds_spent_; }
 
   /// The whole team's film. Only the leader's is of use.
   Film gathered(const Film& share) const;
@@ -59,6 +60,7 @@ class Keeper {
   std::optional<Keeping> keeping_;
   Stopwatch since_last_;
   double interval_ = infinity;
+  double seconds_spent_ = 0;
   bool is_kept_ = false;
 };
 
