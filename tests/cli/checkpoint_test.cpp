@@ -18,8 +18,11 @@ class Checkpoints : public LongRender {
     std::mt19937 random(kills);
     int resumed = 0;
     for (int kill = 0; kill < kills; ++kill) {
-      run(fmt::format(R"(rm resumed.exr; timeout -s KILL {:.3f} "$LANCER" {})", moment(random),
-                      kept));
+      // A busy machine could make every moment too early, so some count from the first checkpoint.
+      const bool waits = kill % 3 == 0;
+      run(fmt::format(R"(rm resumed.exr; "$LANCER" {} & {} sleep {:.3f}; kill -KILL $!; wait $!)",
+                      kept, waits ? "until ls resumed.* >/dev/null 2>&1; do sleep 0.01; done;" : "",
+                      moment(random) / (waits ? 4 : 1)));
       const Outcome second = run("lancer " + kept + " --resume");
       ASSERT_EQ(second.code, 0) << second.errors;
       ASSERT_TRUE(are_same("whole.exr", "resumed.exr"));
