@@ -38,12 +38,9 @@ HWY_NOINLINE HWY_FLATTEN inline kernel::SweepResult meet_shape(const Tracer::Job
 
 /// As `meet_ball`, for one ray.
 inline double distance_to(const kernel::Ball& ball, const Ray& ray) {
-  const Ray local{ray.origin - ball.center, ray.direction};
-  const double nearest = -lancer::dot(local.origin, local.direction);
-  const double half_chord_squared = square(ball.radius) - length_squared(local.at(nearest));
-  if (half_chord_squared <= 0) return infinity;
-  const double half = std::sqrt(half_chord_squared);
-  const double t = nearest > half ? nearest - half : nearest + half;
+  double t = infinity;
+  spans(kernel::Sphere{ball.radius}, {ray.origin - ball.center, ray.direction},
+        [&](const kernel::Span& span) { t = span.enter.t > 0 ? span.enter.t : span.exit.t; });
   return t > 0 ? t : infinity;
 }
 
