@@ -14,7 +14,10 @@ dependencies:
   - openimagedenoise=2.5
   - pugixml=1.15
   - libiconv=1
+  - expat=2
   - assimp=6.0
+  - draco=1.5
+  - meshoptimizer=1
   - minizip=4
   - cli11=2.7
   - fmt=12
