@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,9 @@ struct LoadOptions {
   bool facets = false;                   ///< OpenSCAD's own facets, in place of round shapes.
   std::vector<scene::Restyling> restylings;
   std::filesystem::path environment;  ///< A latitude-longitude image to light it with.
+  std::string variant;                ///< Of a glTF file's materials, by name or from 1.
+  std::string animation;              ///< Of a glTF file, by name or from 1.
+  std::string plate;                  ///< Of a slicer's project, by name or from 1.
 };
 
 }  // namespace lancer
