@@ -3,17 +3,15 @@
 #include <cerrno>
 #include <cstdio>
 #include <fstream>
-#include <optional>
 #include <random>
 #include <utility>
-#include <vector>
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/huge_pages.h"
 #include "base/memory.h"
-#include "base/text.h"
 
 namespace lancer {
 namespace {
@@ -25,36 +23,6 @@ namespace fs = std::filesystem;
 }
 
 std::string last_system_error() { return std::generic_category().message(errno); }
-
-/// The same for names that Windows takes as one, in UTF-8 or in Latin-1.
-std::string folded(const fs::path& name) {
-  std::string text = lower_case(as_utf8(name.string()));
-  for (size_t i = 1; i < text.size(); ++i) {
-    const auto last_byte = static_cast<unsigned char>(text[i]);
-    const bool is_accented_capital = text[i - 1] == '\xc3' && last_byte < 0x9f;
-    if (is_accented_capital) text[i] = static_cast<char>(last_byte + 0x20);
-  }
-  return text;
-}
-
-std::optional<fs::path> find_ignoring_case(fs::path found, const fs::path& name) {
-  std::error_code ignored;
-  for (const fs::path& step : name) {
-    if (fs::exists(found / step, ignored)) {
-      found /= step;
-      continue;
-    }
-    const std::string wanted = folded(step);
-    std::vector<fs::path> matches;
-    for (const auto& entry : fs::directory_iterator(found.empty() ? "." : found, ignored)) {
-      const fs::path candidate = entry.path().filename();
-      if (folded(candidate) == wanted) matches.push_back(candidate);
-    }
-    if (matches.size() != 1) return std::nullopt;
-    found /= matches.front();
-  }
-  return found;
-}
 
 /// A new file beside the output, which takes the output's place or else is removed.
 class Draft {
@@ -117,48 +85,14 @@ std::string read_file(const fs::path& path, uint64_t most_bytes) {
   const uint64_t size = fs::file_size(path);
   if (size > most_bytes) fail("read", path, fmt::format("the limit is {} bytes", most_bytes));
   require_memory(static_cast<double>(size), "reading " + path.string());
-  std::string bytes(size, '\0');
+  std::string bytes;
+  reserve_huge_pages(bytes, size);
+  bytes.resize(size);
   std::ifstream file(path, std::ios::binary);
   if (!file.read(bytes.data(), static_cast<std::streamsize>(size))) {
     fail("read", path, last_system_error());
   }
   return bytes;
-}
-
-fs::path find_referenced_file(std::string_view name, const fs::path& referrer) {
-  if (name.empty() || name.find('\0') != std::string_view::npos)
-    throw Error(fmt::format("'{}' cannot be the name of a file", printable(name)));
-  std::string portable(name);
-  std::ranges::replace(portable, '\\', '/');
-  std::vector<std::string> tried;
-  for (const fs::path& folder : {referrer.parent_path(), fs::path{}}) {
-    if (const auto found = find_ignoring_case(folder, portable)) return *found;
-    const std::string place = fs::absolute(folder / portable).lexically_normal().string();
-    if (tried.empty() || tried.back() != place) tried.push_back(place);
-  }
-  // Exporters often write where a file was on their own machine, and put it beside the scene.
-  if (portable.starts_with('/') || portable.find(':') == 1) {
-    const fs::path bare = fs::path(portable).filename();
-    if (const auto found = find_ignoring_case(referrer.parent_path(), bare)) return *found;
-    tried.push_back(fs::absolute(referrer.parent_path() / bare).lexically_normal().string());
-  }
-  throw Error(fmt::format("cannot find '{}'; looked for {}", name, fmt::join(tried, " and ")));
-}
-
-std::optional<fs::path> try_referenced_file(std::string_view name, const fs::path& referrer) {
-  try {
-    fs::path path = find_referenced_file(name, referrer);
-    require_file(path);
-    return path;
-  } catch (const Error&) {
-    return std::nullopt;
-  }
-}
-
-std::string reference_to(const fs::path& file, const fs::path& referrer) {
-  const fs::path folder =
-      fs::proximate(fs::absolute(file).parent_path(), fs::absolute(referrer).parent_path());
-  return (folder / file.filename()).lexically_normal().generic_string();
 }
 
 void require_writable(const fs::path& path, std::span<const fs::path> inputs) {

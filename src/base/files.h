@@ -4,7 +4,6 @@
 #include <cstdio>
 #include <filesystem>
 #include <functional>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,19 +16,6 @@ namespace lancer {
 void require_file(const std::filesystem::path& path);
 
 std::string read_file(const std::filesystem::path& path, uint64_t most_bytes);
-
-/// Finds a file that `referrer` names: beside it, then in the working directory. Names written on
-/// Windows, with backslashes or in another letter case or in Latin-1, are found too, and so is a
-/// file beside it that is named by a whole path from another machine.
-std::filesystem::path find_referenced_file(std::string_view name,
-                                           const std::filesystem::path& referrer);
-
-/// The same for a file that may be absent. It is an ordinary one if it is found.
-std::optional<std::filesystem::path> try_referenced_file(std::string_view name,
-                                                         const std::filesystem::path& referrer);
-
-/// The inverse: what `referrer` must call a file to find it.
-std::string reference_to(const std::filesystem::path& file, const std::filesystem::path& referrer);
 
 /// Checks, before the work is done, that `path` can be written and is none of `inputs`.
 void require_writable(const std::filesystem::path& path,

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "base/files.h"
+#include "base/references.h"
 #include "base/text.h"
 #include "formats/scn/patch.h"
 #include "formats/scn/scene_writer.h"

@@ -1,6 +1,7 @@
 #include "base/diagnostics.h"
 #include "base/files.h"
 #include "base/progress.h"
+#include "base/references.h"
 #include "base/text.h"
 #include "support/pictures.h"
 

@@ -8,6 +8,7 @@
 
 #include "base/files.h"
 #include "base/limits.h"
+#include "base/references.h"
 #include "base/text.h"
 #include "formats/hierarchy.h"
 #include "formats/text.h"

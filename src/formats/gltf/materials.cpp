@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "base/files.h"
+#include "base/references.h"
 
 namespace lancer::gltf {
 namespace {
@@ -117,7 +117,7 @@ void Materials::read_alpha(const Json& entry, float factor, Material& material) 
   if (!material.color_map || material.alpha == 0 || (is_mask && cutoff <= 0)) return;
   scene::TextureMap holes = scene_.texture_maps[material.color_map];
   holes.holds_color = false;
-  holes.cutoff = is_mask ? cutoff / factor : 0;
+  material.alpha_cutoff = is_mask ? cutoff / factor : 0;
   if (has_holes(*scene_.textures[holes.texture].bitmap))
     material.alpha_map = scene_.texture_maps.add(holes);
 }

@@ -9,8 +9,8 @@
 #include <fmt/format.h>
 
 #include "base/error.h"
-#include "base/files.h"
 #include "base/limits.h"
+#include "base/references.h"
 #include "base/text.h"
 #include "formats/mesh/checks.h"
 

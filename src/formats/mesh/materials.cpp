@@ -5,7 +5,7 @@
 #include <assimp/ObjMaterial.h>
 
 #include "base/error.h"
-#include "base/files.h"
+#include "base/references.h"
 
 namespace lancer {
 namespace {

@@ -9,6 +9,7 @@
 #include "base/files.h"
 #include "base/limits.h"
 #include "base/memory.h"
+#include "base/references.h"
 #include "base/text.h"
 #include "formats/mesh/checks.h"
 #include "formats/mesh/materials.h"

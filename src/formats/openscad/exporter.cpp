@@ -7,6 +7,7 @@
 
 #include "base/files.h"
 #include "base/limits.h"
+#include "base/references.h"
 #include "base/text.h"
 #include "formats/mesh/read_mesh.h"
 #include "formats/openscad/analyze.h"

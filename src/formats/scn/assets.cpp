@@ -1,6 +1,6 @@
 #include "formats/scn/assets.h"
 
-#include "base/files.h"
+#include "base/references.h"
 #include "formats/mesh/read_mesh.h"
 #include "formats/model.h"
 #include "scene/graft.h"

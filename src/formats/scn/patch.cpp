@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "base/files.h"
+#include "base/references.h"
 #include "formats/scn/definitions.h"
 #include "formats/scn/placement.h"
 #include "formats/scn/scene_writer.h"
