@@ -48,7 +48,7 @@ if(LANCER_SANITIZE)
 endif()
 include(cmake/Layers.cmake)
 lancer_layer(math)
-lancer_layer(base LIBRARIES fmt::fmt)
+lancer_layer(base LIBRARIES fmt::fmt TBB::tbb)
 lancer_layer(image USES math base LIBRARIES fmt::fmt OpenImageIO::OpenImageIO TBB::tbb)
 lancer_layer(scene USES math base image LIBRARIES fmt::fmt)
 # pugixml comes first because Assimp exports a copy of its own, which may be another version.

@@ -19,6 +19,12 @@ void add_scene(CLI::App& command, std::filesystem::path& scene, LoadOptions& loa
       ->allow_extra_args(false)
       ->group("OpenSCAD");
   OptionGroup(command, "OpenSCAD").flag("--facets", load.facets, "Keep OpenSCAD's own facets");
+  const auto choose = [&](const char* option, std::string& choice, const char* help) {
+    command.add_option(option, choice, help)->type_name("NAME|N")->group("Models");
+  };
+  choose("--variant", load.variant, "Which materials of a glTF file to use");
+  choose("--animation", load.animation, "Which animation of a glTF file --frames plays");
+  choose("--plate", load.plate, "Show only this plate of a slicer's project");
 }
 
 void add_view_options(CLI::App& command, render::Options& options) {

@@ -36,6 +36,7 @@ kernel::Camera compile_camera(const scene::View& view) {
           .pixel_size = camera.pixel_size(),
           .lens_radius = camera.aperture / 2,
           .focus_distance = camera.focus_distance.value_or(camera.target_distance.value_or(1)),
+          .near = camera.near,
           .is_orthographic = camera.orthographic_height.has_value()};
 }
 

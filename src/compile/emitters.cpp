@@ -92,6 +92,7 @@ class EmitterCompiler {
     const auto is_uneven = [&](uint32_t id) {
       const kernel::Material& material = materials_[id];
       return material.emission_map != none || material.alpha_map != none ||
+             material.tints_emission ||
              material.vertex_colors == kernel::VertexColors::diffuse_and_alpha ||
              (material.alpha < 1 && !is_black(material.emission));
     };

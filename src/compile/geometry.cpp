@@ -248,7 +248,7 @@ class GeometryCompiler {
 
 kernel::Geometry Geometry::view() const {
   return {.parts = parts,
-          .meshes = {meshes, triangles, positions, normals, uvs, colors},
+          .meshes = {meshes, triangles, positions, normals, uvs, colors, tangents},
           .solids = {solids, leaves, gates, owners, mesh_trees, nodes, prisms, outline_runs},
           .mesh_origin = mesh_origin,
           .section = section ? &*section : nullptr,

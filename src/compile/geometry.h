@@ -36,6 +36,7 @@ struct Geometry {
   std::vector<Vec3f> positions, normals;
   std::vector<Vec2f> uvs;
   std::vector<Rgba> colors;
+  std::vector<Tangent> tangents;
 
   std::vector<kernel::Solid> solids;
   std::vector<kernel::Leaf> leaves;

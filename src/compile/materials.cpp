@@ -29,6 +29,12 @@ float roughness_of_exponent(float exponent) {
   return std::sqrt(std::max(2e-3F, std::sqrt(1 / (2 * exponent + 1))));
 }
 
+/// An index that was never set is glass's.
+float coat_reflectance(const scene::Material& material) {
+  const float index = material.refraction_index == 1 ? 1.5F : material.refraction_index;
+  return material.reflectance.value_or(square((index - 1) / (index + 1)));
+}
+
 kernel::Material compile_material(const scene::Material& material,
                                   const Table<scene::TextureMap>& maps) {
   uint8_t uv_sets = 0;
@@ -47,7 +53,9 @@ kernel::Material compile_material(const scene::Material& material,
           .refraction_index = material.refraction_index,
           .metallic = material.metallic,
           .roughness = is_lab ? roughness_of_exponent(material.exponent) : material.roughness,
+          .coat_reflectance = coat_reflectance(material),
           .alpha = material.alpha,
+          .alpha_cutoff = material.alpha_cutoff,
           .color_map = material.color_map.index,
           .bump_map = material.bump_map.index,
           .normal_map = material.normal_map.index,
@@ -60,6 +68,7 @@ kernel::Material compile_material(const scene::Material& material,
           .vertex_colors = static_cast<kernel::VertexColors>(material.vertex_colors),
           .ambient_is_diffuse = !material.ambient,
           .tints_glass = material.tints_glass,
+          .tints_emission = material.tints_emission,
           .uv_sets = uv_sets,
           .is_thin = material.is_thin,
           .loses_rebounds = material.loses_rebounds,
@@ -81,7 +90,6 @@ kernel::TextureMap compile_map(const scene::TextureMap& map, const Bitmap& bitma
   result.has_bump_height = map.height.has_value();
   result.bump_height = map.height.value_or(0);
   result.strength = map.strength;
-  result.cutoff = map.cutoff;
   return result;
 }
 

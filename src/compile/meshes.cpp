@@ -45,6 +45,7 @@ kernel::Mesh MeshStore::append(const scene::Mesh& mesh, const Affine& stored_fro
       .first_normal = mesh.normals.empty() ? kernel::none : next_index(geometry_.normals),
       .first_uv = mesh.uvs.empty() ? kernel::none : next_index(geometry_.uvs),
       .first_color = mesh.colors.empty() ? kernel::none : next_index(geometry_.colors),
+      .first_tangent = mesh.tangents.empty() ? kernel::none : next_index(geometry_.tangents),
       .uv_sets = mesh.uvs.empty() ? 0 : 1 + next_index(mesh.more_uvs)};
   const uint32_t first = record.first_position;
   for (const auto [a, b, c] : mesh.triangles)
@@ -55,6 +56,12 @@ kernel::Mesh MeshStore::append(const scene::Mesh& mesh, const Affine& stored_fro
   for (const Vec3f normal : mesh.normals) {
     geometry_.normals.push_back(
         narrow(normalize_or(object_from_stored.transposed(widen(normal)), {})));
+  }
+  const bool is_mirrored = determinant(stored_from_object) < 0;
+  for (const auto& [direction, sign] : mesh.tangents) {
+    geometry_.tangents.push_back(
+        {narrow(normalize_or(stored_from_object.vector(widen(direction)), {})),
+         is_mirrored ? -sign : sign});
   }
   geometry_.uvs.insert(geometry_.uvs.end(), mesh.uvs.begin(), mesh.uvs.end());
   for (const std::vector<Vec2f>& set : mesh.more_uvs)

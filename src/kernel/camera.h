@@ -16,8 +16,14 @@ struct Camera {
   double pixel_size;  ///< At distance 1, or everywhere if orthographic.
   double lens_radius = 0;
   double focus_distance = 1;
+  double near = 0;  ///< Rays start on this plane.
   bool is_orthographic = false;
 };
+
+/// How far a camera ray has come from the camera when it starts.
+inline double distance_to_near_plane(const Camera& camera, Vec3 direction) {
+  return camera.near > 0 ? camera.near / -dot(direction, camera.axes.z) : 0;
+}
 
 /// The ray through a point of the image, in pixels from its top left corner, and of the lens,
 /// given as a point of the unit square.
@@ -29,8 +35,9 @@ inline Ray camera_ray(const Camera& camera, Vec2 on_image, Vec2 on_lens) {
     const Vec3 in_focus = local.at(camera.focus_distance);
     const Vec2 shift = camera.lens_radius * uniform_disc(on_lens);
     local.origin += {shift.x, shift.y, 0};
-    local.direction = in_focus - local.origin;
+    local.direction = (in_focus - local.origin) / camera.focus_distance;
   }
+  local.origin = local.at(camera.near);
   return {camera.position + camera.axes.to_world(local.origin),
           normalize(camera.axes.to_world(local.direction))};
 }

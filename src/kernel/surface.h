@@ -129,6 +129,20 @@ inline Chart chart_of(const MeshArrays& meshes, const Site& site, uint32_t uv_se
                        [&](const auto& kind) { return chart_at(kind, site.point, site.face); });
 }
 
+/// The frame that a mesh's normal map was baked in. Its x is 0 if the mesh gives none.
+inline Basis given_tangent_frame(const MeshArrays& meshes, const Site& site,
+                                 const Affine& world_from_local, Vec3 normal) {
+  if (site.shape.kind != ShapeKind::mesh) return {};
+  const Mesh& mesh = meshes.meshes[site.shape.index];
+  if (mesh.first_tangent == none) return {};
+  const Tangent tangent =
+      meshes.tangent_at(mesh, site.face, meshes.triangle(site.face).weights(site.point));
+  const Vec3 along = world_from_local.vector(widen(tangent.direction));
+  const Vec3 x = normalize_or(along - dot(along, normal) * normal, {});
+  return {x, std::copysign(1.0, tangent.sign * determinant(world_from_local)) * cross(normal, x),
+          normal};
+}
+
 /// Most hits have no such map, and keeping this out of line keeps their code short.
 [[gnu::noinline]] inline void perturb_normal(const Scene& scene, const Site& site,
                                              Surface& surface) {
@@ -143,7 +157,10 @@ inline Chart chart_of(const MeshArrays& meshes, const Site& site, uint32_t uv_se
   Vec3 normal = outward * surface.normal;
   if (material.normal_map != none) {
     const TextureMap& map = scene.maps[material.normal_map];
-    normal = mapped_normal(map, chart_in_world(map), normal);
+    const Chart chart = chart_in_world(map);
+    const Basis given = given_tangent_frame(scene.geometry.meshes, site, world_from_local, normal);
+    normal =
+        mapped_normal(map, chart.uv, given.x == Vec3{} ? tangent_frame(map, chart, normal) : given);
   }
   if (material.bump_map != none) {
     const TextureMap& map = scene.maps[material.bump_map];

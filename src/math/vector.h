@@ -108,6 +108,13 @@ struct Vec3f {
   friend bool operator==(const Vec3f&, const Vec3f&) = default;
 };
 
+/// The way that u grows on a surface. The bitangent is `sign` times normal × `direction`.
+struct Tangent {
+  Vec3f direction;
+  float sign = 1;
+  friend bool operator==(const Tangent&, const Tangent&) = default;
+};
+
 constexpr Vec2 widen(Vec2f v) { return {v.x, v.y}; }
 constexpr Vec3 widen(Vec3f v) { return {v.x, v.y, v.z}; }
 constexpr Vec2f narrow(Vec2 v) { return {static_cast<float>(v.x), static_cast<float>(v.y)}; }

@@ -72,8 +72,11 @@ void look_through_pixels(const Renderer& renderer,
     kernel::PerRay<Ray> rays;
     for (size_t i = 0; i < pixels.size(); ++i)
       rays[i] = camera_ray(camera, {pixels[i].x + 0.5, pixels[i].y + 0.5}, {});
-    probes.local().look_along(std::span(rays).first(pixels.size()), infinity,
-                              [&](size_t i, const Sighted& sighted) { visit(pixels[i], sighted); });
+    probes.local().look_along(
+        std::span(rays).first(pixels.size()), infinity, [&](size_t i, Sighted sighted) {
+          sighted.distance += distance_to_near_plane(camera, rays[i].direction);
+          visit(pixels[i], sighted);
+        });
   });
 }
 

@@ -92,6 +92,8 @@ Compiled completed(Compiled parts, const Description& at_rest, const Options& op
 scene::View final_view(const scene::View& own_view, const Options& options) {
   scene::View view = options.roaming_view.value_or(own_view);
   require_within_limits(view.camera.size);
+  // The near plane was set for the camera's own place, and would cut what one flies up to.
+  if (view.world_from_camera != own_view.world_from_camera) view.camera.near = 0;
   // A step of the lab is one ray through the centre of each pixel, and so of the lens.
   if (options.shading && options.samples.value_or(1) == 1) view.camera.aperture = 0;
   return view;

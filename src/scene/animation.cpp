@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "scene/rig.h"
 #include "scene/stage.h"
 
 namespace lancer::scene {
@@ -39,7 +40,9 @@ Affine motion(const std::vector<KeyFrame>& keys, double time) {
 }  // namespace
 
 Description posed(Description scene, std::optional<double> frame) {
-  for (uint32_t i = 0; frame && i < scene.objects.size(); ++i) {
+  if (!frame) return scene;
+  for (const PlacedRig& rig : scene.rigs) pose(rig, *frame / frames_per_second, scene);
+  for (uint32_t i = 0; i < scene.objects.size(); ++i) {
     if (std::as_const(scene).objects[{i}].keys.empty()) continue;
     Object& object = scene.objects[{i}];
     object.parent_from_object = object.parent_from_object * motion(object.keys, *frame);
@@ -52,6 +55,10 @@ double last_key_time(const Description& scene) {
   for (const Object& object : scene.objects) {
     for (const KeyFrame& key : object.keys) last = std::max(last, key.time);
   }
+  for (const PlacedRig& placed : scene.rigs) {
+    // A key that falls on a frame is a float, and may be a little past it.
+    last = std::max(last, std::ceil(placed.rig->last_seconds() * frames_per_second - 1e-3));
+  }
   return last;
 }
 
@@ -63,6 +70,15 @@ bool moves_shapes(const Description& scene) {
                        std::holds_alternative<Id<Camera>>(object.content));
     return !found;
   };
+  for (const auto& [rig, first_object, first_mesh] : scene.rigs) {
+    found = found || !rig->deformations.empty();
+    for (const Channel& channel : rig->channels) {
+      for (const ObjectId child : rig->nodes[channel.node].children)
+        traverse(scene, Placed{{first_object + child.index}}, look_for_shape);
+      // What is hidden at rest is not among the children that are found.
+      found = found || channel.property == Channel::Property::scale;
+    }
+  }
   traverse(scene, placed_root(scene), [&](const Placed& placed, const Object& object) {
     if (!object.keys.empty()) traverse(scene, placed, look_for_shape);
     return object.keys.empty() && !found;

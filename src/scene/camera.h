@@ -17,6 +17,7 @@ struct Camera {
   /// The side of the grid of samples in a pixel. Absent: 1, or more when the lens blurs.
   std::optional<int> sampling;
   double aperture = 0;  ///< The diameter of the lens.
+  double near = 0;      ///< What is nearer than this plane is not seen.
   std::optional<double> focus_distance;
   std::optional<double> orthographic_height;
   /// The field of view, or the height, is that of the width if the image is upright.

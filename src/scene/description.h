@@ -19,6 +19,14 @@ struct RenderDefaults {
   std::optional<Tone> tone;
 };
 
+struct Rig;
+
+/// A model's rig, and where the model's own objects and meshes start in a description.
+struct PlacedRig {
+  std::shared_ptr<const Rig> rig;
+  uint32_t first_object = 0, first_mesh = 0;
+};
+
 /// A scene as its author thinks of it: plain values joined by ids, free to edit.
 struct Description {
   static constexpr ObjectId root{0};
@@ -71,6 +79,7 @@ struct Description {
   Table<Conductor> conductors;
   Table<Light> lights;
   Table<Camera> cameras;
+  std::vector<PlacedRig> rigs;  ///< Of the models that are animated.
 
   Rgb background;
   Fog fog;

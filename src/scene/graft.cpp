@@ -48,6 +48,8 @@ ObjectId graft(Description model, Description& scene, const GraftOptions& option
     object.source = options.source;
     object.is_imported = true;
   });
+  for (const auto& [rig, first_object, first_mesh] : model.rigs)
+    scene.rigs.push_back({rig, first_object + objects.by, first_mesh + meshes.by});
   scene.precision = std::max(scene.precision, model.precision);
   scene.files.insert(scene.files.end(), model.files.begin(), model.files.end());
   return objects(Description::root);

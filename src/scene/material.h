@@ -34,9 +34,7 @@ struct TextureMap {
   bool linear_filter = false;
   /// As a bump map: the height of white, in the object's units. Absent: 1% of a tile.
   std::optional<double> height;
-  float strength = 1;  ///< As a normal map.
-  float cutoff =
-      0;  ///< As an alpha map: alpha from here up is solid and the rest a hole. 0 blends.
+  float strength = 1;        ///< As a normal map or a bump map.
   bool holds_color = false;  ///< As against data, which has no gamma.
 };
 
@@ -61,7 +59,11 @@ struct Material {
   Rgb emission;
   float refraction_index = 1;
   float metallic = 0, roughness = 0;
+  /// Of its coat, seen head on. Absent: that of its index, or of glass if the index is 1.
+  std::optional<float> reflectance;
   float alpha = 1;
+  /// Where the alpha map times the vertices' alpha is under this, there is a hole. 0 blends.
+  float alpha_cutoff = 0;
   Id<TextureMap> color_map, bump_map, normal_map, alpha_map, emission_map;
   Id<TextureMap> surface_map;      ///< Green scales the roughness, and blue the metallic.
   Id<TextureMap> transparent_map;  ///< Red scales the transparent colour.
@@ -69,7 +71,8 @@ struct Material {
   Model model = Model::lab;
   VertexColors vertex_colors = VertexColors::nothing;
   bool tints_glass = false;  ///< The diffuse colour also colours what passes through, as in glTF.
-  bool is_thin = false;      ///< Its glass is a pane, which does not bend light.
+  bool tints_emission = false;  ///< Its vertex colours also multiply its emission.
+  bool is_thin = false;         ///< Its glass is a pane, which does not bend light.
   /// Its rough glass loses the light that would bounce twice among facets, as pbrt's does.
   bool loses_rebounds = false;
 

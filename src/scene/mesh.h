@@ -30,11 +30,28 @@ struct Mesh {
   double sag = 0;
   std::vector<std::vector<Vec2f>> more_uvs;  ///< Up to three more sets, each like `uvs`.
   std::vector<Rgba> colors;                  ///< One a position, or none. Linear.
+  std::vector<Tangent> tangents;             ///< One a position, or none to follow the (u, v).
 };
+
+/// Calls `visit` with each array that has a value for each vertex.
+template <class Visit>
+void for_each_vertex_array(Mesh& mesh, Visit visit) {
+  const auto unless_absent = [&](auto& values) {
+    if (!values.empty()) visit(values);
+  };
+  unless_absent(mesh.positions);
+  unless_absent(mesh.normals);
+  unless_absent(mesh.uvs);
+  unless_absent(mesh.colors);
+  unless_absent(mesh.tangents);
+  for (std::vector<Vec2f>& set : mesh.more_uvs) unless_absent(set);
+}
+
+void remove_unused_vertices(Mesh& mesh);
 
 /// Makes a mesh as read fit to render: joins coincident vertices, drops collapsed triangles and
 /// finds its closure. Absent or zero normals become the average, by area, over the faces that are
 /// reached across edges flatter than `crease_angle`.
-Mesh prepare_mesh(Mesh raw, double crease_angle);
+Mesh prepare_mesh(Mesh mesh, double crease_angle);
 
 }  // namespace lancer::scene

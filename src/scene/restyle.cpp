@@ -21,6 +21,7 @@ void apply_preset(Preset preset, Material& material) {
   material.roughness = roughness[static_cast<size_t>(preset)];
   material.metallic = preset == Preset::metal ? 1 : 0;
   material.refraction_index = 1.5F;
+  material.reflectance.reset();
   material.transparent = is_glass ? white : black;
   material.absorption = black;
   material.surface_map = material.transparent_map = {};

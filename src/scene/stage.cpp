@@ -10,6 +10,7 @@ namespace {
 View place(Camera camera, const Affine& frame) {
   const double scale = mean_scale(frame);
   camera.aperture *= scale;
+  camera.near *= scale;
   for (auto* size :
        {&camera.focus_distance, &camera.orthographic_height, &camera.target_distance}) {
     if (*size) **size *= scale;
@@ -72,8 +73,13 @@ Bounds viewpoint_bounds(const std::optional<View>& own, const ViewOverrides& ove
   const double film_diagonal = own->camera.orthographic_height.value_or(0) *
                                std::hypot(size.width, size.height) /
                                std::min(size.width, size.height);
+  Camera lens = own->camera;
+  lens.size = size;
+  lens.field_of_view = overrides.field_of_view.value_or(lens.field_of_view);
+  const double to_near_corner =
+      lens.near * (1 + lens.pixel_size() * std::hypot(size.width, size.height) / 2);
   return grow(merge({}, overrides.eye.value_or(own->world_from_camera.origin)),
-              (film_diagonal + own->camera.aperture) / 2);
+              (film_diagonal + own->camera.aperture) / 2 + to_near_corner);
 }
 
 View choose_view(const std::optional<View>& own, const ViewOverrides& overrides,
@@ -109,6 +115,7 @@ View choose_view(const std::optional<View>& own, const ViewOverrides& overrides,
   const Vec3 target = overrides.target.value_or(target_of(base, subject.bounds));
   if (eye == target) throw Error("the eye is at the target, so there is no direction to look in");
   camera.target_distance = length(target - eye);
+  if (overrides.eye) camera.near = 0;
   camera.up = up;
   // A left-handed scene must not be mirrored by moving its camera.
   const double handedness = determinant(base.world_from_camera) < 0 ? -1 : 1;

@@ -147,7 +147,7 @@ void Pipeline::set_material(uint32_t index) {
   set_map("alpha", 2, material.alpha_map);
   if (material.alpha_map == kernel::none) return;
   const kernel::TextureMap& alpha_map = scene_->maps[material.alpha_map];
-  program_.setUniformValue("alpha_cutoff", alpha_map.cutoff);
+  program_.setUniformValue("alpha_cutoff", material.alpha_cutoff);
   program_.setUniformValue("alpha_is_grey", static_cast<int>(!alpha_map.has_alpha));
 }
 

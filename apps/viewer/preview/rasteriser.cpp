@@ -40,7 +40,7 @@ Image background_of(const render::Setup& setup) {
 bool needs_blending(const kernel::Scene& scene, uint32_t index) {
   const kernel::Material& material = scene.materials[index];
   return !is_black(material.transparent) || material.alpha < 1 ||
-         (material.alpha_map != kernel::none && scene.maps[material.alpha_map].cutoff == 0);
+         (material.alpha_map != kernel::none && material.alpha_cutoff == 0);
 }
 
 }  // namespace

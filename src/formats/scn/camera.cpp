@@ -40,6 +40,7 @@ scene::Content read_camera(Element& element, ObjectDraft& draft) {
   camera.size = read_resolution(element, camera.size);
   camera.sampling = element.integer("sampling", 1, limits::sampling);
   camera.aperture = element.number("aperture", not_negative).value_or(0);
+  camera.near = element.number("near", not_negative).value_or(0);
   camera.focus_distance = element.number("focusDistance", positive);
   camera.orthographic_height = element.number("orthographicHeight", positive);
   element.child("LookAt",

@@ -13,6 +13,10 @@ void InlineMesh::add_vertex(Element& vertex) {
   };
   mesh_.positions.push_back(vertex.vector());
   vertex.child("Normal", [&](Element& child) { append(mesh_.normals, narrow(child.vector())); });
+  vertex.child("Tangent", [&](Element& child) {
+    append(mesh_.tangents,
+           Tangent{narrow(child.vector()), child.flag("mirrored").value_or(false) ? -1.0F : 1.0F});
+  });
   vertex.child("Color", [&](Element& child) {
     const auto alpha = static_cast<float>(child.number("alpha", not_negative).value_or(1));
     append(mesh_.colors, Rgba{child.color(not_negative), alpha}, {white, 1});
@@ -54,6 +58,7 @@ scene::Mesh InlineMesh::finish(const Source& source, Diagnostics& diagnostics) {
     if (!values.empty()) values.resize(mesh_.positions.size(), missing...);
   };
   fill(mesh_.normals);
+  fill(mesh_.tangents);
   fill(mesh_.uvs);
   fill(mesh_.colors, Rgba{white, 1});
   for (std::vector<Vec2f>& set : mesh_.more_uvs) fill(set);

@@ -38,6 +38,7 @@ void read_surface(Element& surface, scene::Description& description, scene::Mate
       surface.flag("coated").value_or(false) ? scene::Model::coated : scene::Model::surface;
   material.metallic = fraction(surface, "metallic", 0);
   material.roughness = fraction(surface, "roughness", 0.5);
+  material.reflectance = surface.number("reflectance", share);
   material.loses_rebounds = !surface.flag("rebounds").value_or(true);
   scene::Conductor metal{white, black};
   surface.child("K", [&](Element& child) { metal.k = child.color(not_negative); });
@@ -65,6 +66,7 @@ Id<scene::Material> read_one_side(Element& element, Assets& assets,
   };
   element.child("EmissiveColor", [&](Element& child) {
     material.emission = child.color(not_negative);
+    material.tints_emission = child.flag("tinted").value_or(false);
     texture(child, material.emission_map, true);
   });
   element.child("TransparentColor", [&](Element& child) {
@@ -83,6 +85,7 @@ Id<scene::Material> read_one_side(Element& element, Assets& assets,
   material.refraction_index =
       static_cast<float>(element.number("refraction_index", positive).value_or(1));
   material.alpha = fraction(element, "alpha", 1);
+  material.alpha_cutoff = fraction(element, "alphaCutoff", 0);
   material.vertex_colors =
       element.choice("vertexColors", vertex_color_uses).value_or(scene::VertexColors::nothing);
   material.is_thin = element.flag("thin").value_or(false);
@@ -94,13 +97,16 @@ Id<scene::Material> read_one_side(Element& element, Assets& assets,
       into = description.texture_maps.add(map);
     });
   };
-  data_map("BumpMap", material.bump_map,
-           [](Element& child, scene::TextureMap& map) { map.height = child.number("height"); });
-  data_map("NormalMap", material.normal_map, [](Element& child, scene::TextureMap& map) {
+  const auto read_strength = [](Element& child, scene::TextureMap& map) {
     map.strength = static_cast<float>(child.number("strength").value_or(1));
+  };
+  data_map("BumpMap", material.bump_map, [&](Element& child, scene::TextureMap& map) {
+    map.height = child.number("height");
+    read_strength(child, map);
   });
-  data_map("AlphaMap", material.alpha_map, [](Element& child, scene::TextureMap& map) {
-    map.cutoff = fraction(child, "cutoff", 0);
+  data_map("NormalMap", material.normal_map, read_strength);
+  data_map("AlphaMap", material.alpha_map, [&](Element& child, scene::TextureMap& /*map*/) {
+    material.alpha_cutoff = fraction(child, "cutoff", material.alpha_cutoff);
   });
 
   // Generated scenes repeat one material for thousands of objects in a row.

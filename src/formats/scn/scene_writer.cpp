@@ -20,6 +20,10 @@ void write_vertices(ElementWriter maillage, const scene::Mesh& mesh) {
     const ElementWriter vertex = maillage.add("Vertex");
     vertex.set(mesh.positions[i]);
     if (!mesh.normals.empty()) vertex.add("Normal").set(mesh.normals[i]);
+    if (!mesh.tangents.empty()) {
+      vertex.add("Tangent").set(mesh.tangents[i].direction);
+      if (mesh.tangents[i].sign < 0) vertex.child("Tangent").set("mirrored", true);
+    }
     for (size_t set = 0; !mesh.uvs.empty() && set <= mesh.more_uvs.size(); ++set) {
       const ElementWriter uv = vertex.add("UV");
       const auto [u, v] = (set == 0 ? mesh.uvs : mesh.more_uvs[set - 1])[i];
@@ -44,6 +48,7 @@ void write_camera(ElementWriter element, const scene::Camera& camera) {
   camera.orthographic_height ? element.set("orthographicHeight", height)
                              : element.set("fieldOfView", 2 * std::atan(height / 2));
   if (camera.sampling) element.set("sampling", *camera.sampling);
+  if (camera.near > 0) element.set("near", camera.near);
   if (camera.aperture == 0) return;
   element.set("aperture", camera.aperture);
   element.set("focusDistance", camera.focus_distance.value_or(camera.target_distance.value_or(1)));

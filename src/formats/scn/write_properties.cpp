@@ -31,7 +31,6 @@ void write_map(ElementWriter element, const scene::TextureMap& map, const std::s
   if (map.linear_filter) element.set("filter", "linear");
   if (map.height) element.set("height", *map.height);
   if (map.strength != 1) element.set("strength", map.strength);
-  if (map.cutoff != 0) element.set("cutoff", map.cutoff);
 }
 
 void write_surface(ElementWriter element, const Material& material,
@@ -43,6 +42,8 @@ void write_surface(ElementWriter element, const Material& material,
   const ElementWriter surface = element.child("Surface");
   surface.set("metallic", material.metallic);
   surface.set("roughness", material.roughness);
+  material.reflectance ? surface.set("reflectance", *material.reflectance)
+                       : surface.unset("reflectance");
   if (material.model == scene::Model::coated) surface.set("coated", true);
   if (material.loses_rebounds) surface.set("rebounds", false);
   if (material.model != scene::Model::conductor) return;
@@ -94,12 +95,15 @@ void write_material(ElementWriter element, const Material& material, const Mater
   if (differs(&Material::refraction_index))
     element.set("refraction_index", material.refraction_index);
   if (differs(&Material::alpha)) element.set("alpha", material.alpha);
+  if (differs(&Material::alpha_cutoff)) element.set("alphaCutoff", material.alpha_cutoff);
+  if (differs(&Material::tints_emission))
+    element.child("EmissiveColor").set("tinted", material.tints_emission);
   if (differs(&Material::vertex_colors))
     element.set("vertexColors", word_for(vertex_color_uses, material.vertex_colors));
   if (differs(&Material::tints_glass))
     element.child("TransparentColor").set("tinted", material.tints_glass);
   if (differs(&Material::is_thin)) element.set("thin", material.is_thin);
-  if (differs(&Material::model, &Material::metallic, &Material::roughness))
+  if (differs(&Material::model, &Material::metallic, &Material::roughness, &Material::reflectance))
     write_surface(element, material, description);
 
   const auto map = [&](Id<scene::TextureMap> Material::* member, std::string_view within,

@@ -80,7 +80,8 @@ class ClassicIntegrator {
     observer_.hit(branch.id, distance, work_.hits[i], surface);
     const Material& material = scene_.materials[surface.material];
     if (!settings_.shows(Shading::diffuse)) {
-      add(branch, Term::data, unlit_view(surface, material, distance));
+      const double depth = distance + distance_to_near_plane(scene_.camera, ray.direction);
+      add(branch, Term::data, unlit_view(surface, material, depth));
       observer_.end(branch.id, Ending::step);
       return;
     }

@@ -24,7 +24,7 @@ inline PhongMaterial phong_material(const Scene& scene, const Material& material
       is_conductor ? look.diffuse * conductor_reflectance(scene.conductors[material.conductor], 1)
                    : look.diffuse;
   const float metal = is_conductor ? 1 : look.metallic;
-  const Rgb f0 = mix(grey(coat_reflectance(material)), base, metal);
+  const Rgb f0 = mix(grey(material.coat_reflectance), base, metal);
   const float sharpness = square(1 - look.roughness);
   // On plastic a faint, sharp reflection would look wrong, and take most of the time.
   const float polish = std::lerp(std::clamp(4 - 10 * look.roughness, 0.0F, 1.0F), 1.0F, metal);

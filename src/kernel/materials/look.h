@@ -25,8 +25,8 @@ inline float alpha_at(const Scene& scene, const Material& material, const Surfac
     const TextureMap& map = scene.maps[material.alpha_map];
     const Rgba found = look_up(map, surface);
     alpha *= map.has_alpha ? found.alpha : average(found.rgb);
-    if (map.cutoff > 0) return alpha >= map.cutoff ? material.alpha : 0;
   }
+  if (material.alpha_cutoff > 0) return alpha >= material.alpha_cutoff ? material.alpha : 0;
   return material.alpha * std::clamp(alpha, 0.0F, 1.0F);
 }
 
@@ -62,15 +62,9 @@ inline void prefetch_look(const Scene& scene, const Material& material, const Su
 }
 
 inline Rgb emission_at(const Scene& scene, const Material& material, const Surface& surface) {
+  const Rgb emission = textured(scene, material.emission_map, surface, material.emission);
   return alpha_at(scene, material, surface) *
-         textured(scene, material.emission_map, surface, material.emission);
-}
-
-/// The reflectance at normal incidence of what is not metal. An index that was never set is
-/// glass's.
-inline float coat_reflectance(const Material& material) {
-  const float index = material.refraction_index == 1 ? 1.5F : material.refraction_index;
-  return square((index - 1) / (index + 1));
+         (material.tints_emission ? surface.tint.rgb * emission : emission);
 }
 
 }  // namespace lancer::kernel

@@ -118,7 +118,7 @@ inline void add_surface(const Scene& scene, const Material& material, const Look
   }
   if (metal + opaque == 0) return;
 
-  const float coat = coat_reflectance(material);
+  const float coat = material.coat_reflectance;
   const Rgb f0 = (1 / (metal + opaque)) * (metal * base + grey(opaque * coat));
   add_gloss({.facets = {square(look.roughness)}, .color = grey(metal + opaque), .f0 = f0}, bsdf);
 

@@ -21,7 +21,9 @@ struct Material {
   float refraction_index = 1;
   float metallic = 0;
   float roughness = 0;  ///< The square root of GGX's alpha. For the lab's, that of its exponent.
+  float coat_reflectance = 0.04F;  ///< Of what is not metal, at normal incidence.
   float alpha = 1;
+  float alpha_cutoff = 0;  ///< Maps and vertices make holes under it. At 0 they blend.
   uint32_t color_map = none, bump_map = none, normal_map = none, alpha_map = none;
   uint32_t surface_map = none, emission_map = none, transparent_map = none;
   uint32_t conductor = none;
@@ -29,6 +31,7 @@ struct Material {
   VertexColors vertex_colors = VertexColors::nothing;
   bool ambient_is_diffuse = true;
   bool tints_glass = false;
+  bool tints_emission = false;
   uint8_t uv_sets = 1;  ///< How many its maps need.
   bool is_thin = false;
   bool loses_rebounds = false;

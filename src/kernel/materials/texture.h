@@ -28,8 +28,7 @@ struct TextureMap {
   bool has_alpha = false;
   bool has_bump_height = false;
   double bump_height = 0;
-  float strength = 1;  ///< Of a normal map.
-  float cutoff = 0;    ///< Of an alpha map; at 0 it blends.
+  float strength = 1;  ///< Of a normal map or a bump map.
 };
 
 /// `x` and `y` may be up to one image outside.
@@ -107,7 +106,7 @@ inline Vec3 bumped(const TextureMap& map, const Chart& chart, Vec3 normal, doubl
   const double tile_side = std::sqrt(std::abs(area * map.tile.x * map.tile.y));
   const double height = map.has_bump_height ? scale * map.bump_height : 0.01 * tile_side;
   const auto rise = [&](Vec2 step) {
-    return 0.5 * height *
+    return 0.5 * height * map.strength *
            (average(look_up(map, chart.uv + step).rgb) -
             average(look_up(map, chart.uv - step).rgb));
   };
@@ -118,17 +117,23 @@ inline Vec3 bumped(const TextureMap& map, const Chart& chart, Vec3 normal, doubl
   return normalize(normal - gradient);
 }
 
-/// The normal that a tangent-space map gives: red is to the image's right and green is to its top.
-inline Vec3 mapped_normal(const TextureMap& map, const Chart& chart, Vec3 normal) {
+/// Its x is to the image's right, its y is to the image's top, and its z is the normal.
+inline Basis tangent_frame(const TextureMap& map, const Chart& chart, Vec3 normal) {
   const Vec3 across = map.tile.x * chart.along_u;
   const Vec3 down = map.tile.y * chart.along_v;
   const Vec3 to_right = map.turn.x * across + map.turn.y * down;
   const Vec3 right = normalize_or(to_right - dot(to_right, normal) * normal, {});
   Vec3 up = cross(normal, right);
   if (dot(up, map.turn.x * down - map.turn.y * across) > 0) up = -up;
-  const Rgb found = 2 * look_up(map, chart.uv).rgb - white;
+  return {right, up, normal};
+}
+
+/// The normal that a tangent-space map gives.
+inline Vec3 mapped_normal(const TextureMap& map, Vec2 uv, const Basis& frame) {
+  const Rgb found = 2 * look_up(map, uv).rgb - white;
   return normalize_or(
-      map.strength * (found.r * right + found.g * up) + std::max(found.b, 1e-3F) * normal, normal);
+      frame.to_world({map.strength * found.r, map.strength * found.g, std::max(found.b, 1e-3F)}),
+      frame.z);
 }
 
 }  // namespace lancer::kernel

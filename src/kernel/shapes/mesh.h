@@ -14,7 +14,7 @@ inline constexpr uint32_t most_uv_sets = 4;
 struct Mesh {
   uint32_t first_triangle = 0, triangle_count = 0;
   uint32_t first_position = 0, position_count = 0;
-  uint32_t first_normal = none, first_uv = none, first_color = none;
+  uint32_t first_normal = none, first_uv = none, first_color = none, first_tangent = none;
   uint32_t uv_sets = 0;  ///< They follow one another.
   /// For an operand of a boolean: the tree over its triangles.
   uint32_t tree = none;
@@ -49,6 +49,7 @@ struct MeshArrays {
   std::span<const Vec3f> positions, normals;
   std::span<const Vec2f> uvs;
   std::span<const Rgba> colors;
+  std::span<const Tangent> tangents;
 
   Triangle triangle(uint32_t index) const {
     const auto [a, b, c] = triangles[index];
@@ -74,6 +75,15 @@ struct MeshArrays {
       sum.alpha += static_cast<float>(weights[corner]) * color.alpha;
     }
     return sum;
+  }
+
+  Tangent tangent_at(const Mesh& mesh, uint32_t index, Vec3 weights) const {
+    const auto at = [&](int corner) {
+      return tangents[triangles[index][corner] - mesh.first_position + mesh.first_tangent];
+    };
+    return {narrow(weights.x * widen(at(0).direction) + weights.y * widen(at(1).direction) +
+                   weights.z * widen(at(2).direction)),
+            at(0).sign};
   }
 
  private:
