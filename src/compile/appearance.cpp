@@ -21,7 +21,8 @@ kernel::Light compile_light(const scene::Light& light) {
           .spot_exponent = static_cast<float>(light.spot_exponent),
           .shadow_samples = static_cast<uint32_t>(square(light.sampling.value_or(0))),
           .is_directional = light.kind == scene::LightKind::directional,
-          .is_spot = light.kind == scene::LightKind::spot};
+          .is_spot = light.kind == scene::LightKind::spot,
+          .has_quartic_edge = light.has_quartic_edge};
 }
 
 }  // namespace
@@ -34,6 +35,8 @@ kernel::Camera compile_camera(const scene::View& view) {
           .axes = {frame.x, frame.y, frame.z},
           .center = {camera.size.width / 2.0, camera.size.height / 2.0},
           .pixel_size = camera.pixel_size(),
+          .pixel_aspect = camera.pixel_aspect,
+          .shift = camera.orthographic_height ? Vec2{} : camera.shift,
           .lens_radius = camera.aperture / 2,
           .focus_distance = camera.focus_distance.value_or(camera.target_distance.value_or(1)),
           .near = camera.near,

@@ -96,7 +96,9 @@ class EmitterCompiler {
              material.vertex_colors == kernel::VertexColors::diffuse_and_alpha ||
              (material.alpha < 1 && !is_black(material.emission));
     };
-    return {.needs_probe = is_uneven(front) || is_uneven(back),
+    const bool is_unseen = materials_[front].shines_unseen || materials_[back].shines_unseen;
+    return {.needs_probe = !is_unseen && (is_uneven(front) || is_uneven(back)),
+            .is_unseen = is_unseen,
             .front = materials_[front].emission,
             .back = has_inside && front == back ? black : materials_[back].emission};
   }
@@ -111,9 +113,11 @@ class EmitterCompiler {
       const Bounds& bounds = geometry_.part_bounds[index];
       const uint32_t first = count();
       Emitter emitter = sides(part.front, part.back, part.has_inside);
+      // A ball is only sampled from outside; within it, scattered rays must find its light.
+      const bool needs_inner_samples = emitter.is_unseen && !is_black(emitter.back);
       if (part.shape.kind == kernel::ShapeKind::solid) {
         add_solid(part, bounds);
-      } else if (part.ball.radius > 0 && brightness(emitter) > 0) {
+      } else if (part.ball.radius > 0 && brightness(emitter) > 0 && !needs_inner_samples) {
         emitter.kind = EmitterKind::ball;
         emitter.index = index;
         add(emitter, bounds,

@@ -226,7 +226,8 @@ class GeometryCompiler {
          .back = finish.back.value_or(finish.front).index,
          .object = item.placed.id.index,
          .rank = rank(item.optics.is_clear ? RankClass::clear : opaque, item.bounds),
-         .holds_medium = item.is_closed && item.optics.is_medium,
+         .front_medium = item.optics.separates_media ? finish.back.index : kernel::none,
+         .holds_medium = (item.is_closed && item.optics.is_medium) || item.optics.separates_media,
          .has_inside = item.is_closed && front_is_outside,
          .shape = shape});
     geometry_.part_bounds.push_back(item.bounds);
@@ -266,7 +267,8 @@ bool materials_sort_alike(const scene::Description& before, const scene::Descrip
   if (before.materials.size() != after.materials.size()) return false;
   const auto sort_of = [](const scene::Description& scene, scene::Finish finish) {
     const Optics optics = optics_of(scene, finish);
-    return std::tuple(optics.is_clear, optics.is_medium, scene.emits(finish));
+    return std::tuple(optics.is_clear, optics.is_medium, optics.separates_media,
+                      scene.emits(finish));
   };
   for (uint32_t i = 0; i < after.materials.size(); ++i) {
     if (sort_of(before, {{i}}) != sort_of(after, {{i}})) return false;

@@ -72,6 +72,8 @@ kernel::Material compile_material(const scene::Material& material,
           .uv_sets = uv_sets,
           .is_thin = material.is_thin,
           .loses_rebounds = material.loses_rebounds,
+          .is_interface = material.is_interface,
+          .shines_unseen = material.shines_unseen && material.alpha == 0,
           .has_maps = uv_sets > 0 || material.vertex_colors != scene::VertexColors::nothing,
           .is_lambertian = is_lab && is_black(material.specular + material.mirror) &&
                            !material.lets_light_through()};
@@ -88,6 +90,8 @@ kernel::TextureMap compile_map(const scene::TextureMap& map, const Bitmap& bitma
   result.mode = static_cast<kernel::TextureMode>(map.mode);
   result.linear_filter = map.linear_filter;
   result.has_bump_height = map.height.has_value();
+  result.height_is_in_world = map.height_unit == scene::HeightUnit::world;
+  result.height_is_in_uv = map.height_unit == scene::HeightUnit::uv;
   result.bump_height = map.height.value_or(0);
   result.strength = map.strength;
   return result;

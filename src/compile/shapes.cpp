@@ -134,6 +134,10 @@ Optics optics_of(const scene::Description& scene, scene::Finish finish) {
   };
   if (!is_clear(finish.front) && !is_clear(finish.back)) return {};
   const scene::Material& inside = scene.materials[finish.front.value_or(finish.back)];
+  if (inside.is_interface) {
+    const scene::Material& outside = scene.materials[finish.back.value_or(finish.front)];
+    return {.is_clear = true, .separates_media = !is_black(inside.absorption + outside.absorption)};
+  }
   return {true, !is_black(inside.transparent) && !inside.is_thin &&
                     (inside.refraction_index != 1 || !is_black(inside.absorption))};
 }

@@ -49,10 +49,14 @@ uint32_t rank(RankClass rank_class, const Bounds& bounds);
 struct Optics {
   bool is_clear = false;   ///< Light gets in.
   bool is_medium = false;  ///< And is bent or absorbed there.
+  /// It is an interface with absorption on a side. Its normal tells which, so it need not be
+  /// closed.
+  bool separates_media = false;
 
   Optics& operator|=(Optics other) {
     is_clear |= other.is_clear;
     is_medium |= other.is_medium;
+    separates_media |= other.separates_media;
     return *this;
   }
 };

@@ -13,7 +13,9 @@ struct Camera {
   Vec3 position;
   Basis axes;         ///< It looks along -z, with y up.
   Vec2 center;        ///< Of the image, in pixels.
-  double pixel_size;  ///< At distance 1, or everywhere if orthographic.
+  double pixel_size;  ///< Its height at distance 1, or everywhere if orthographic.
+  double pixel_aspect = 1;
+  Vec2 shift;  ///< Of the image's centre from the axis, at distance 1.
   double lens_radius = 0;
   double focus_distance = 1;
   double near = 0;  ///< Rays start on this plane.
@@ -28,8 +30,9 @@ inline double distance_to_near_plane(const Camera& camera, Vec3 direction) {
 /// The ray through a point of the image, in pixels from its top left corner, and of the lens,
 /// given as a point of the unit square.
 inline Ray camera_ray(const Camera& camera, Vec2 on_image, Vec2 on_lens) {
-  const double x = (on_image.x - camera.center.x) * camera.pixel_size;
-  const double y = (camera.center.y - on_image.y) * camera.pixel_size;
+  const double x =
+      (on_image.x - camera.center.x) * (camera.pixel_size * camera.pixel_aspect) + camera.shift.x;
+  const double y = (camera.center.y - on_image.y) * camera.pixel_size + camera.shift.y;
   Ray local = camera.is_orthographic ? Ray{{x, y, 0}, {0, 0, -1}} : Ray{{}, {x, y, -1}};
   if (camera.lens_radius > 0) {
     const Vec3 in_focus = local.at(camera.focus_distance);

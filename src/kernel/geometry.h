@@ -18,7 +18,9 @@ struct Part {
   uint32_t object = none;        ///< The description's object.
   /// Where two surfaces coincide the lower rank is seen, so that they do not speckle.
   uint32_t rank = 0;
-  /// It is closed, and its inside bends or absorbs light.
+  /// The material that absorbs in front of an interface, if any does.
+  uint32_t front_medium = none;
+  /// What is behind its front bends or absorbs light, or there is a `front_medium`.
   bool holds_medium = false;
   /// It is closed, and its front is its outside.
   bool has_inside = false;

@@ -192,7 +192,8 @@ inline void set_part_materials(const Scene& scene, const Part& part, Surface& su
   surface.is_inner = !surface.is_front && part.has_inside && surface.material == part.front;
   surface.object = part.object;
   surface.bounds_medium = part.holds_medium;
-  (surface.is_front ? surface.medium_after : surface.medium_before) = part.front;
+  surface.medium_before = surface.is_front ? part.front_medium : part.front;
+  surface.medium_after = surface.is_front ? part.front : part.front_medium;
 }
 
 inline void set_solid_materials(const Scene& scene, const Part& part, const Hit& hit,
@@ -278,6 +279,8 @@ inline double relative_index(const Scene& scene, const Surface& surface) {
     const Material& material = scene.materials[medium];
     return material.is_thin || is_black(material.transparent) ? 1 : material.refraction_index;
   };
+  if (scene.materials[surface.material].is_interface)
+    return surface.is_front ? 1 / index(surface.material) : index(surface.material);
   return index(surface.medium_before) / index(surface.medium_after);
 }
 

@@ -22,11 +22,13 @@ struct Camera {
   std::optional<double> orthographic_height;
   /// The field of view, or the height, is that of the width if the image is upright.
   bool spans_shorter_side = false;
+  double pixel_aspect = 1;  ///< A pixel's width over its height.
+  Vec2 shift;  ///< Of a perspective image's centre, to the right and up, at distance 1.
   /// What a `LookAt` said, kept for when only the eye is moved.
   std::optional<double> target_distance;
   std::optional<Vec3> up;
 
-  /// At distance 1, or everywhere if orthographic.
+  /// A pixel's height at distance 1, or everywhere if orthographic.
   double pixel_size() const {
     return orthographic_height.value_or(2 * std::tan(field_of_view / 2)) /
            (spans_shorter_side ? std::min(size.width, size.height) : size.height);

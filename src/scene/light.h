@@ -19,6 +19,8 @@ struct Light {
   std::optional<int> sampling;
   double cutoff = radians(45);  ///< A spot's half-angle.
   double soft_edge = 0;         ///< The angle inside the cutoff over which a spot fades.
+  /// It fades as a fourth power, as in pbrt-v3, and not by smoothstep.
+  bool has_quartic_edge = false;
   double spot_exponent = 0;
   Vec3 attenuation{1, 0, 0};            ///< Constant, linear, quadratic.
   std::shared_ptr<const Bitmap> image;  ///< An environment without one is uniform.

@@ -22,6 +22,9 @@ enum class TextureMode : uint8_t { modulate, replace, blend };
 
 enum class Wrap : uint8_t { repeat, clamp, mirror };
 
+/// What a bump map's height is measured against. With `uv`, one unit of u or v has length 1.
+enum class HeightUnit : uint8_t { object, world, uv };
+
 /// How a texture is laid on a surface.
 struct TextureMap {
   Id<Texture> texture;
@@ -32,7 +35,8 @@ struct TextureMap {
   uint8_t uv_set = 0;
   TextureMode mode = TextureMode::modulate;
   bool linear_filter = false;
-  /// As a bump map: the height of white, in the object's units. Absent: 1% of a tile.
+  HeightUnit height_unit = HeightUnit::object;
+  /// As a bump map: the height of white. Absent: 1% of a tile.
   std::optional<double> height;
   float strength = 1;        ///< As a normal map or a bump map.
   bool holds_color = false;  ///< As against data, which has no gamma.
@@ -75,6 +79,10 @@ struct Material {
   bool is_thin = false;         ///< Its glass is a pane, which does not bend light.
   /// Its rough glass loses the light that would bounce twice among facets, as pbrt's does.
   bool loses_rebounds = false;
+  /// Its glass is one surface, not a solid. The index is the ratio from its front to its back,
+  /// whatever is around it, and each side's absorption is that of what lies beyond the side.
+  bool is_interface = false;
+  bool shines_unseen = false;  ///< With an alpha of 0, its emission still lights the scene.
 
   bool lets_light_through() const {
     return !is_black(transparent) || alpha < 1 || alpha_map ||

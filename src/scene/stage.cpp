@@ -71,7 +71,7 @@ Bounds viewpoint_bounds(const std::optional<View>& own, const ViewOverrides& ove
   if (!own || overrides.side) return overrides.eye ? merge({}, *overrides.eye) : Bounds{};
   const ImageSize size = overrides.size.value_or(own->camera.size);
   const double film_diagonal = own->camera.orthographic_height.value_or(0) *
-                               std::hypot(size.width, size.height) /
+                               std::hypot(own->camera.pixel_aspect * size.width, size.height) /
                                std::min(size.width, size.height);
   Camera lens = own->camera;
   lens.size = size;
@@ -117,6 +117,7 @@ View choose_view(const std::optional<View>& own, const ViewOverrides& overrides,
   camera.target_distance = length(target - eye);
   if (overrides.eye) camera.near = 0;
   camera.up = up;
+  if (overrides.target) camera.shift = {};  // A target belongs in the middle of the picture.
   // A left-handed scene must not be mirrored by moving its camera.
   const double handedness = determinant(base.world_from_camera) < 0 ? -1 : 1;
   return finished({camera, look_at(eye, target, up) * scaling({handedness, 1, 1})});

@@ -43,6 +43,8 @@ scene::Content read_camera(Element& element, ObjectDraft& draft) {
   camera.near = element.number("near", not_negative).value_or(0);
   camera.focus_distance = element.number("focusDistance", positive);
   camera.orthographic_height = element.number("orthographicHeight", positive);
+  camera.pixel_aspect = element.number("pixelAspect", positive).value_or(1);
+  camera.shift = {element.number("shiftX").value_or(0), element.number("shiftY").value_or(0)};
   element.child("LookAt",
                 [&](Element& child) { draft.frame_from_content = read_look_at(child, camera); });
   if (camera.aperture > 0 && !camera.focus_distance && !camera.target_distance) {

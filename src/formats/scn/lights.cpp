@@ -40,6 +40,7 @@ scene::Content read_light(Element& element, ObjectDraft& draft) {
     constexpr Range half_angles{0, pi + 1e-4, "from 0 to 180deg"};
     light.cutoff = std::min(pi, element.angle("cutoff", half_angles).value_or(light.cutoff));
     light.soft_edge = std::min(light.cutoff, element.angle("softEdge", half_angles).value_or(0));
+    light.has_quartic_edge = element.flag("quarticEdge").value_or(false);
     light.spot_exponent = element.number("exponent", not_negative).value_or(0);
   }
   return draft.description.lights.add(light);

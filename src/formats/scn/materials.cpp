@@ -24,7 +24,7 @@ scene::TextureMap read_texture_map(Element& element, Assets& assets, bool holds_
           .uv_set = static_cast<uint8_t>(element.integer("uvSet", 0, 3).value_or(0)),
           .mode = element.choice("mode", texture_modes).value_or(TextureMode::modulate),
           .linear_filter = element.choice("filter", texture_filters).value_or(false),
-          .holds_color = holds_color};
+          .holds_color = element.flag("srgb").value_or(holds_color)};
 }
 
 constexpr Range share{0, 1, "from 0 to 1"};
@@ -67,6 +67,7 @@ Id<scene::Material> read_one_side(Element& element, Assets& assets,
   element.child("EmissiveColor", [&](Element& child) {
     material.emission = child.color(not_negative);
     material.tints_emission = child.flag("tinted").value_or(false);
+    material.shines_unseen = child.flag("unseen").value_or(false);
     texture(child, material.emission_map, true);
   });
   element.child("TransparentColor", [&](Element& child) {
@@ -89,6 +90,7 @@ Id<scene::Material> read_one_side(Element& element, Assets& assets,
   material.vertex_colors =
       element.choice("vertexColors", vertex_color_uses).value_or(scene::VertexColors::nothing);
   material.is_thin = element.flag("thin").value_or(false);
+  material.is_interface = element.flag("interface").value_or(false);
   texture(element, material.color_map, true);
   const auto data_map = [&](std::string_view name, Id<scene::TextureMap>& into, auto read_more) {
     element.child(name, [&](Element& child) {
@@ -102,6 +104,7 @@ Id<scene::Material> read_one_side(Element& element, Assets& assets,
   };
   data_map("BumpMap", material.bump_map, [&](Element& child, scene::TextureMap& map) {
     map.height = child.number("height");
+    map.height_unit = child.choice("heightUnit", height_units).value_or(scene::HeightUnit::object);
     read_strength(child, map);
   });
   data_map("NormalMap", material.normal_map, read_strength);

@@ -11,6 +11,10 @@ inline constexpr std::array<Choice<scene::TextureMode>, 3> texture_modes{
 inline constexpr std::array<Choice<scene::Wrap>, 3> wraps{{{"repeat", scene::Wrap::repeat},
                                                            {"clamp", scene::Wrap::clamp},
                                                            {"mirror", scene::Wrap::mirror}}};
+inline constexpr std::array<Choice<scene::HeightUnit>, 3> height_units{
+    {{"object", scene::HeightUnit::object},
+     {"world", scene::HeightUnit::world},
+     {"uv", scene::HeightUnit::uv}}};
 inline constexpr std::array<Choice<scene::VertexColors>, 3> vertex_color_uses{
     {{"none", scene::VertexColors::nothing},
      {"rgb", scene::VertexColors::diffuse},

@@ -47,6 +47,11 @@ void write_camera(ElementWriter element, const scene::Camera& camera) {
   element.set("yResolution", camera.size.height);
   camera.orthographic_height ? element.set("orthographicHeight", height)
                              : element.set("fieldOfView", 2 * std::atan(height / 2));
+  if (camera.pixel_aspect != 1) element.set("pixelAspect", camera.pixel_aspect);
+  if (camera.shift != Vec2{}) {
+    element.set("shiftX", camera.shift.x);
+    element.set("shiftY", camera.shift.y);
+  }
   if (camera.sampling) element.set("sampling", *camera.sampling);
   if (camera.near > 0) element.set("near", camera.near);
   if (camera.aperture == 0) return;

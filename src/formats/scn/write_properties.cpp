@@ -12,8 +12,10 @@ using scene::Material;
 /// What taking a map apart leaves in place of a 0 or a 1.
 constexpr double dust = 1e-14;
 
-void write_map(ElementWriter element, const scene::TextureMap& map, const std::string& file) {
+void write_map(ElementWriter element, const scene::TextureMap& map, const std::string& file,
+               bool is_color) {
   element.set("file", file);
+  if (map.holds_color != is_color) element.set("srgb", map.holds_color);
   if (map.mode != scene::TextureMode::modulate)
     element.set("mode", word_for(texture_modes, map.mode));
   if (map.origin != Vec2{}) {
@@ -30,6 +32,8 @@ void write_map(ElementWriter element, const scene::TextureMap& map, const std::s
   }
   if (map.linear_filter) element.set("filter", "linear");
   if (map.height) element.set("height", *map.height);
+  if (map.height_unit != scene::HeightUnit::object)
+    element.set("heightUnit", word_for(height_units, map.height_unit));
   if (map.strength != 1) element.set("strength", map.strength);
 }
 
@@ -103,6 +107,9 @@ void write_material(ElementWriter element, const Material& material, const Mater
   if (differs(&Material::tints_glass))
     element.child("TransparentColor").set("tinted", material.tints_glass);
   if (differs(&Material::is_thin)) element.set("thin", material.is_thin);
+  if (differs(&Material::is_interface)) element.set("interface", material.is_interface);
+  if (differs(&Material::shines_unseen))
+    element.child("EmissiveColor").set("unseen", material.shines_unseen);
   if (differs(&Material::model, &Material::metallic, &Material::roughness, &Material::reflectance))
     write_surface(element, material, description);
 
@@ -111,7 +118,8 @@ void write_material(ElementWriter element, const Material& material, const Mater
     if (!(material.*member) || !differs(member)) return;
     const scene::TextureMap& laid = description.texture_maps[material.*member];
     write_map((within.empty() ? element : element.child(within)).child(name), laid,
-              name_image(*description.textures[laid.texture].bitmap));
+              name_image(*description.textures[laid.texture].bitmap),
+              member == &Material::color_map || member == &Material::emission_map);
   };
   map(&Material::color_map, "", "Texture");
   map(&Material::bump_map, "", "BumpMap");
@@ -142,6 +150,8 @@ void write_light(ElementWriter element, const scene::Light& light, const scene::
   if (light.cutoff != before.cutoff)
     element.set("cutoff", fmt::format("{:.15g}deg", degrees(light.cutoff)));
   if (light.soft_edge != before.soft_edge) element.set("softEdge", light.soft_edge);
+  if (light.has_quartic_edge != before.has_quartic_edge)
+    element.set("quarticEdge", light.has_quartic_edge);
   if (light.spot_exponent != before.spot_exponent) element.set("exponent", light.spot_exponent);
 }
 

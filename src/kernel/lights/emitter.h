@@ -15,8 +15,9 @@ struct Emitter {
   EmitterKind kind = EmitterKind::light;
   /// Only a ray can tell what a point of it gives: it is textured, or is an operand of a boolean.
   bool needs_probe = false;
-  uint32_t index = 0;     ///< Into the array for its kind; for a ball, the parts.
-  uint32_t place = none;  ///< In the tree, unless it is too slight to be there.
+  bool is_unseen = false;  ///< Scattered rays pass through it, and find no light.
+  uint32_t index = 0;      ///< Into the array for its kind; for a ball, the parts.
+  uint32_t place = none;   ///< In the tree, unless it is too slight to be there.
   Rgb front, back;
 };
 

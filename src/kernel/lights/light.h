@@ -21,6 +21,7 @@ struct Light {
   uint32_t shadow_samples = 0;  ///< 0: as many as the penumbra needs.
   bool is_directional = false;
   bool is_spot = false;
+  bool has_quartic_edge = false;
 };
 
 inline float attenuation(const Light& light, float distance) {
@@ -33,7 +34,7 @@ inline float spot_factor(const Light& light, Vec3 outgoing) {
   const float falloff = cosine_power(static_cast<float>(cosine), light.spot_exponent);
   const auto inside = static_cast<float>(
       std::min(std::max((cosine - light.cos_cutoff) * light.edge_steepness, 0.0), 1.0));
-  return inside * inside * (3 - 2 * inside) * falloff;
+  return inside * inside * (light.has_quartic_edge ? inside * inside : 3 - 2 * inside) * falloff;
 }
 
 /// The directions in which a point outside a sphere sees it.

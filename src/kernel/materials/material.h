@@ -35,6 +35,8 @@ struct Material {
   uint8_t uv_sets = 1;  ///< How many its maps need.
   bool is_thin = false;
   bool loses_rebounds = false;
+  bool is_interface = false;   ///< Its index is the ratio across the surface, from front to back.
+  bool shines_unseen = false;  ///< It has an alpha of 0, so only light samples find its emission.
   bool has_maps = false;
   bool is_lambertian = false;  ///< It only has a diffuse colour to scatter light with.
 

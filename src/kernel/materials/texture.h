@@ -27,6 +27,7 @@ struct TextureMap {
   bool floats_are_srgb = false;
   bool has_alpha = false;
   bool has_bump_height = false;
+  bool height_is_in_world = false, height_is_in_uv = false;  ///< Or else in the object's units.
   double bump_height = 0;
   float strength = 1;  ///< Of a normal map or a bump map.
 };
@@ -100,7 +101,10 @@ inline Rgb textured(const TextureMap& map, Vec2 uv, Rgb color) {
 /// The normal of the surface once raised by the image (Blinn, 1978, in the form of Mikkelsen's
 /// surface gradient, 2010). `chart` is in world space, and `scale` takes the object's lengths
 /// there.
-inline Vec3 bumped(const TextureMap& map, const Chart& chart, Vec3 normal, double scale) {
+inline Vec3 bumped(const TextureMap& map, Chart chart, Vec3 normal, double scale) {
+  if (map.height_is_in_world || map.height_is_in_uv) scale = 1;
+  if (map.height_is_in_uv)
+    chart = {chart.uv, normalize_or(chart.along_u, {}), normalize_or(chart.along_v, {})};
   const double area = dot(cross(chart.along_u, chart.along_v), normal);
   if (area == 0) return normal;
   const double tile_side = std::sqrt(std::abs(area * map.tile.x * map.tile.y));

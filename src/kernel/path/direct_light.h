@@ -40,6 +40,7 @@ class DirectLight {
     /// One of the lab's lights, which no scattered ray can hit.
     uint32_t light = none;
     Vec3 to_center;
+    bool is_unseen = false;  ///< An emitter that no scattered ray can hit either.
   };
 
   Vec2 numbers_of(int i) const { return {work_.numbers.light_x[i], work_.numbers.light_y[i]}; }
@@ -101,9 +102,11 @@ class DirectLight {
     const auto [direction, reach, radiance, pdf] =
         sample(emitters, scene_.geometry, emitter, from, u);
     const bool is_sure = !emitter.needs_probe && scene_.geometry.section == nullptr;
-    return {{direction, reach,
-             is_sure || pdf == 0 ? radiance : probe(choice.emitter(), {from, direction}, reach),
-             pdf * choice.chance}};
+    return {.sample = {direction, reach,
+                       is_sure || pdf == 0 ? radiance
+                                           : probe(choice.emitter(), {from, direction}, reach),
+                       pdf * choice.chance},
+            .is_unseen = emitter.is_unseen};
   }
 
   /// What a short ray through the sampled point sees of the emitter: nothing, if it is cut away.
@@ -130,10 +133,11 @@ class DirectLight {
 
   void keep(int i, const Candidate& candidate) {
     LightSamples& samples = work_.light_samples;
-    const bool can_be_hit = candidate.light == none;
+    const bool is_lab_light = candidate.light != none;
+    const bool can_be_hit = !is_lab_light && !candidate.is_unseen;
     work_.shadows.rays.set(i, {work_.lit.departure[i], candidate.sample.direction},
                            candidate.sample.reach);
-    samples.towards.set(i, can_be_hit ? candidate.sample.direction : candidate.to_center);
+    samples.towards.set(i, is_lab_light ? candidate.to_center : candidate.sample.direction);
     samples.radiance.set(i, candidate.sample.radiance);
     samples.pdf[i] =
         can_be_hit && settings_.strategy == Strategy::materials ? 0 : candidate.sample.pdf;
