@@ -34,7 +34,7 @@ View orbited(View view, double right, double up) {
 View panned(View view, Vec2 shift) {
   const double width = Projection(view).pixel_width(pivot_distance(view));
   Affine& frame = view.world_from_camera;
-  frame.origin = frame.point({-width * shift.x, width * shift.y, 0});
+  frame.origin = frame.point({-width * view.camera.pixel_aspect * shift.x, width * shift.y, 0});
   return view;
 }
 
@@ -62,7 +62,7 @@ View framing(View view, const Bounds& subject) {
   scene::Camera& camera = view.camera;
   Affine& frame = view.world_from_camera;
   const Vec2 reach = (filled_share * camera.pixel_size() / 2) *
-                     Vec2{1.0 * camera.size.width, 1.0 * camera.size.height};
+                     Vec2{camera.pixel_aspect * camera.size.width, 1.0 * camera.size.height};
   double distance = camera.orthographic_height ? subject.diagonal() : 0;
   double growth = 0;
   for (unsigned corner = 0; corner < 8; ++corner) {
@@ -74,6 +74,7 @@ View framing(View view, const Bounds& subject) {
   if (growth == 0) return view;
   if (camera.orthographic_height) *camera.orthographic_height *= growth;
   camera.target_distance = distance;
+  camera.shift = {};
   frame.origin = subject.center() + distance * frame.z;
   return view;
 }
@@ -99,12 +100,15 @@ Projection::Projection(const View& view) : camera_(compile::compile_camera(view)
 
 Vec2 Projection::pixel(Vec3 point) const {
   const Vec3 local = camera_.axes.to_local(point - camera_.position);
-  return camera_.center + (1 / pixel_width(-local.z)) * Vec2{local.x, -local.y};
+  const Vec2 across =
+      (1 / pixel_width(-local.z)) * (Vec2{local.x, local.y} + local.z * camera_.shift);
+  return camera_.center + Vec2{across.x / camera_.pixel_aspect, -across.y};
 }
 
 Vec3 Projection::point(Vec2 pixel, double at_depth) const {
   const Vec2 across = pixel_width(at_depth) * (pixel - camera_.center);
-  return camera_.position + camera_.axes.to_world({across.x, -across.y, -at_depth});
+  const Vec2 local = Vec2{camera_.pixel_aspect * across.x, -across.y} + at_depth * camera_.shift;
+  return camera_.position + camera_.axes.to_world({local.x, local.y, -at_depth});
 }
 
 }  // namespace lancer::live

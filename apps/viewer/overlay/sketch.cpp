@@ -113,8 +113,9 @@ class SketchPainter {
     const auto margins = [&](Vec3 point) {
       const Vec3 local = camera.axes.to_local(point - camera.position);
       const Vec2 half = projection_.pixel_width(-local.z) * (camera.center + Vec2{4, 4});
-      return std::array{-local.z - nearest_, half.x - local.x, half.x + local.x, half.y - local.y,
-                        half.y + local.y};
+      const double x = (local.x + local.z * camera.shift.x) / camera.pixel_aspect;
+      const double y = local.y + local.z * camera.shift.y;
+      return std::array{-local.z - nearest_, half.x - x, half.x + x, half.y - y, half.y + y};
     };
     const std::array before = margins(from);
     const std::array after = margins(to);

@@ -69,8 +69,10 @@ void Pipeline::forget_images() {
 void Pipeline::set_camera(double depth_scale) {
   const kernel::Camera& camera = scene_->camera;
   const Vec3 forward = -camera.axes.z;
-  clip_from_world_.setRow(0, with_w(camera.axes.x / (camera.pixel_size * camera.center.x), 0));
-  clip_from_world_.setRow(1, with_w(-camera.axes.y / (camera.pixel_size * camera.center.y), 0));
+  const Vec3 right = (camera.axes.x - camera.shift.x * forward) / camera.pixel_aspect;
+  const Vec3 up = camera.axes.y - camera.shift.y * forward;
+  clip_from_world_.setRow(0, with_w(right / (camera.pixel_size * camera.center.x), 0));
+  clip_from_world_.setRow(1, with_w(-up / (camera.pixel_size * camera.center.y), 0));
   clip_from_world_.setRow(
       2, camera.is_orthographic ? with_w({}, 0) : with_w(0.5 * forward, -1e-3 * depth_scale));
   clip_from_world_.setRow(3, camera.is_orthographic ? with_w({}, 1) : with_w(forward, 0));
