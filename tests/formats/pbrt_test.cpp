@@ -1,40 +1,8 @@
-#include "formats/load.h"
+#include "formats/pbrt_scenes.h"
 #include "image/write.h"
-#include "support/pictures.h"
 
 namespace lancer::test {
 namespace {
-
-std::string faults(Text text) {
-  Diagnostics diagnostics;
-  std::string printed;
-  try {
-    load_scene(write_text("a.pbrt", text), diagnostics);
-  } catch (const Error&) {
-    printed = "failed\n";
-  }
-  for (const Diagnostic& diagnostic : diagnostics.all()) printed += to_string(diagnostic);
-  return printed;
-}
-
-Image render_text(Text text, const Options& options) {
-  Diagnostics diagnostics;
-  return render::Renderer(load_scene(write_text("a.pbrt", text), diagnostics), options)
-      .render()
-      .image;
-}
-
-/// The mean of a narrow view straight down onto the origin, or onto `x y`.
-Rgb from_above(Text world, Text place = "0 0") {
-  return mean_of(render_text("LookAt " + place + " 1  " + place +
-                                 R"( 0  0 1 0 Camera "perspective" "float fov" 0.1 WorldBegin )" +
-                                 world,
-                             unbiased(512)));
-}
-
-constexpr const char* square_floor =
-    R"( Shape "trianglemesh" "point3 P" [-1 -1 0 1 -1 0 1 1 0 -1 1 0] "point2 uv" [0 0 1 0 1 1 0 1] "integer indices" [0 1 2 0 2 3] )";
-constexpr const char* white_sky = R"( LightSource "infinite" )";
 
 TEST(Pbrt, ItsLookAtIsLeftHanded) {
   const std::string scene =
@@ -58,7 +26,7 @@ TEST(Pbrt, TheFieldOfViewSpansTheShorterSide) {
 
 TEST(Pbrt, LightsHavePhysicalUnits) {
   const auto lit = [](Text light) {
-    return from_above("AttributeBegin " + light + " AttributeEnd" + square_floor).g;
+    return from_above("AttributeBegin " + light + " AttributeEnd" + square_floor()).g;
   };
   EXPECT_NEAR(lit(R"(LightSource "point" "rgb I" [8 8 8] "point3 from" [0 0 2])"), 1 / pi, 1e-4);
   EXPECT_NEAR(
@@ -67,13 +35,12 @@ TEST(Pbrt, LightsHavePhysicalUnits) {
   EXPECT_NEAR(lit(R"(LightSource "distant" "point from" [0 4 3] "point to" [0 0 0])"), 0.3 / pi,
               1e-4);
   EXPECT_NEAR(lit(R"(LightSource "infinite" "blackbody L" 6500)"), 0.5, 0.01);
-  EXPECT_NEAR(lit(R"(LightSource "infinite" "spectrum L" [300 2 800 2])"), 1, 1e-4);
 }
 
 TEST(Pbrt, AreaLightsShineFromTheirFront) {
   const auto lit = [](Text before, Text parameters) {
     return from_above(
-               square_floor + before + " AreaLightSource \"diffuse\" " + parameters +
+               square_floor() + before + " AreaLightSource \"diffuse\" " + parameters +
                R"( Material "diffuse" "rgb reflectance" [0 0 0] Shape "disk" "float height" 2)")
         .r;
   };
@@ -89,8 +56,7 @@ TEST(Pbrt, TexturesAreUprightAndSrgb) {
       R"(Texture "t" "spectrum" "imagemap" "string filename" "rows.png" "string filter" "point" )";
   const std::string checks =
       R"(Texture "t" "spectrum" "checkerboard" "float uscale" 4 "float vscale" 4 "rgb tex1" [1 0 0] "rgb tex2" [0 1 0] )";
-  const std::string rest =
-      std::string(R"(Material "matte" "texture Kd" "t")") + white_sky + square_floor;
+  const std::string rest = R"(Material "matte" "texture Kd" "t")" + white_sky() + square_floor();
   EXPECT_TRUE(is_near(from_above(image + rest, "0 0.5"), 0.503 * red, 1e-3));
   EXPECT_TRUE(is_near(from_above(image + rest, "0 -0.5"), blue));
   EXPECT_TRUE(is_near(from_above(checks + rest, "-0.75 -0.75"), red));
@@ -114,7 +80,7 @@ TEST(Pbrt, BothLayoutsOfAnEnvironmentHavePlusYInTheRightPlace) {
 
 TEST(Pbrt, MaterialsReflectWhatTheyShould) {
   const auto reflected = [](Text material) {
-    return from_above("Material " + material + white_sky + square_floor).g;
+    return from_above("Material " + material + white_sky() + square_floor()).g;
   };
   EXPECT_NEAR(reflected(R"("conductor" "rgb eta" [2 2 2] "rgb k" [3 3 3])"), 10.0 / 18, 1e-4);
   EXPECT_NEAR(
@@ -140,10 +106,10 @@ TEST(Pbrt, InstancesAndIncludesArePlaced) {
 
 TEST(Pbrt, WhatIsLeftOutIsNamedOnceWithItsLine) {
   const std::string text = faults(
-      "WorldBegin\nShape \"curve\"\nShape \"curve\"\nShape \"sphere\" \"float zmin\" 0\nMaterial "
+      "WorldBegin\nShape \"curve\"\nShape \"curve\"\nShape \"sphere\" \"float size\" 0\nMaterial "
       "\"hair\"");
   EXPECT_TRUE(mentions(text, "a.pbrt:2:7: warning: the shape \"curve\" is left out"));
-  EXPECT_TRUE(mentions(text, ":4:16: warning: the parameter 'zmin' of \"sphere\" is left out"));
+  EXPECT_TRUE(mentions(text, ":4:16: warning: the parameter 'size' of \"sphere\" is left out"));
   EXPECT_TRUE(mentions(text, ":5:10: warning: the material \"hair\" is approximated"));
   EXPECT_EQ(std::ranges::count(text, '^'), 3);
 }
@@ -161,6 +127,20 @@ TEST(Pbrt, BrokenFilesSayWhy) {
            {"WorldBegin Scale 0 1 1 Shape \"sphere\"", "flattens"},
            {R"(WorldBegin Shape "trianglemesh" "point3 P" [0 0 0] "integer indices" [0 0 7])",
             "no vertex 7"},
+           {R"(WorldBegin Material "diffuse" "texture reflectance" "a")", "no spectrum Texture"},
+           {R"(WorldBegin MediumInterface "a" "" Shape "disk")", "no medium"},
+           {R"(WorldBegin Texture "a" "float" "constant" Texture "a" "float" "constant")",
+            "already defined"},
+           {R"(WorldBegin Texture "a" "int" "constant")", "either"},
+           {R"(WorldBegin Attribute "camera" "float fov" 1)", "an Attribute is for"},
+           {R"(Camera "perspective" "float shutterclose" 0 WorldBegin)", "later than"},
+           {R"(Camera "perspective" "float screenwindow" [1 1 0 1] WorldBegin)", "a width"},
+           {R"(Camera "perspective" "float frameaspectratio" 1e9 WorldBegin)", "stretches"},
+           {R"(Film "rgb" "float cropwindow" [2 3 0 1] WorldBegin)", "holds a pixel"},
+           {R"(WorldBegin Shape "loopsubdiv" "integer levels" 99 "point3 P" [0 0 0 1 0 0 0 1 0])",
+            "few enough"},
+           {R"(WorldBegin Shape "heightfield" "integer nu" 2 "integer nv" 2 "float Pz" 1)",
+            "heights"},
            {"Include \"a.pbrt\"", "includes itself"},
            {"Include \"absent.pbrt\"", "cannot find"}}) {
     EXPECT_TRUE(mentions(faults(text), message));

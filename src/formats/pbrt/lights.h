@@ -4,11 +4,20 @@
 
 namespace lancer::pbrt {
 
-/// An object with the light and its frame within the statement's, or nothing if it is left out.
-std::optional<scene::Object> read_light(Parameters& parameters, Textures& textures,
-                                        scene::Description& description);
+/// An object with the light and its frame in the world, or nothing if it is left out.
+std::optional<scene::Object> read_light(Parameters& parameters, const Affine& world_from_light,
+                                        Textures& textures, scene::Description& description);
 
-/// The colour under `name`, times the light's "scale".
-Rgb scaled_color(Parameters& parameters, std::string_view name);
+/// What `AreaLightSource` gives the shapes after it.
+struct AreaLight {
+  Rgb radiance;
+  Id<scene::TextureMap> image;
+  bool is_two_sided = false;
+  /// Where a power is given, the radiance is that of a shape of area 1.
+  std::optional<Token> power;
+};
+
+AreaLight read_area_light(Parameters& parameters, Textures& textures,
+                          scene::Description& description);
 
 }  // namespace lancer::pbrt

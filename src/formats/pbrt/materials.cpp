@@ -4,12 +4,15 @@
 
 #include <fmt/format.h>
 
-#include "formats/pbrt/spectra.h"
-
 namespace lancer::pbrt {
 namespace {
 
 using scene::Model;
+
+constexpr auto parameters_of_v3 = std::to_array<std::string_view>(
+    {"Kd", "Ks", "Kr", "Kt", "sigma", "roughness", "uroughness", "vroughness", "remaproughness",
+     "eta", "index", "k", "opacity", "bumpmap", "color", "metallic", "amount", "namedmaterial1",
+     "namedmaterial2"});
 
 class MaterialReader {
  public:
@@ -19,8 +22,9 @@ class MaterialReader {
         textures_(textures),
         description_(description) {}
 
-  scene::Material read(const NamedMaterials& named) {
+  scene::Material read(const Names<Material>& named) {
     const std::string_view kind = kind_.text;
+    if (kind == "mix") return read_mix(named);
     if (kind == "diffuse" || kind == "matte") {
       read_base(kind == "matte" ? "Kd" : "reflectance", 0.5F);
       if (number("sigma", 0) != 0) approximate("Lambert's law");
@@ -33,13 +37,16 @@ class MaterialReader {
     } else if (kind == "dielectric" || kind == "thindielectric" || kind == "glass") {
       read_glass();
     } else if (kind == "mirror") {
-      material_.mirror = textures_.constant(parameters_, "Kr").value_or(grey(0.9F));
+      material_.mirror = color("Kr").value_or(grey(0.9F));
     } else if (kind == "interface" || kind == "none" || kind.empty()) {
       material_.transparent = white;
+      material_.is_interface = true;
     } else if (kind == "disney") {
       read_disney();
     } else {
-      return stand_in(named);
+      read_stand_in();
+      read_relief();
+      return material_;
     }
     read_relief();
     parameters_.finish();
@@ -52,15 +59,24 @@ class MaterialReader {
         kind_, fmt::format("the material \"{}\" is approximated by {}", kind_.text, by));
   }
 
+  std::optional<Rgb> color(std::string_view name) {
+    return textures_.constant(parameters_, name, TextureType::spectrum);
+  }
+
   float number(std::string_view name, float otherwise) {
-    const std::optional<Rgb> value = textures_.constant(parameters_, name);
+    const std::optional<Rgb> value = textures_.constant(parameters_, name, TextureType::scalar);
     return value ? value->g : otherwise;
   }
 
   void read_base(std::string_view name, float otherwise) {
-    const Paint paint = textures_.paint(parameters_, name).value_or(Paint{grey(otherwise)});
+    const Paint paint =
+        textures_.paint(parameters_, name, TextureType::spectrum).value_or(Paint{grey(otherwise)});
     material_.diffuse = max(black, paint.color);
-    if (paint.map) material_.color_map = description_.texture_maps.add(*paint.map);
+    if (paint.map) {
+      material_.color_map = description_.texture_maps.add(*paint.map);
+    } else {
+      material_.diffuse = min(white, material_.diffuse);
+    }
   }
 
   void read_index() {
@@ -103,29 +119,35 @@ class MaterialReader {
     read_base("Kd", usual);
     read_index();
     read_roughness(true, 0.1F);
-    // Ks is a substrate's reflectance, and scales that of the others. The index that gives it:
+    // Ks is a substrate's reflectance, and scales that of the others.
     const float index = material_.refraction_index;
-    const float specular = average(textures_.constant(parameters_, "Ks").value_or(grey(usual)));
-    const float root = std::sqrt(
-        std::clamp(specular * (kind_.text == "substrate" ? 1 : square((index - 1) / (index + 1))),
-                   1e-6F, 0.9F));
-    material_.refraction_index = (1 + root) / (1 - root);
-    if (const auto opacity = textures_.paint(parameters_, "opacity"))
+    const float fresnel = kind_.text == "substrate" ? 1 : square((index - 1) / (index + 1));
+    material_.reflectance =
+        std::clamp(average(color("Ks").value_or(grey(usual))) * fresnel, 0.0F, 1.0F);
+    if (auto opacity = textures_.paint(parameters_, "opacity", TextureType::spectrum)) {
+      // An alpha map would show the image's alpha, where pbrt takes its colour.
+      if (opacity->map && textures_.bitmap_of(*opacity->map)->has_alpha)
+        opacity = textures_.changed(*opacity, std::identity());
       set_alpha(*opacity, material_, description_);
+    }
   }
 
   void read_conductor() {
     const bool is_coated = kind_.text == "coatedconductor";
-    if (is_coated) approximate("its metal alone");
+    if (is_coated) {
+      approximate("its metal alone");
+      parameters_.ignore({"interface.roughness", "interface.uroughness", "interface.vroughness",
+                          "interface.eta", "thickness", "albedo", "g", "maxdepth", "nsamples"});
+    }
     const std::string prefix = is_coated ? "conductor." : "";
     const bool is_v3 = kind_.text == "metal";
     read_roughness(is_v3, is_v3 ? 0.01F : 0, prefix);
     read_base("reflectance", 1);
-    const std::optional<Rgb> eta = textures_.constant(parameters_, prefix + "eta");
-    const std::optional<Rgb> k = textures_.constant(parameters_, prefix + "k");
+    const std::optional<Rgb> eta = color(prefix + "eta");
+    const std::optional<Rgb> k = color(prefix + "k");
     material_.model = Model::conductor;
-    scene::Conductor metal{eta.value_or(named_spectrum("metal-Cu-eta").value_or(white)),
-                           k.value_or(named_spectrum("metal-Cu-k").value_or(white))};
+    scene::Conductor metal{eta.value_or(named_index("metal-Cu-eta").value_or(white)),
+                           k.value_or(named_index("metal-Cu-k").value_or(white))};
     // With eta and k a reflectance tints them; alone it stands for the metal that has it.
     if (!eta && !k && parameters_.find("reflectance") != nullptr) {
       if (material_.color_map) {
@@ -136,8 +158,9 @@ class MaterialReader {
       const auto extinction = [](float r) {
         return 2 * std::sqrt(std::min(r, 0.9999F) / (1 - std::min(r, 0.9999F)));
       };
-      const Rgb color = std::exchange(material_.diffuse, white);
-      metal = {white, {extinction(color.r), extinction(color.g), extinction(color.b)}};
+      const Rgb reflectance = std::exchange(material_.diffuse, white);
+      metal = {white,
+               {extinction(reflectance.r), extinction(reflectance.g), extinction(reflectance.b)}};
     }
     material_.conductor = description_.conductors.add(metal);
   }
@@ -145,12 +168,12 @@ class MaterialReader {
   void read_glass() {
     material_.model = Model::surface;
     material_.loses_rebounds = true;
+    material_.is_interface = true;
     material_.is_thin = kind_.text == "thindielectric";
-    material_.transparent = textures_.constant(parameters_, "Kt").value_or(white);
+    material_.transparent = color("Kt").value_or(white);
     read_index();
     read_roughness(kind_.text == "glass", 0);
-    if (textures_.constant(parameters_, "Kr").value_or(white) != white)
-      approximate("glass whose reflection is not tinted");
+    if (color("Kr").value_or(white) != white) approximate("glass whose reflection is not tinted");
   }
 
   void read_disney() {
@@ -162,29 +185,48 @@ class MaterialReader {
     material_.roughness = std::clamp(number("roughness", 0.5F), 0.0F, 1.0F);
   }
 
-  scene::Material stand_in(const NamedMaterials& named) {
-    const Parameter* parts = parameters_.find("materials");
-    if (parts == nullptr) parts = parameters_.find("namedmaterial1");
-    if (kind_.text == "mix" && parts != nullptr && !parts->texts.empty()) {
-      const auto first = named.find(parts->texts[0].text);
-      if (first == named.end())
-        parameters_.tokens().fail(parts->texts[0], "no material of this name comes before this");
-      approximate("the first of its two");
-      return description_.materials[first->second];
-    }
+  void read_stand_in() {
     approximate("a matte one");
-    read_base(parameters_.find("Kd") != nullptr ? "Kd" : "reflectance", 0.5F);
-    return material_;
+    const bool is_translucent = kind_.text == "translucent" || kind_.text == "diffusetransmission";
+    read_base(parameters_.peek("Kd") != nullptr ? "Kd" : "reflectance",
+              is_translucent ? 0.25F : 0.5F);
+  }
+
+  /// The amount is the share of the first in pbrt-v3, and of the second in pbrt-v4.
+  scene::Material read_mix(const Names<Material>& named) {
+    const Parameter* list = parameters_.find("materials");
+    if (list != nullptr && list->texts.size() != 2) parameters_.reject("materials", "two names");
+    const auto part = [&](size_t i, std::string_view name_in_v3) -> scene::Material {
+      const std::optional<Token> name =
+          list != nullptr ? list->texts[i] : parameters_.text(name_in_v3);
+      if (!name) parameters_.tokens().fail(kind_, "a mix needs the names of two materials");
+      if (const Material* found = named.find(name->text)) return description_.materials[found->id];
+      parameters_.report_unknown(*name, "material");
+      return {.diffuse = grey(0.5F)};
+    };
+    const std::array parts{part(0, "namedmaterial1"), part(1, "namedmaterial2")};
+    const TextureType type = list != nullptr ? TextureType::scalar : TextureType::spectrum;
+    const Rgb amount = min(
+        white, max(black, textures_.constant(parameters_, "amount", type).value_or(grey(0.5F))));
+    const Rgb of_second = list != nullptr ? amount : white - amount;
+    const auto is_plain = [](const scene::Material& material) {
+      return material == scene::Material{.diffuse = material.diffuse};
+    };
+    if (std::ranges::all_of(parts, is_plain))
+      return {.diffuse = (white - of_second) * parts[0].diffuse + of_second * parts[1].diffuse};
+    if (of_second != black && of_second != white) approximate("the one with the larger share");
+    return parts[average(of_second) > 0.5F ? 1 : 0];
   }
 
   void read_relief() {
-    if (const auto file = parameters_.text("normalmap")) {
+    if (const auto file = parameters_.text("normalmap"); file && !file->text.empty()) {
       material_.normal_map =
-          description_.texture_maps.add(upright_map(textures_.load(parameters_.tokens(), *file)));
+          description_.texture_maps.add(textures_.load(parameters_.tokens(), *file));
     }
     for (const std::string_view name : {"displacement", "bumpmap"}) {
-      std::optional<Paint> bumps = textures_.paint(parameters_, name);
-      if (!bumps || !bumps->map) continue;
+      std::optional<Paint> bumps = textures_.paint(parameters_, name, TextureType::scalar);
+      if (!bumps || !bumps->map || material_.normal_map) continue;  // pbrt uses one of the two.
+      bumps->map->height_unit = scene::HeightUnit::world;
       bumps->map->height = average(bumps->color);
       material_.bump_map = description_.texture_maps.add(*bumps->map);
     }
@@ -199,9 +241,40 @@ class MaterialReader {
 
 }  // namespace
 
-scene::Material read_material(Parameters& parameters, Textures& textures,
-                              const NamedMaterials& named, scene::Description& description) {
-  return MaterialReader(parameters, textures, description).read(named);
+Material Materials::add(Parameters& parameters) {
+  const scene::Material material =
+      MaterialReader(parameters, textures_, description_).read(by_name_);
+  return {description_.materials.add(material),
+          parameters.is_v3() ? std::make_shared<Parameters>(parameters) : nullptr};
+}
+
+void Materials::define(Statement& statement) {
+  const Token& name = statement.names[0];
+  Parameters& parameters = statement.parameters;
+  if (!parameters.is_v3() && by_name_.find(name.text) != nullptr)
+    parameters.tokens().fail(name, "a material of this name is already defined");
+  Material material{scene::Description::default_material};
+  try {
+    if (parameters.is_broken()) throw Abandoned();
+    const auto kind = parameters.word("type");
+    if (!kind)
+      parameters.tokens().fail(statement.keyword, "a named material needs a \"string type\"");
+    parameters.name_after(*kind);
+    material = add(parameters);
+  } catch (const Abandoned&) {
+    by_name_.define(name.text, material);  // If it is broken, its uses are not too.
+    throw;
+  }
+  by_name_.define(name.text, material);
+}
+
+Id<scene::Material> Materials::on_shape(const Material& material, Parameters& shape) {
+  if (!material.parameters) return material.id;
+  Parameters own = shape.select(parameters_of_v3);
+  if (own.is_empty()) return material.id;
+  own.name_after(material.parameters->kind());
+  own.inherit(*material.parameters);
+  return add(own).id;
 }
 
 void set_alpha(const Paint& alpha, scene::Material& material, scene::Description& description) {

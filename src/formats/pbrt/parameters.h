@@ -3,8 +3,8 @@
 #include <optional>
 #include <span>
 
+#include "formats/pbrt/spectra.h"
 #include "formats/pbrt/tokens.h"
-#include "math/color.h"
 
 namespace lancer::pbrt {
 
@@ -13,6 +13,7 @@ struct Parameter {
   std::string_view type, name;
   std::vector<double> numbers;
   std::vector<Token> texts;
+  const ColorSpace* color_space = nullptr;  ///< Null for sRGB.
   bool is_read = false;
 };
 
@@ -20,15 +21,28 @@ struct Parameter {
 /// error, and `finish` warns of those that were never asked for.
 class Parameters {
  public:
-  /// `kind` is the statement's type, such as "sphere".
-  Parameters(Tokens& tokens, const Token& kind);
+  explicit Parameters(const Tokens& tokens) : tokens_(&tokens) {}
 
+  /// Takes the list that comes next.
+  void read(Tokens& tokens);
+  /// Whether an error ended `read`. Nothing more need be said of the statement.
+  bool is_broken() const { return is_broken_; }
+
+  /// The statement's type, such as "sphere".
   const Token& kind() const { return kind_; }
-  /// For a statement that gives its type as a parameter.
   void name_after(const Token& kind) { kind_ = kind; }
-  const Tokens& tokens() const { return tokens_; }
+  const Tokens& tokens() const { return *tokens_; }
 
-  /// Null if it is absent.
+  void interpret_as(Version version, const ColorSpace* color_space);
+  bool is_v3() const { return version_ == Version::v3; }
+  /// Adds those of `defaults` that it lacks. They need not be asked for.
+  void inherit(const Parameters& defaults);
+  /// A list of those that have one of these names, which count as read here.
+  Parameters select(std::span<const std::string_view> names);
+  bool is_empty() const { return all_.empty(); }
+
+  /// Null if it is absent. Only `find` counts it as read.
+  const Parameter* peek(std::string_view name) const;
   const Parameter* find(std::string_view name);
   void ignore(std::initializer_list<std::string_view> names);
 
@@ -44,17 +58,25 @@ class Parameters {
   std::optional<bool> flag(std::string_view name);
   /// From a number or any kind of spectrum.
   std::optional<Rgb> color(std::string_view name);
+  /// The same for a light. pbrt-v4 scales one that is not RGB to a luminance of 1.
+  std::optional<Rgb> emission(std::string_view name);
 
+  /// Stops with an error that says what the parameter must be.
+  [[noreturn]] void reject(std::string_view name, std::string_view requirement) const;
+  /// For a name that nothing has. pbrt-v3 goes on without it, so there it is only a warning.
+  void report_unknown(const Token& name, std::string_view what) const;
   void finish() const;
 
  private:
-  void read_values(Parameter& parameter);
-  Rgb spectrum_by_name(const Token& name) const;
-  [[noreturn]] void reject(const Parameter& parameter, std::string_view requirement) const;
+  /// Absent unless it is a spectrum, a black body or an illuminant.
+  std::optional<Vec3> xyz_of(const Parameter& parameter) const;
+  std::vector<double> read_spectrum_file(const Token& name) const;
 
-  Tokens& tokens_;
+  const Tokens* tokens_;
   Token kind_;
   std::vector<Parameter> all_;
+  Version version_ = Version::v4;
+  bool is_broken_ = false;
 };
 
 }  // namespace lancer::pbrt

@@ -5,11 +5,9 @@
 #include <fmt/format.h>
 
 #include "base/limits.h"
-#include "base/text.h"
-#include "formats/pbrt/lights.h"
-#include "formats/pbrt/materials.h"
+#include "formats/pbrt/camera.h"
 #include "formats/pbrt/options.h"
-#include "formats/pbrt/shapes.h"
+#include "formats/pbrt/surfaces.h"
 #include "formats/pbrt/transforms.h"
 
 namespace lancer::pbrt {
@@ -19,38 +17,63 @@ using scene::Description;
 using scene::ObjectId;
 
 /// What AttributeBegin saves.
-struct State {
-  Affine transform;
-  Id<scene::Material> material;
-  Rgb emission;
-  bool emits_both_ways = false;
-  Rgb absorption;
-  bool reversed = false;
+struct State : ShapeAttributes {
   ObjectId group = Description::root;
   bool is_end_time = false;  ///< Transforms are for the end of a motion blur, and are skipped.
 };
 
+/// The state before a scope, and how many names had been defined.
+struct Scope {
+  State state;
+  bool is_import = false;
+  size_t float_textures = 0, spectrum_textures = 0, materials = 0, coordinate_systems = 0;
+};
+
+/// pbrt-v4 makes these before anything that may use them, in this order.
+enum class Definition : uint8_t { image, float_texture, spectrum_texture, medium, material };
+
+std::optional<Definition> definition_in(const Statement& statement) {
+  if (statement.is("MakeNamedMedium")) return Definition::medium;
+  if (statement.is("MakeNamedMaterial")) return Definition::material;
+  if (!statement.is("Texture")) return std::nullopt;
+  if (statement.parameters.kind().text == "imagemap") return Definition::image;
+  return statement.names[1].text == "float" ? Definition::float_texture
+                                            : Definition::spectrum_texture;
+}
+
 class SceneReader {
  public:
   SceneReader(const Source& source, Diagnostics& diagnostics)
-      : tokens_(source, diagnostics), textures_(description_), shapes_(description_) {
+      : tokens_(source, diagnostics),
+        scene_(parse(tokens_)),
+        textures_(description_),
+        materials_(textures_, description_),
+        media_(scene_),
+        surfaces_(textures_, materials_, media_, description_),
+        view_{empty_list("perspective"), empty_list("rgb")} {
     description_.files.push_back(source.path);
     description_.is_lab_scene = false;
-    description_.defaults = {.mode = scene::Mode::path, .filter = scene::FilterKind::gaussian};
-    state_.material = description_.materials.add({.diffuse = grey(0.5F)});
+    description_.defaults = {
+        .mode = scene::Mode::path,
+        .filter = is_v3() ? scene::FilterKind::box : scene::FilterKind::gaussian};
+    Parameters matte = empty_list("matte");
+    state_.material = materials_.add(matte);
   }
 
   Description read() && {
-    while (tokens_.peek().kind != Token::Kind::end) {
-      try {
-        read_statement(tokens_.take());
-      } catch (const Abandoned&) {
-        tokens_.skip_statement();
-      }
+    if (!is_v3()) read_definitions();
+    for (; !scene_.statements.empty() && !has_ended_; scene_.statements.pop_front()) {
+      Statement& statement = scene_.statements.front();
+      if (is_v3() || !definition_in(statement)) read_statement(statement);
     }
     check_ending();
+    try {
+      expose(read_exposure(view_));
+      add_camera(view_, description_);
+    } catch (const Abandoned&) {
+      return {};
+    }
     std::ranges::copy(tokens_.files(), std::back_inserter(description_.files));
-    description_.add({description_.cameras.add(camera_), world_from_camera_ * scaling({1, 1, -1})});
     return std::move(description_);
   }
 
@@ -61,242 +84,236 @@ class SceneReader {
     bool is_defined = false;
   };
 
+  bool is_v3() const { return scene_.version == Version::v3; }
+
+  /// For a statement that the file need not have.
+  Parameters empty_list(std::string_view kind) const {
+    Parameters parameters(tokens_);
+    parameters.name_after({.text = kind, .source = tokens_.peek().source});
+    parameters.interpret_as(scene_.version, nullptr);
+    return parameters;
+  }
+
+  void read_definitions() {
+    std::multimap<Definition, Statement*> in_order;
+    for (Statement& statement : scene_.statements) {
+      if (const auto definition = definition_in(statement))
+        in_order.emplace(*definition, &statement);
+    }
+    for (const auto& [definition, statement] : in_order) read_statement(*statement);
+  }
+
   void check_ending() const {
     if (!has_world_)
       tokens_.error(tokens_.peek(), "there is no WorldBegin, so this is not a whole pbrt scene");
-    if (!saved_.empty() && !has_ended_)
+    if (!scopes_.empty() && !has_ended_)
       tokens_.error(
           tokens_.peek(),
           "the file ends before an AttributeBegin or an ObjectBegin is ended; it may be cut short");
+    if (!scene_.statements.empty())
+      tokens_.warn(scene_.statements.front().keyword, "what comes after WorldEnd is left out");
     for (const auto& [name, object] : objects_) {
-      if (!object.is_defined) tokens_.error(object.first_mention, "no ObjectBegin has this name");
+      if (object.is_defined) continue;
+      const std::string fault = fmt::format("no ObjectBegin is named \"{:.60}\"", name);
+      is_v3() ? tokens_.warn(object.first_mention, fault + ", so it is left out")
+              : tokens_.error(object.first_mention, fault);
     }
   }
 
-  void save_state(const Token& statement) {
-    if (saved_.size() == limits::nesting)
-      tokens_.give_up(statement, fmt::format("statements nest over {} deep", limits::nesting));
-    saved_.push_back(state_);
+  /// Light is linear, so brighter lights are a longer exposure.
+  void expose(Rgb exposure) {
+    for (uint32_t i = 0; i < description_.lights.size(); ++i)
+      description_.lights[{i}].color *= exposure;
+    for (uint32_t i = 0; i < description_.materials.size(); ++i)
+      description_.materials[{i}].emission *= exposure;
   }
 
-  void read_statement(const Token& statement) {
-    if (statement.kind != Token::Kind::word)
-      tokens_.fail(statement, "expected a statement here, such as Shape");
-    Affine unused = state_.transform;
-    if (read_transform(statement, tokens_, systems_,
-                       state_.is_end_time ? unused : state_.transform))
-      return;
-    if (read_structure(statement) || read_named(statement)) return;
-    if (tokens_.peek().kind != Token::Kind::text)
-      tokens_.fail(statement,
-                   fmt::format("'{:.40}' is not a pbrt statement, or lacks its type in quotes",
-                               statement.text));
-    Parameters parameters = read_parameters();
-    if (!read_option(statement.text, parameters) && !read_content(statement.text, parameters)) {
-      tokens_.warn(statement, fmt::format("the statement {:.40} is left out", statement.text));
+  void read_statement(Statement& statement) {
+    if (statement.begins_scope() && scopes_.size() == limits::nesting) {
+      tokens_.give_up(statement.keyword,
+                      fmt::format("statements nest over {} deep", limits::nesting));
+    }
+    try {
+      Affine unused = state_.transform;
+      if (read_transform(statement, systems_, state_.is_end_time ? unused : state_.transform) ||
+          read_structure(statement) || read_named(statement) || statement.parameters.is_broken() ||
+          read_option(statement) || read_content(statement))
+        return;
+      tokens_.warn(statement.keyword,
+                   fmt::format("the statement {:.40} is left out", statement.keyword.text));
+    } catch (const Abandoned&) {
+      return;  // Its error has been reported, and the next statement may have another.
     }
   }
 
-  Parameters read_parameters() {
-    return {tokens_, tokens_.in_lower_case(tokens_.take_text("a type"))};
-  }
-
-  bool read_structure(const Token& statement) {
-    const std::string_view name = statement.text;
-    if (name == "WorldBegin") {
+  bool read_structure(const Statement& statement) {
+    if (statement.begins_scope()) {
+      begin_scope(statement);
+    } else if (statement.ends_scope()) {
+      end_scope(statement);
+    } else if (statement.is("WorldBegin")) {
       has_world_ = true;
-      systems_["world"] = state_.transform = {};
-    } else if (name == "AttributeBegin" || name == "TransformBegin") {
-      save_state(statement);
-    } else if (name == "ObjectBegin") {
-      save_state(statement);
-      NamedObject& object = named_object();
-      if (std::exchange(object.is_defined, true))
-        tokens_.fail(statement, "an object of this name is already defined");
-      state_.group = object.group;
-    } else if (name == "AttributeEnd" || name == "ObjectEnd" || name == "TransformEnd") {
-      if (saved_.empty()) tokens_.fail(statement, fmt::format("this {} has nothing to end", name));
-      if (name == "TransformEnd") state_.transform = saved_.back().transform;
-      if (name != "TransformEnd") state_ = saved_.back();
-      saved_.pop_back();
-    } else if (name == "ObjectInstance") {
-      place({scene::Group{.children = {named_object().group}}}, statement);
-    } else if (name == "Include" || name == "Import") {
-      tokens_.include();
-    } else if (name == "ReverseOrientation") {
-      state_.reversed = !state_.reversed;
-    } else if (name == "ActiveTransform") {
-      tokens_.warn(statement, "motion blur is left out");
-      state_.is_end_time = equal_ignoring_case(tokens_.take().text, "EndTime");
-    } else if (name == "TransformTimes") {
-      tokens_.take_numbers(2, statement);
-    } else if (name == "WorldEnd") {
+      state_.is_end_time = false;
+      state_.transform = {};
+      systems_.define("world", {});
+    } else if (statement.is("WorldEnd")) {
       has_ended_ = true;
+    } else if (statement.is("ObjectInstance")) {
+      require_invertible(state_.transform, tokens_, statement.keyword);
+      place({scene::Group{.children = {named_object(statement).group}}, state_.transform},
+            statement, state_.group);
+    } else if (statement.is("ReverseOrientation")) {
+      state_.is_reversed = !state_.is_reversed;
+    } else if (statement.is("ActiveTransform")) {
+      const std::string_view time = statement.names[0].text;
+      if (time != "all") tokens_.warn(statement.keyword, "motion blur is left out");
+      state_.is_end_time = time == "endtime";
     } else {
       return false;
     }
     return true;
   }
 
-  NamedObject& named_object() {
-    const Token name = tokens_.take_text("an object's name");
-    const auto [entry, is_new] = objects_.try_emplace(std::string(name.text));
-    if (is_new)
-      entry->second = {
-          description_.objects.add({.name = entry->first, .source = tokens_.main_offset()}), name};
+  void begin_scope(const Statement& statement) {
+    scopes_.push_back({state_, statement.is("Import"), textures_.names(TextureType::scalar).count(),
+                       textures_.names(TextureType::spectrum).count(), materials_.names().count(),
+                       systems_.count()});
+    if (!statement.is("ObjectBegin")) return;
+    // In pbrt-v3 a second definition serves the instances after it.
+    const auto earlier = objects_.find(statement.names[0].text);
+    if (earlier != objects_.end() && earlier->second.is_defined) {
+      if (!is_v3()) tokens_.fail(statement.keyword, "an object of this name is already defined");
+      objects_.erase(earlier);
+    }
+    NamedObject& object = named_object(statement);
+    object.is_defined = true;
+    state_.group = object.group;
+  }
+
+  void end_scope(const Statement& statement) {
+    const Token& keyword = statement.keyword;
+    if (statement.is(end_of_import)) {
+      if (!scopes_.back().is_import)
+        tokens_.error(keyword, "the imported file ends before an AttributeBegin is ended");
+      while (!scopes_.back().is_import) scopes_.pop_back();
+      systems_.keep_first(scopes_.back().coordinate_systems);
+    } else if (scopes_.empty() || scopes_.back().is_import) {
+      const std::string fault = fmt::format("this {} has nothing to end", keyword.text);
+      is_v3() ? tokens_.warn(keyword, fault) : tokens_.error(keyword, fault);
+      return;
+    }
+    const Scope& scope = scopes_.back();
+    // In pbrt-v4 TransformEnd is only an old name for AttributeEnd.
+    if (is_v3() && statement.is("TransformEnd")) {
+      state_.transform = scope.state.transform;
+      state_.is_end_time = scope.state.is_end_time;
+    } else {
+      state_ = scope.state;
+      textures_.names(TextureType::scalar).keep_first(scope.float_textures);
+      textures_.names(TextureType::spectrum).keep_first(scope.spectrum_textures);
+      materials_.names().keep_first(scope.materials);
+    }
+    scopes_.pop_back();
+  }
+
+  NamedObject& named_object(const Statement& statement) {
+    const Token& name = statement.names[0];
+    const auto [entry, is_new] = objects_.try_emplace(name.text);
+    if (is_new) {
+      entry->second = {description_.objects.add(
+                           {.name = std::string(name.text), .source = statement.main_offset}),
+                       name};
+    }
     return entry->second;
   }
 
   /// The statements that give something a name, or call it by one.
-  bool read_named(const Token& statement) {
-    if (statement.text == "Texture") {
-      const Token name = tokens_.take_text("a texture's name");
-      tokens_.take_text("float or spectrum");
-      Parameters parameters = read_parameters();
-      textures_.define(name.text, parameters);
-    } else if (statement.text == "MakeNamedMaterial") {
-      const Token name = tokens_.take_text("a material's name");
-      // If it is broken, its uses are not too.
-      const auto entry = materials_.try_emplace(std::string(name.text), state_.material).first;
-      Parameters parameters(tokens_, name);
-      const auto kind = parameters.word("type");
-      if (!kind) tokens_.fail(statement, "a named material needs a \"string type\"");
-      entry->second = add_material(*kind, parameters);
-    } else if (statement.text == "NamedMaterial") {
-      state_.material = find(materials_, tokens_.take_text("a material's name"), "material");
-    } else if (statement.text == "MakeNamedMedium") {
-      Parameters parameters(tokens_, tokens_.take_text("a medium's name"));
-      media_[std::string(parameters.kind().text)] = read_medium(statement, parameters);
-    } else if (statement.text == "MediumInterface") {
-      const Token inside = tokens_.take_text("a medium's name");
-      state_.absorption = inside.text.empty() ? black : find(media_, inside, "medium");
-      const Token outside = tokens_.peek().kind == Token::Kind::text ? tokens_.take() : inside;
-      if (!outside.text.empty()) tokens_.warn(outside, "a medium outside a shape is left out");
-    } else if (statement.text == "Option") {
-      Parameters(tokens_, statement).finish();
+  bool read_named(Statement& statement) {
+    if (statement.is("Texture")) {
+      textures_.define(statement);
+    } else if (statement.is("MakeNamedMaterial")) {
+      materials_.define(statement);
+    } else if (statement.is("MakeNamedMedium")) {
+      media_.define(statement);
+    } else if (statement.is("MediumInterface")) {
+      state_.media = {statement.names[0], statement.names[1]};
+    } else if (statement.is("NamedMaterial")) {
+      const Material* found = materials_.names().find(statement.names[0].text);
+      if (found == nullptr) statement.parameters.report_unknown(statement.names[0], "material");
+      if (found != nullptr) state_.material = *found;
     } else {
       return false;
     }
     return true;
   }
 
-  template <class T>
-  T find(const std::map<std::string, T, std::less<>>& known, const Token& name,
-         std::string_view what) const {
-    const auto found = known.find(name.text);
-    if (found == known.end())
-      tokens_.fail(name, fmt::format("no {} of this name comes before this", what));
-    return found->second;
-  }
-
-  Rgb read_medium(const Token& statement, Parameters& parameters) const {
-    const auto kind = parameters.word("type");
-    if (!kind || kind->text != "homogeneous") {
-      tokens_.warn(statement, "a medium that is not homogeneous is left out");
-      return black;
-    }
-    if (parameters.color("sigma_s") != black)
-      tokens_.warn(statement, "scattering in a medium is left out");
-    const Rgb absorption =
-        parameters.size("scale").value_or(1) * parameters.color("sigma_a").value_or(black);
-    parameters.ignore({"g"});
-    parameters.finish();
-    return absorption;
-  }
-
-  bool read_option(std::string_view name, Parameters& parameters) {
-    if (name == "Camera") {
-      require_invertible(parameters.kind());
-      read_camera(parameters, camera_);
-      systems_["camera"] = world_from_camera_ = inverse(state_.transform);
-      camera_.up = world_from_camera_.y;
-    } else if (name == "Film") {
-      read_film(parameters, camera_);
-    } else if (name == "PixelFilter") {
+  bool read_option(Statement& statement) {
+    Parameters& parameters = statement.parameters;
+    if (statement.is("Camera")) {
+      require_invertible(state_.transform, tokens_, parameters.kind());
+      view_.camera = parameters;
+      view_.world_from_camera = inverse(state_.transform);
+      systems_.define("camera", view_.world_from_camera);
+      media_.surround_camera(state_.media.outside, tokens_);
+    } else if (statement.is("Film")) {
+      view_.film = parameters;
+    } else if (statement.is("PixelFilter")) {
       read_filter(parameters, description_.defaults);
-    } else if (name == "Integrator") {
+    } else if (statement.is("Integrator")) {
       read_integrator(parameters, description_.defaults);
+    } else if (statement.is("Option")) {
+      parameters.finish();
     } else {
-      // These two choose how pbrt works, and not what the picture is.
-      return name == "Sampler" || name == "Accelerator" ||
-             (name == "ColorSpace" && parameters.kind().text == "srgb");
+      // The first three choose how pbrt works, not what the picture is. Parsing applied the others.
+      return statement.is("Sampler") || statement.is("Accelerator") ||
+             statement.is("TransformTimes") || statement.is("Attribute") ||
+             statement.is("ColorSpace");
     }
     return true;
   }
 
-  bool read_content(std::string_view name, Parameters& parameters) {
-    if (name == "Material") {
-      state_.material = add_material(parameters.kind(), parameters);
-    } else if (name == "AreaLightSource") {
-      state_.emission = scaled_color(parameters, "L");
-      state_.emits_both_ways = parameters.flag("twosided").value_or(false);
+  bool read_content(Statement& statement) {
+    Parameters& parameters = statement.parameters;
+    if (statement.is("Material")) {
+      state_.material = materials_.add(parameters);
+    } else if (statement.is("AreaLightSource")) {
+      state_.light = read_area_light(parameters, textures_, description_);
+    } else if (statement.is("LightSource")) {
+      require_invertible(state_.transform, tokens_, parameters.kind());
+      auto light = read_light(parameters, state_.transform, textures_, description_);
+      if (!light) return true;
       parameters.finish();
-    } else if (name == "LightSource" || name == "Shape") {
-      std::optional<scene::Object> object = name == "Shape"
-                                                ? shapes_.read(parameters, state_.reversed)
-                                                : read_light(parameters, textures_, description_);
-      if (!object) return true;
-      if (name == "Shape") object->finish = finish_for(*object, parameters);
-      parameters.finish();
-      place(std::move(*object), parameters.kind());
+      place(std::move(*light), statement, Description::root);  // pbrt does not instance lights.
+    } else if (statement.is("Shape")) {
+      require_invertible(state_.transform, tokens_, parameters.kind());
+      if (auto shape = surfaces_.read(parameters, state_))
+        place(std::move(*shape), statement, state_.group);
     } else {
       return false;
     }
     return true;
   }
 
-  Id<scene::Material> add_material(const Token& kind, Parameters& parameters) {
-    parameters.name_after(kind);
-    return description_.materials.add(
-        read_material(parameters, textures_, materials_, description_));
-  }
-
-  /// pbrt keeps light, alpha and the medium apart from the material. We hold them all in it.
-  scene::Finish finish_for(const scene::Object& object, Parameters& parameters) {
-    scene::Material material = description_.materials[state_.material];
-    material.absorption = state_.absorption;
-    if (const auto alpha = textures_.paint(parameters, "alpha"))
-      set_alpha(*alpha, material, description_);
-    const Id<scene::Material> dark = material == description_.materials[state_.material]
-                                         ? state_.material
-                                         : description_.materials.add(material);
-    if (is_black(state_.emission)) return {dark, {}};
-    material.emission = state_.emission;
-    const Id<scene::Material> glowing = description_.materials.add(material);
-    // A back of its own is what makes the inside of a closed shape give light too.
-    if (state_.emits_both_ways) return {glowing, description_.materials.add(material)};
-    const bool is_turned =
-        state_.reversed && !std::holds_alternative<Id<scene::Mesh>>(object.content);
-    return is_turned ? scene::Finish{dark, glowing} : scene::Finish{glowing, dark};
-  }
-
-  void require_invertible(const Token& at) const {
-    if (!std::isnormal(determinant(state_.transform)))
-      tokens_.fail(at, "the transform here flattens everything; look above for a Scale of 0");
-  }
-
-  void place(scene::Object object, const Token& at) {
-    require_invertible(at);
+  void place(scene::Object object, const Statement& statement, ObjectId group) {
     if (description_.objects.size() >= limits::placed_objects)
-      tokens_.give_up(at,
+      tokens_.give_up(statement.keyword,
                       fmt::format("a scene may hold at most {} objects", limits::placed_objects));
-    object.parent_from_object = state_.transform * object.parent_from_object;
-    object.source = tokens_.main_offset();
-    description_.add(std::move(object), state_.group);
+    object.source = statement.main_offset;
+    description_.add(std::move(object), group);
   }
 
   Description description_;
   Tokens tokens_;
+  ParsedScene scene_;
   Textures textures_;
-  Shapes shapes_;
+  Materials materials_;
+  Media media_;
+  Surfaces surfaces_;
+  CameraStatements view_;
   State state_;
-  std::vector<State> saved_;
+  std::vector<Scope> scopes_;
   CoordinateSystems systems_;
-  NamedMaterials materials_;
-  std::map<std::string, Rgb, std::less<>> media_;
-  std::map<std::string, NamedObject> objects_;
-  scene::Camera camera_{.field_of_view = pi / 2, .size = {1280, 720}, .spans_shorter_side = true};
-  Affine world_from_camera_;
+  std::map<std::string_view, NamedObject> objects_;
   bool has_world_ = false, has_ended_ = false;
 };
 

@@ -1,10 +1,19 @@
 #include "formats/pbrt/spectra.h"
 
 #include <array>
+#include <vector>
 
 #include "base/text.h"
+#include "math/affine.h"
 
 namespace lancer::pbrt {
+
+/// Chromaticities.
+struct ColorSpace {
+  std::string_view name;
+  Vec2 red, green, blue, white;
+};
+
 namespace {
 
 /// The CIE 1931 observer, as fitted by Wyman, Sloan and Shirley (2013).
@@ -23,19 +32,62 @@ template <class Spectrum>
 Vec3 xyz_of(Spectrum spectrum) {
   Vec3 sum;
   double total = 0;
-  for (int nanometres = 380; nanometres <= 780; nanometres += 2) {
-    sum += spectrum(nanometres) * observer(nanometres);
-    total += observer(nanometres).y;
+  for (int nanometres = 360; nanometres <= 830; ++nanometres) {
+    const Vec3 response = observer(nanometres);
+    sum += spectrum(nanometres) * response;
+    total += response.y;
   }
   return sum / total;
 }
 
-struct NamedSpectrum {
+/// With Y = 1.
+Vec3 xyz_of_chromaticity(Vec2 xy) { return Vec3{xy.x, xy.y, 1 - xy.x - xy.y} / xy.y; }
+
+template <class Entry, size_t count>
+const Entry* find_named(const std::array<Entry, count>& table, std::string_view name) {
+  const auto* found = std::ranges::find_if(
+      table, [&](const Entry& entry) { return equal_ignoring_case(entry.name, name); });
+  return found == table.end() ? nullptr : found;
+}
+
+constexpr Vec2 d65{0.3127, 0.3290}, aces_white{0.32168, 0.33767};
+
+constexpr std::array<ColorSpace, 3> color_spaces{{
+    {"dci-p3", {0.68, 0.32}, {0.265, 0.69}, {0.15, 0.06}, d65},
+    {"rec2020", {0.708, 0.292}, {0.17, 0.797}, {0.131, 0.046}, d65},
+    {"aces2065-1", {0.7347, 0.2653}, {0, 1}, {0.0001, -0.077}, aces_white},
+}};
+
+struct Illuminant {
+  std::string_view name;
+  Vec2 chromaticity;
+};
+
+constexpr std::array<Illuminant, 16> illuminants{{
+    {"stdillum-A", {0.4476, 0.4074}},
+    {"stdillum-D50", {0.3457, 0.3585}},
+    {"stdillum-D65", d65},
+    {"stdillum-F1", {0.3131, 0.3373}},
+    {"stdillum-F2", {0.3721, 0.3753}},
+    {"stdillum-F3", {0.4091, 0.3943}},
+    {"stdillum-F4", {0.4402, 0.4033}},
+    {"stdillum-F5", {0.3138, 0.3453}},
+    {"stdillum-F6", {0.3779, 0.3884}},
+    {"stdillum-F7", {0.3129, 0.3293}},
+    {"stdillum-F8", {0.3459, 0.3588}},
+    {"stdillum-F9", {0.3742, 0.3728}},
+    {"stdillum-F10", {0.3461, 0.3599}},
+    {"stdillum-F11", {0.3805, 0.3771}},
+    {"stdillum-F12", {0.4370, 0.4044}},
+    {"illum-acesD60", aces_white},
+}};
+
+struct NamedIndex {
   std::string_view name;
   Rgb color;
 };
 
-constexpr std::array<NamedSpectrum, 22> named_spectra{{
+constexpr std::array<NamedIndex, 21> indices{{
     {"metal-Ag-eta", {0.155F, 0.117F, 0.138F}},
     {"metal-Ag-k", {4.828F, 3.122F, 2.147F}},
     {"metal-Al-eta", {1.657F, 0.880F, 0.521F}},
@@ -57,7 +109,6 @@ constexpr std::array<NamedSpectrum, 22> named_spectra{{
     {"glass-F5", grey(1.673F)},
     {"glass-F10", grey(1.728F)},
     {"glass-F11", grey(1.785F)},
-    {"stdillum-D65", white},
 }};
 
 }  // namespace
@@ -68,32 +119,69 @@ Rgb color_of_xyz(Vec3 xyz) {
                      dot(xyz, {0.0557, -0.2040, 1.0570})}));
 }
 
-Rgb color_of_samples(std::span<const double> pairs) {
-  const Rgb color = color_of_xyz(xyz_of([&](double nanometres) {
-    size_t i = 0;
-    while (i + 2 < pairs.size() && pairs[i + 2] <= nanometres) i += 2;
-    if (i + 2 == pairs.size() || nanometres <= pairs[i]) return pairs[i + 1];
-    return std::lerp(pairs[i + 1], pairs[i + 3],
-                     (nanometres - pairs[i]) / (pairs[i + 2] - pairs[i]));
-  }));
-  const Rgb flat = color_of_xyz(xyz_of([](double /*nanometres*/) { return 1.0; }));
-  return {color.r / flat.r, color.g / flat.g, color.b / flat.b};
+Rgb balanced(Rgb color, Vec3 white_xyz) {
+  const Rgb neutral = max(color_of_xyz(white_xyz), grey(1e-3F));
+  return {color.r / neutral.r, color.g / neutral.g, color.b / neutral.b};
 }
 
-Rgb color_of_black_body(double kelvin, bool peak_is_one) {
+Rgb reflectance_of_xyz(Vec3 xyz) {
+  static const Vec3 flat = xyz_of([](double /*nanometres*/) { return 1.0; });
+  return balanced(color_of_xyz(xyz), flat);
+}
+
+Rgb color_of_rgb(Vec3 rgb, const ColorSpace* space) {
+  if (space == nullptr) return max(black, to_rgb(rgb));
+  const Affine primaries{xyz_of_chromaticity(space->red), xyz_of_chromaticity(space->green),
+                         xyz_of_chromaticity(space->blue)};
+  const Vec3 white_xyz = xyz_of_chromaticity(space->white);
+  return balanced(color_of_xyz(primaries.vector(inverse(primaries).vector(white_xyz) * rgb)),
+                  white_xyz);
+}
+
+Vec3 xyz_of_samples(std::span<const double> pairs, Version version) {
+  std::vector<Vec2> samples;
+  for (size_t i = 0; i < pairs.size(); i += 2) samples.push_back({pairs[i], pairs[i + 1]});
+  std::ranges::stable_sort(samples, {}, &Vec2::x);
+  return xyz_of([&](double nanometres) {
+    if (version == Version::v4 && (nanometres < samples.front().x || nanometres > samples.back().x))
+      return 0.0;
+    const auto above = std::ranges::upper_bound(samples, nanometres, {}, &Vec2::x);
+    if (above == samples.begin()) return above->y;
+    const Vec2 below = *std::prev(above);
+    if (above == samples.end()) return below.y;
+    return std::lerp(below.y, above->y, (nanometres - below.x) / (above->x - below.x));
+  });
+}
+
+Vec3 xyz_of_black_body(double kelvin, Version version) {
   const auto planck = [&](double nanometres) {
     return std::pow(nanometres, -5) / std::expm1(1.438777e7 / (nanometres * kelvin));
   };
   const Vec3 xyz = xyz_of(planck);
-  if (!std::isnormal(xyz.y)) return black;
-  return color_of_xyz(xyz / (peak_is_one ? planck(2.8977721e6 / kelvin) : xyz.y));
+  if (!std::isnormal(xyz.y) || kelvin <= 0) return {};
+  return xyz / (version == Version::v3 ? planck(2.8977721e6 / kelvin) : xyz.y);
 }
 
-std::optional<Rgb> named_spectrum(std::string_view name) {
-  const auto* found = std::ranges::find_if(named_spectra, [&](const NamedSpectrum& known) {
-    return equal_ignoring_case(known.name, name);
-  });
-  return found == named_spectra.end() ? std::nullopt : std::optional(found->color);
+Vec3 xyz_of_daylight(double kelvin) {
+  if (kelvin < 4000) return xyz_of_black_body(kelvin, Version::v4);
+  const double t = 1000 / kelvin;
+  const double x = kelvin <= 7000 ? 0.244063 + t * (0.09911 + t * (2.9678 - t * 4.607))
+                                  : 0.23704 + t * (0.24748 + t * (1.9018 - t * 2.0064));
+  return xyz_of_chromaticity({x, x * (2.87 - 3 * x) - 0.275});
+}
+
+const ColorSpace* named_color_space(std::string_view name) {
+  return find_named(color_spaces, name);
+}
+
+std::optional<Vec3> named_illuminant(std::string_view name) {
+  const Illuminant* found = find_named(illuminants, name);
+  return found == nullptr ? std::nullopt : std::optional(xyz_of_chromaticity(found->chromaticity));
+}
+
+std::optional<Rgb> named_index(std::string_view name) {
+  const NamedIndex* found = find_named(indices, name);
+  return found == nullptr ? std::nullopt : std::optional(found->color);
 }
 
 }  // namespace lancer::pbrt

@@ -18,6 +18,7 @@ namespace {
 constexpr auto statements = std::to_array<std::string_view>({"Accelerator",
                                                              "ActiveTransform",
                                                              "AreaLightSource",
+                                                             "Attribute",
                                                              "AttributeBegin",
                                                              "AttributeEnd",
                                                              "Camera",
@@ -54,7 +55,8 @@ constexpr auto statements = std::to_array<std::string_view>({"Accelerator",
                                                              "TransformTimes",
                                                              "Translate",
                                                              "WorldBegin",
-                                                             "WorldEnd"});
+                                                             "WorldEnd",
+                                                             end_of_import});
 
 /// Control characters count, such as the one that DOS ends a file with.
 constexpr bool is_space(char c) { return static_cast<unsigned char>(c) <= ' '; }
@@ -63,6 +65,15 @@ size_t skip_blanks(std::string_view text, size_t position) {
   while (position < text.size() && (is_space(text[position]) || text[position] == '#')) {
     position = text[position] == '#' ? std::min(text.find_first_of("\r\n", position), text.size())
                                      : position + 1;
+  }
+  return position;
+}
+
+/// Where the string that starts at `position` is closed, or else its line ends.
+size_t end_of_string(std::string_view text, size_t position) {
+  while (position < text.size() && text[position] != '"' && text[position] != '\n') {
+    const std::string_view pair = text.substr(position, 2);
+    position += pair == R"(\")" || pair == R"(\\)" ? 2 : 1;
   }
   return position;
 }
@@ -85,18 +96,17 @@ Token Tokens::take_text(std::string_view what) {
   return take();
 }
 
-std::vector<double> Tokens::take_numbers(size_t count, const Token& statement) {
+std::vector<double> Tokens::take_numbers() {
   const bool bracketed = next_.kind == Token::Kind::open_bracket;
   if (bracketed) take();
   std::vector<double> numbers;
   while (next_.kind == Token::Kind::number) numbers.push_back(take().number);
-  if (numbers.size() != count || (bracketed && take().kind != Token::Kind::close_bracket)) {
-    fail(statement, fmt::format("{} needs {} numbers", statement.text, count));
-  }
+  if (bracketed && next_.kind != Token::Kind::close_bracket) return {};
+  if (bracketed) take();
   return numbers;
 }
 
-void Tokens::include() {
+void Tokens::include(bool is_import) {
   const Token name = next_;
   if (name.kind != Token::Kind::text) fail(name, "expected a file's name in double quotes");
   const std::filesystem::path path = find_file(name);
@@ -117,7 +127,7 @@ void Tokens::include() {
     give_up(name, fmt::format("a scene may include at most {} files, of {} bytes in all",
                               limits::included_files, limits::scene_file_bytes));
   }
-  cursors_.push_back({&source});
+  cursors_.push_back({.source = &source, .is_import = is_import});
   next_ = scan();
 }
 
@@ -176,8 +186,12 @@ Token Tokens::scan() {
     if (start == text.size()) {
       if (cursors_.size() == 1) return token;
       being_read_.erase(cursor.source);
+      const bool is_import = cursor.is_import;
       cursors_.pop_back();
-      continue;
+      if (!is_import) continue;
+      token.kind = Token::Kind::word;
+      token.text = end_of_import;
+      return token;
     }
     if (text[start] == '[' || text[start] == ']') {
       token.kind =
@@ -185,8 +199,8 @@ Token Tokens::scan() {
       return token;
     }
     if (text[start] != '"') return scan_word(cursor, token);
-    const size_t end = text.find_first_of("\"\n", start + 1);
-    if (end == std::string_view::npos || text[end] != '"')
+    const size_t end = end_of_string(text, start + 1);
+    if (end == text.size() || text[end] != '"')
       give_up(token, "this quote is not closed on its line; the file may be cut short");
     token.kind = Token::Kind::text;
     token.text = text.substr(start + 1, end - start - 1);

@@ -19,6 +19,9 @@ struct Token {
   SourceOffset offset = 0;
 };
 
+/// The word that follows the last token of an imported file. No file can spell it.
+inline constexpr std::string_view end_of_import = "end of Import";
+
 /// Ends the reading of one statement, whose error has been reported.
 class Abandoned : public std::exception {};
 
@@ -29,13 +32,13 @@ class Tokens {
 
   const Token& peek() const { return next_; }
   Token take();
-  /// These two stop with an error if the next token is anything else.
+  /// Stops with an error if the next token is anything else.
   Token take_text(std::string_view what);
-  /// With or without brackets around them.
-  std::vector<double> take_numbers(size_t count, const Token& statement);
+  /// All that come next, with or without brackets around them. None if a bracket is not closed.
+  std::vector<double> take_numbers();
 
   /// Takes a file's name, and goes on in that file until it ends.
-  void include();
+  void include(bool is_import);
   /// Goes on to the next statement.
   void skip_statement();
 
@@ -63,6 +66,7 @@ class Tokens {
   struct Cursor {
     const Source* source;
     size_t position = 0;
+    bool is_import = false;
   };
 
   Token scan();

@@ -1,62 +1,90 @@
 #include "formats/pbrt/transforms.h"
 
+#include <fmt/format.h>
+
 namespace lancer::pbrt {
 namespace {
 
-Vec3 triple(const std::vector<double>& numbers, size_t first) {
-  return {numbers[first], numbers[first + 1], numbers[first + 2]};
-}
+/// The numbers of a statement that must have so many.
+class Arguments {
+ public:
+  Arguments(const Statement& statement, size_t count) : statement_(statement) {
+    if (statement.numbers.size() != count)
+      fail(fmt::format("{} needs {} numbers", statement.keyword.text, count));
+  }
 
-Affine read_matrix(const Token& statement, Tokens& tokens) {
-  const std::vector<double> m = tokens.take_numbers(16, statement);
-  if (m[15] == 0) tokens.fail(statement, "the last number of a transform cannot be 0");
-  if (Vec3{m[3], m[7], m[11]} != Vec3{})
-    tokens.warn(statement, "the perspective part of a transform is left out");
-  return {triple(m, 0) / m[15], triple(m, 4) / m[15], triple(m, 8) / m[15], triple(m, 12) / m[15]};
+  double operator[](size_t i) const { return statement_.numbers[i]; }
+  Vec3 triple(size_t first) const {
+    return {(*this)[first], (*this)[first + 1], (*this)[first + 2]};
+  }
+  [[noreturn]] void fail(std::string message) const {
+    statement_.parameters.tokens().fail(statement_.keyword, std::move(message));
+  }
+
+ private:
+  const Statement& statement_;
+};
+
+Affine read_matrix(const Statement& statement) {
+  const Arguments m(statement, 16);
+  if (m[15] == 0) m.fail("the last number of a transform cannot be 0");
+  if (Vec3{m[3], m[7], m[11]} != Vec3{}) {
+    statement.parameters.tokens().warn(statement.keyword,
+                                       "the perspective part of a transform is left out");
+  }
+  return {m.triple(0) / m[15], m.triple(4) / m[15], m.triple(8) / m[15], m.triple(12) / m[15]};
 }
 
 /// pbrt's camera looks along +Z with +X to the right, which makes its space left-handed.
-Affine read_look_at(const Token& statement, Tokens& tokens) {
-  const std::vector<double> numbers = tokens.take_numbers(9, statement);
-  if (triple(numbers, 0) == triple(numbers, 3) || length(triple(numbers, 6)) == 0) {
-    tokens.fail(statement, "LookAt needs two different points, and an up that is not 0");
-  }
-  return inverse(look_at(triple(numbers, 0), triple(numbers, 3), triple(numbers, 6)) *
+Affine read_look_at(const Arguments& numbers) {
+  if (numbers.triple(0) == numbers.triple(3) || length(numbers.triple(6)) == 0)
+    numbers.fail("LookAt needs two different points, and an up that is not 0");
+  return inverse(look_at(numbers.triple(0), numbers.triple(3), numbers.triple(6)) *
                  scaling({-1, 1, -1}));
+}
+
+Affine read_rotation(const Arguments& numbers) {
+  if (length(numbers.triple(1)) == 0) numbers.fail("the axis of a rotation cannot be 0");
+  return rotation(numbers.triple(1), radians(numbers[0]));
 }
 
 }  // namespace
 
-bool read_transform(const Token& statement, Tokens& tokens, CoordinateSystems& named,
-                    Affine& current) {
-  const std::string_view name = statement.text;
-  if (name == "Identity") {
+bool read_transform(const Statement& statement, CoordinateSystems& named, Affine& current) {
+  if (statement.is("Identity")) {
     current = {};
-  } else if (name == "Translate") {
-    current = current * translation(triple(tokens.take_numbers(3, statement), 0));
-  } else if (name == "Scale") {
-    current = current * scaling(triple(tokens.take_numbers(3, statement), 0));
-  } else if (name == "Rotate") {
-    const std::vector<double> numbers = tokens.take_numbers(4, statement);
-    if (length(triple(numbers, 1)) == 0)
-      tokens.fail(statement, "the axis of a rotation cannot be 0");
-    current = current * rotation(triple(numbers, 1), radians(numbers[0]));
-  } else if (name == "LookAt") {
-    current = current * read_look_at(statement, tokens);
-  } else if (name == "Transform" || name == "ConcatTransform") {
-    current = (name == "Transform" ? Affine{} : current) * read_matrix(statement, tokens);
-  } else if (name == "CoordinateSystem") {
-    named[std::string(tokens.take_text("a name").text)] = current;
-  } else if (name == "CoordSysTransform") {
-    const Token system = tokens.take_text("a name");
-    const auto found = named.find(system.text);
-    if (found == named.end())
-      tokens.fail(system, "no CoordinateSystem of this name comes before this");
-    current = found->second;
+  } else if (statement.is("Translate")) {
+    current = current * translation(Arguments(statement, 3).triple(0));
+  } else if (statement.is("Scale")) {
+    current = current * scaling(Arguments(statement, 3).triple(0));
+  } else if (statement.is("Rotate")) {
+    current = current * read_rotation({statement, 4});
+  } else if (statement.is("LookAt")) {
+    current = current * read_look_at({statement, 9});
+  } else if (statement.is("Transform")) {
+    current = read_matrix(statement);
+  } else if (statement.is("ConcatTransform")) {
+    current = current * read_matrix(statement);
+  } else if (statement.is("CoordinateSystem")) {
+    named.define(statement.names[0].text, current);
+  } else if (statement.is("CoordSysTransform")) {
+    const Token& name = statement.names[0];
+    if (const Affine* found = named.find(name.text)) {
+      current = *found;
+    } else {
+      statement.parameters.tokens().warn(
+          name, fmt::format("no CoordinateSystem is named \"{:.60}\" here, so it is left out",
+                            name.text));
+    }
   } else {
     return false;
   }
   return true;
+}
+
+void require_invertible(const Affine& transform, const Tokens& tokens, const Token& at) {
+  if (!std::isnormal(determinant(transform)))
+    tokens.fail(at, "the transform here flattens everything; look above for a Scale of 0");
 }
 
 }  // namespace lancer::pbrt

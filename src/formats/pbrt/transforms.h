@@ -1,17 +1,16 @@
 #pragma once
 
-#include <map>
-#include <string>
-
-#include "formats/pbrt/tokens.h"
+#include "formats/pbrt/names.h"
+#include "formats/pbrt/statements.h"
 #include "math/affine.h"
 
 namespace lancer::pbrt {
 
-using CoordinateSystems = std::map<std::string, Affine, std::less<>>;
+using CoordinateSystems = Names<Affine>;
 
-/// If `statement` is one that changes the current transform, reads and applies it.
-bool read_transform(const Token& statement, Tokens& tokens, CoordinateSystems& named,
-                    Affine& current);
+/// If `statement` is one that changes the current transform, applies it.
+bool read_transform(const Statement& statement, CoordinateSystems& named, Affine& current);
+
+void require_invertible(const Affine& transform, const Tokens& tokens, const Token& at);
 
 }  // namespace lancer::pbrt
