@@ -3,12 +3,10 @@
 #include <cerrno>
 #include <cstdio>
 #include <fstream>
-#include <random>
-#include <utility>
 
 #include <fmt/format.h>
-#include <unistd.h>
 
+#include "base/draft.h"
 #include "base/error.h"
 #include "base/huge_pages.h"
 #include "base/memory.h"
@@ -23,52 +21,6 @@ namespace fs = std::filesystem;
 }
 
 std::string last_system_error() { return std::generic_category().message(errno); }
-
-/// A new file beside the output, which takes the output's place or else is removed.
-class Draft {
- public:
-  explicit Draft(const fs::path& output, bool is_lasting = false)
-      : name_(output), is_lasting_(is_lasting) {
-    std::error_code failure;
-    target_ = fs::weakly_canonical(output, failure);  // Writes through a symbolic link.
-    if (failure) fail("write", name_, failure.message());
-    if (fs::exists(target_)) {
-      if (!fs::is_regular_file(target_)) fail("write", name_, "it is not an ordinary file");
-      if (access(target_.c_str(), W_OK) != 0) fail("write", name_, last_system_error());
-    }
-    path_ = target_.parent_path() /
-            fmt::format(".lancer-{:08x}.tmp",
-                        is_lasting ? fs::hash_value(target_.filename()) : std::random_device{}());
-    if (is_lasting) fs::remove(path_, failure);
-    file_ = std::fopen(path_.c_str(), "wbx");
-    if (file_ == nullptr) fail("write", name_, last_system_error());
-  }
-  Draft(const Draft&) = delete;
-  Draft& operator=(const Draft&) = delete;
-  ~Draft() {
-    if (file_ != nullptr) std::fclose(file_);
-    std::error_code ignored;
-    fs::remove(path_, ignored);
-  }
-
-  void commit(const std::function<void(std::FILE*)>& write) {
-    write(file_);
-    if (std::ferror(file_) != 0 || std::fflush(file_) != 0 ||
-        (is_lasting_ && fsync(fileno(file_)) != 0) ||
-        std::fclose(std::exchange(file_, nullptr)) != 0) {
-      fail("write", name_, last_system_error());
-    }
-    std::error_code failure;
-    if (fs::exists(target_)) fs::permissions(path_, fs::status(target_).permissions(), failure);
-    fs::rename(path_, target_, failure);
-    if (failure) fail("write", name_, failure.message());
-  }
-
- private:
-  fs::path name_, target_, path_;
-  bool is_lasting_;
-  std::FILE* file_ = nullptr;
-};
 
 }  // namespace
 
@@ -112,11 +64,12 @@ void require_no_link(const fs::path& path) {
 }
 
 void write_whole_file(const fs::path& path, std::span<const unsigned char> bytes) {
-  Draft(path).commit([&](std::FILE* file) { std::fwrite(bytes.data(), 1, bytes.size(), file); });
+  Draft(path).commit([&](std::FILE* file) { std::fwrite(bytes.data(), 1, bytes.size(), file); },
+                     Draft::Sync::later);
 }
 
 void write_lasting_file(const fs::path& path, const std::function<void(std::FILE*)>& write) {
-  Draft(path, true).commit(write);
+  Draft(path).commit(write, Draft::Sync::to_disk);
 }
 
 }  // namespace lancer

@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <random>
 #include <sstream>
 
 #include <fcntl.h>
@@ -133,6 +134,7 @@ Outcome run_program(const Command& command) {
   Child child(command);
   std::string output;
   while (stopwatch.seconds() < command.most_seconds) {
+    if (was_interrupted()) throw Error(command.program.string() + " was interrupted");
     if (const std::optional<int> status = child.read_into(output))
       return {*status == 0, describe_ending(*status), std::move(output)};
   }
@@ -144,14 +146,22 @@ TemporaryFolder::TemporaryFolder() {
   std::error_code failure;
   const fs::path parent = fs::temp_directory_path(failure);
   if (failure) throw Error("there is no folder for temporary files; check TMPDIR");
-  std::string name = fs::absolute(parent / "lancer-XXXXXX").string();
-  if (mkdtemp(name.data()) == nullptr) fail("make a folder in", parent);
-  path_ = name;
+  constexpr std::string_view prefix = "lancer-work-";
+  constexpr std::string_view suffix = ".tmp";
+  remove_abandoned(parent, prefix, suffix, {});
+  // Another program that is tidying may take a new folder for an abandoned one.
+  for (int tries = 0; tries < 10; ++tries) {
+    const std::string name = fmt::format("{}{:08x}{}", prefix, std::random_device{}(), suffix);
+    folder_ = FileLock(fs::absolute(parent / name), failure, FileLock::Kind::private_folder);
+    if (!failure) return;
+  }
+  throw Error(fmt::format("cannot make a folder in {}: {}", parent.string(), failure.message()));
 }
 
 TemporaryFolder::~TemporaryFolder() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
+  folder_ = {};
+  deferred_.reset();
+  exit_if_interrupted();
 }
 
 }  // namespace lancer

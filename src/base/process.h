@@ -5,6 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "base/file_lock.h"
+#include "base/interrupt.h"
+
 namespace lancer {
 
 /// A program to run. No shell is involved, so arguments may hold any character.
@@ -25,10 +28,12 @@ struct Outcome {
 /// Looks along PATH, unless the name has a folder. The result is absolute.
 std::optional<std::filesystem::path> find_program(const std::filesystem::path& name);
 
-/// Waits for the program to end. Throws `Error` if it cannot start or runs out of time.
+/// Waits for the program to end. Throws `Error` if it cannot start, runs out of time or is
+/// interrupted.
 Outcome run_program(const Command& command);
 
-/// A new folder that only this user can enter. It is removed with all that it holds.
+/// A new folder that only this user can enter. It is removed with all that it holds, before an
+/// interrupt ends the program too. If the program is killed, the next one that is made removes it.
 class TemporaryFolder {
  public:
   TemporaryFolder();
@@ -36,10 +41,11 @@ class TemporaryFolder {
   TemporaryFolder& operator=(const TemporaryFolder&) = delete;
   ~TemporaryFolder();
 
-  const std::filesystem::path& path() const { return path_; }
+  const std::filesystem::path& path() const { return folder_.path(); }
 
  private:
-  std::filesystem::path path_;
+  std::optional<InterruptsDeferred> deferred_{std::in_place};
+  FileLock folder_;
 };
 
 }  // namespace lancer
