@@ -5,9 +5,27 @@
 #include <tbb/task_arena.h>
 
 #include "base/error.h"
+#include "base/memory.h"
 
 namespace lancer::render {
 namespace {
+
+/// The library works in overlapping tiles to stay within this, and gives the same picture. Smaller
+/// tiles are slower, since more of them is overlap.
+int working_megabytes() {
+  return static_cast<int>(std::min<uint64_t>(1024, usable_memory() / 8 >> 20U));
+}
+
+/// Takes what the camera sees directly out of `color`. Returns whether anything is left.
+bool remove_seen(Image& color, const Image& seen) {
+  bool has_noise = false;
+  for (size_t i = 0; i < color.pixels().size(); ++i) {
+    Rgb& rest = color.pixels()[i].rgb;
+    rest = max(black, rest - seen.pixels()[i].rgb);
+    has_noise = has_noise || max_component(rest) > 1e-4F * max_component(seen.pixels()[i].rgb);
+  }
+  return has_noise;
+}
 
 void run_filter(Image& color, Image albedo, Image normal, Care care, Progress& progress) {
   oidn::DeviceRef device = oidn::newDevice(oidn::DeviceType::CPU);
@@ -25,6 +43,7 @@ void run_filter(Image& color, Image albedo, Image normal, Care care, Progress& p
     attach("normal", normal);
     attach("output", color);
     filter.set("hdr", true);
+    filter.set("maxMemoryMB", working_megabytes());
     filter.set("quality", care == Care::quick ? oidn::Quality::Fast : oidn::Quality::High);
     filter.setProgressMonitorFunction(
         [](void* asked, double share) {
@@ -47,17 +66,16 @@ void run_filter(Image& color, Image albedo, Image normal, Care care, Progress& p
 
 Image denoised(const Film& film, bool keeps_seen, Care care, Progress progress) {
   Image color = film.mean(Film::Channel::color);
-  const Image seen = keeps_seen ? film.mean(Film::Channel::seen) : Image(color.size());
-  bool has_noise = false;
-  for (size_t i = 0; i < color.pixels().size(); ++i) {
-    Rgb& rest = color.pixels()[i].rgb;
-    rest = max(black, rest - seen.pixels()[i].rgb);
-    has_noise = has_noise || max_component(rest) > 1e-4F * max_component(seen.pixels()[i].rgb);
-  }
-  if (has_noise)
+  // Made twice, so that it takes no memory while the filter runs.
+  const auto seen = [&] {
+    return keeps_seen ? film.mean(Film::Channel::seen) : Image(color.size());
+  };
+  if (remove_seen(color, seen()))
     run_filter(color, film.mean(Film::Channel::albedo), film.mean(Film::Channel::normal), care,
                progress);
-  for (size_t i = 0; i < color.pixels().size(); ++i) color.pixels()[i].rgb += seen.pixels()[i].rgb;
+  const Image direct = seen();
+  for (size_t i = 0; i < color.pixels().size(); ++i)
+    color.pixels()[i].rgb += direct.pixels()[i].rgb;
   return color;
 }
 
