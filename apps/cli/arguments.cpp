@@ -248,9 +248,10 @@ void add_inspect(CLI::App& app, InspectCommand& inspect, Request& request) {
   pixel.add("--pixel", "X,Y", inspect.pixel, parse_pixel, "Which one, from 0,0 at the top left");
   command.get_option("--pixel")->required();
   pixel.flag("--json", inspect.json, "Print JSON instead of text");
+  pixel.path("-o,--output", inspect.output, "Write the rays to a file: JSON if it ends in .json");
   add_tracing_options(command, inspect);
   // So that a render's command line can be inspected by changing one word.
-  command.add_option("-o,--output,--layers,--checkpoint,--checkpoint-every")
+  command.add_option("--layers,--checkpoint,--checkpoint-every")
       ->expected(1)
       ->take_last()
       ->group("");

@@ -59,6 +59,7 @@ struct MergeCommand {
 struct InspectCommand : TracingCommand {
   inspect::PixelQuery pixel;
   bool json = false;
+  std::filesystem::path output;
 };
 
 struct ViewCommand : TracingCommand {

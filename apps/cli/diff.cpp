@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
 #include "base/error.h"
+#include "base/interrupt.h"
 #include "commands.h"
 #include "image/compare.h"
 #include "image/read.h"
 #include "image/write.h"
-#include "interrupt.h"
 
 namespace lancer::cli {
 namespace {

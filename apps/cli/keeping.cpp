@@ -4,36 +4,16 @@
 
 #include <fmt/format.h>
 
-#include "base/text.h"
+#include "base/draft.h"
+#include "render/long/checkpoint_names.h"
+#include "streams.h"
 
 namespace lancer::cli {
 namespace {
 
 namespace fs = std::filesystem;
 using render::CheckpointHeader;
-
-/// How many unfinished renders of one image are looked for, past the last gap in their numbers.
-constexpr int widest_gap = 20;
-
-fs::path unnamed_checkpoint(const fs::path& image, int number) {
-  return fs::path(image).concat(number == 1 ? ".checkpoint.exr"
-                                            : fmt::format(".checkpoint-{}.exr", number));
-}
-
-/// Those that exist, and then a name that is free.
-std::vector<fs::path> unnamed_checkpoints(const fs::path& image) {
-  std::vector<fs::path> found;
-  int first_free = 0;
-  for (int number = 1, last_found = 0; number <= last_found + widest_gap; ++number) {
-    if (fs::exists(unnamed_checkpoint(image, number))) {
-      found.push_back(unnamed_checkpoint(image, last_found = number));
-    } else if (first_free == 0) {
-      first_free = number;
-    }
-  }
-  found.push_back(unnamed_checkpoint(image, first_free));
-  return found;
-}
+using render::unnamed_checkpoint;
 
 std::string differences(const CheckpointHeader& stored, const CheckpointHeader& wanted) {
   const auto whole = [](const CheckpointHeader& header) {
@@ -48,23 +28,75 @@ std::string differences(const CheckpointHeader& stored, const CheckpointHeader& 
 void require_same_render(const fs::path& path, const CheckpointHeader& wanted) {
   const std::string unlike = differences(render::read_checkpoint_header(path), wanted);
   if (!unlike.empty())
-    throw Error(fmt::format("cannot resume from {}: it is of another render; what differs: {}",
-                            path.string(), unlike));
+    throw Error(fmt::format(
+        "cannot resume from {0}: it is of another render; what differs: {1}. It is left as it is, "
+        "and `lancer merge {0} -o IMAGE` gives its picture",
+        path.string(), unlike));
 }
 
-/// The same command again picks its work up unasked, since that gives the same picture.
-fs::path choose_unnamed(const fs::path& image, const CheckpointHeader& wanted, bool resume) {
-  const std::vector<fs::path> paths = unnamed_checkpoints(image);
-  for (const fs::path& path : std::span(paths).first(paths.size() - 1)) {
-    try {
-      const CheckpointHeader stored = render::read_checkpoint_header(path);
-      if (differences(stored, wanted).empty() && (resume || stored.schedule == wanted.schedule))
-        return path;
-    } catch (const Error&) {
-      if (resume) throw;
+FileLock require_lock(const fs::path& path) {
+  std::optional<FileLock> lock = lock_output(path);
+  if (!lock)
+    throw Error(fmt::format(
+        "another render is using {}; wait for it to end, or give each its own --checkpoint",
+        path.string()));
+  return std::move(*lock);
+}
+
+/// Empty if the render can go on from it. The same command again does so unasked, since that gives
+/// the same picture.
+std::string objection_to(const fs::path& path, const CheckpointHeader& wanted, bool resume) {
+  try {
+    const CheckpointHeader stored = render::read_checkpoint_header(path);
+    if (const std::string unlike = differences(stored, wanted); !unlike.empty())
+      return "what differs: " + unlike;
+    return resume || stored.schedule == wanted.schedule ? "" : "--resume would go on from it";
+  } catch (const Error& failure) {
+    return failure.what();
+  }
+}
+
+/// Also mentions those that are passed over, since nothing else would ever remove them.
+render::LockedNumber choose_unnamed(const RenderCommand& command, const fs::path& image,
+                                    const CheckpointHeader& wanted) {
+  std::optional<render::LockedNumber> chosen;
+  std::vector<std::string> remarks;
+  const std::vector<int> numbers = render::unnamed_checkpoints(image);
+  for (const int number : numbers) {
+    const fs::path path = unnamed_checkpoint(image, number);
+    const std::string objection = objection_to(path, wanted, command.resume);
+    const bool suits = objection.empty() && !chosen;
+    std::optional<FileLock> lock = suits && command.resume ? require_lock(path) : lock_output(path);
+    std::error_code ignored;
+    if (lock && suits) {
+      chosen = {number, std::move(*lock)};
+    } else if (lock) {
+      remarks.push_back(fmt::format(
+          "{} ({:.1f} MB) is left from an unfinished render, and can be removed if that is not "
+          "wanted; {}",
+          path.string(), static_cast<double>(fs::file_size(path, ignored)) / 1e6,
+          objection.empty() ? "it is a second try at this one" : objection));
     }
   }
-  return resume ? paths.front() : paths.back();
+  // An animation renders such a frame again, as it does one that was finished with other settings.
+  if (!chosen && command.resume && !command.frames && !numbers.empty())
+    require_same_render(unnamed_checkpoint(image, numbers.front()), wanted);
+  for (const std::string& remark : remarks) warn(remark);
+  return chosen ? std::move(*chosen) : render::lock_new_checkpoint(image);
+}
+
+/// The leader chooses and locks for the whole team.
+std::pair<fs::path, FileLock> choose(const RenderCommand& command, const Outputs& outputs,
+                                     const CheckpointHeader& wanted, const render::Team& team) {
+  const bool is_named = !outputs.checkpoint.empty();
+  render::LockedNumber chosen;
+  if (team.is_leader() && is_named) chosen.lock = require_lock(outputs.checkpoint);
+  if (team.is_leader() && !is_named) chosen = choose_unnamed(command, outputs.image, wanted);
+  std::array number{static_cast<double>(chosen.number)};
+  team.sum_for_all(number);
+  return {is_named ? outputs.checkpoint
+                   : unnamed_checkpoint(outputs.image, static_cast<int>(number[0])),
+          std::move(chosen.lock)};
 }
 
 /// On a cluster, machines may not all see the same files.
@@ -82,21 +114,17 @@ void require_agreement(const render::Keeping& keeping, const render::Team& team)
 
 }  // namespace
 
-bool has_unnamed_checkpoint(const fs::path& image) { return unnamed_checkpoints(image).size() > 1; }
-
-render::Keeping plan_keeping(const RenderCommand& command, const Outputs& outputs,
-                             CheckpointHeader header, const render::Team& team) {
+KeepingPlan plan_keeping(const RenderCommand& command, const Outputs& outputs,
+                         CheckpointHeader header, const render::Team& team) {
   const bool is_named = !outputs.checkpoint.empty();
-  const fs::path path =
-      is_named ? outputs.checkpoint : choose_unnamed(outputs.image, header, command.resume);
+  auto [path, lock] = choose(command, outputs, header, team);
   render::Keeping keeping{.path = path,
                           .header = std::move(header),
                           .keeps_finished = is_named,
                           .least_seconds = command.checkpoint_seconds.value_or(is_named ? 1 : 5),
                           .is_paced = !command.checkpoint_seconds};
   keeping.on_failure = [has_warned = false](const std::string& cause) mutable {
-    if (!std::exchange(has_warned, true))
-      fmt::print(stderr, "lancer: warning: {}\n", printable(cause));
+    if (!std::exchange(has_warned, true)) warn(cause);
   };
   const bool speaks = team.is_leader() && !command.quiet;
   if (fs::exists(path)) {
@@ -106,12 +134,12 @@ render::Keeping plan_keeping(const RenderCommand& command, const Outputs& output
                       path.string()));
     require_same_render(path, keeping.header);
     keeping.resumed = render::read_checkpoint(path);
-    if (speaks) fmt::print(stderr, "Going on from {}\n", printable(path.string()));
+    if (speaks) tell("Going on from " + path.string());
   } else if (command.resume && speaks && !command.frames) {
-    fmt::print(stderr, "There is no {} yet, so this starts afresh\n", printable(path.string()));
+    tell(fmt::format("There is no {} yet, so this starts afresh", path.string()));
   }
   require_agreement(keeping, team);
-  return keeping;
+  return {std::move(keeping), std::move(lock)};
 }
 
 }  // namespace lancer::cli

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/file_lock.h"
 #include "commands.h"
 #include "render/long/keeper.h"
 
@@ -10,12 +11,14 @@ struct Outputs {
   std::filesystem::path image, checkpoint;
 };
 
-/// Chooses a render's checkpoint, and reads it if the render goes on from there. Never chooses one
-/// that holds other work. Throws `Error` if what was asked for would.
-render::Keeping plan_keeping(const RenderCommand& command, const Outputs& outputs,
-                             render::CheckpointHeader header, const render::Team& team);
+struct KeepingPlan {
+  render::Keeping keeping;
+  FileLock lock;  ///< Keeps other renders from the checkpoint.
+};
 
-/// Whether there is an unfinished render of this image.
-bool has_unnamed_checkpoint(const std::filesystem::path& image);
+/// Chooses a render's checkpoint, and reads it if the render goes on from there. Never chooses one
+/// that holds other work or is in use. Throws `Error` if what was asked for would.
+KeepingPlan plan_keeping(const RenderCommand& command, const Outputs& outputs,
+                         render::CheckpointHeader header, const render::Team& team);
 
 }  // namespace lancer::cli

@@ -1,10 +1,12 @@
 #include <fmt/format.h>
 
+#include "base/interrupt.h"
 #include "base/text.h"
 #include "commands.h"
 #include "render/denoise.h"
 #include "render/layers.h"
 #include "render/long/checkpoint.h"
+#include "render/long/rescue.h"
 
 namespace lancer::cli {
 
@@ -21,7 +23,8 @@ int run(const MergeCommand& command) {
   const ViewTransform view{
       command.tone.value_or(header.view_transform.tone),
       header.view_transform.gain * static_cast<float>(std::exp2(command.exposure.value_or(0)))};
-  write_image(command.output, image, view, guide_layers(film, command.layers));
+  const InterruptsDeferred deferred;
+  render::write_or_rescue_image(command.output, image, view, guide_layers(film, command.layers));
   if (!command.quiet)
     fmt::print("Wrote {}, with {:.7g} samples a pixel\n", printable(command.output.string()),
                std::round(10 * film.mean_samples()) / 10);

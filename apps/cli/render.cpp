@@ -1,32 +1,32 @@
 #include <fmt/format.h>
 
 #include "base/files.h"
+#include "base/interrupt.h"
 #include "base/progress.h"
 #include "base/text.h"
+#include "delivery.h"
 #include "fingerprint.h"
-#include "interrupt.h"
-#include "keeping.h"
+#include "frames.h"
 #include "launch.h"
 #include "machine.h"
 #include "render/blank.h"
 #include "render/rebuilder.h"
 #include "scene/animation.h"
 #include "stats.h"
+#include "streams.h"
 
 namespace lancer::cli {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// "a.png" becomes "a-0007.png", and "a##.png" becomes "a07.png".
-fs::path numbered(const fs::path& path, int frame) {
-  if (path.empty()) return path;
-  std::string stem = path.stem().string();
-  if (stem.find('#') == std::string::npos) stem += "-####";
-  const size_t first = stem.find('#');
-  const size_t width = std::min(stem.find_first_not_of('#', first), stem.size()) - first;
-  return path.parent_path() / (stem.replace(first, width, fmt::format("{:0{}}", frame, width)) +
-                               path.extension().string());
+/// A named checkpoint that could not be written gets one more try.
+void require_saved(render::Keeper& keeper) {
+  const std::optional<fs::path> saved = keeper.save_now();
+  if (keeper.is_kept()) return;
+  throw Error(fmt::format(
+      "the picture is done, but {} could not be brought up to date{}", keeper.path().string(),
+      saved && saved != keeper.path() ? ". The samples are in " + saved->string() : ""));
 }
 
 class RenderJob {
@@ -43,7 +43,7 @@ class RenderJob {
                                     ? load_and_report(command_.scene, command_.load).description
                                     : load_scene(command_.scene, of_the_leader_too, command_.load);
     files_ = description->files;
-    fingerprint_ = files_fingerprint(files_);
+    fingerprint_ = scene_fingerprint(files_, command_.load);
     seconds_.load = stopwatch_.lap();
     check_options(*description);
     const Outputs outputs{command_.output.empty()
@@ -63,17 +63,17 @@ class RenderJob {
  private:
   void check_options(const scene::Description& description) const {
     const render::Options& options = command_.options;
-    const auto warn = [&](std::string_view text) {
-      if (team_.is_leader()) fmt::print(stderr, "lancer: warning: {}\n", text);
+    const auto warn_once = [&](std::string_view text) {
+      if (team_.is_leader()) warn(text);
     };
     if (command_.frames && !options.turntable && last_key_time(description) == 0)
-      warn("the scene has no KeyFrame, so all frames are alike; --turntable turns it");
+      warn_once("the scene has no KeyFrame, so all frames are alike; --turntable turns it");
     if (mode_for(description, options) == scene::Mode::path) return;
     if (options.first_sample > 0)
       throw Error(
           "--first-sample needs --mode path: classic mode's samples depend on how many there are");
     if (options.seconds || options.noise || options.strategy)
-      warn("--time, --noise and --strategy only apply to --mode path");
+      warn_once("--time, --noise and --strategy only apply to --mode path");
   }
 
   void check_outputs(const Outputs& outputs) const {
@@ -87,68 +87,77 @@ class RenderJob {
       throw Error("the checkpoint and the image need two different names");
   }
 
+  bool is_so_for_any(bool is_so) const {
+    std::array votes{is_so ? 1.0 : 0.0};
+    team_.sum_for_all(votes);
+    return votes[0] > 0;
+  }
+
   int render_frames(const scene::Description& description, render::Options options,
                     const Outputs& unnumbered, FrameRange frames) {
     render::Rebuilder rebuilder;
+    FrameLog log(unnumbered.image.parent_path());
+    // A frame with a named checkpoint goes on from that, and may be given more samples.
+    const bool skips = team_.is_leader() && command_.resume && unnumbered.checkpoint.empty();
     for (int frame = frames.first; frame <= frames.last; ++frame) {
       const Outputs outputs{numbered(unnumbered.image, frame),
                             numbered(unnumbered.checkpoint, frame)};
-      std::array is_done{team_.is_leader() && command_.resume && outputs.checkpoint.empty() &&
-                                 fs::exists(outputs.image) && !has_unnamed_checkpoint(outputs.image)
-                             ? 1.0
-                             : 0.0};
-      team_.sum_for_all(is_done);
-      if (is_done[0] > 0) continue;
-      check_outputs(outputs);
       options.frame = frame;
-      const int code =
-          render_picture(*rebuilder.renderer_for(description, options), options, outputs);
+      const render::Fingerprint fingerprint = picture_fingerprint(fingerprint_, options);
+      if (is_so_for_any(skips && log.has(outputs.image, fingerprint))) continue;
+      if (is_so_for_any(was_interrupted())) return exit_interrupted;
+      check_outputs(outputs);
+      if (skips && !command_.quiet && fs::exists(outputs.image))
+        tell(outputs.image.string() + " is not a finished frame of this scene with these settings");
+      const int code = render_picture(*rebuilder.renderer_for(description, options), options,
+                                      outputs, [&] { log.add(outputs.image, fingerprint); });
       if (code != exit_done) return code;
       seconds_.load = 0;
     }
     return exit_done;
   }
 
-  int render_picture(const render::Renderer& renderer, const render::Options& options,
-                     const Outputs& outputs) {
-    const render::Setup& setup = renderer.setup();
-    render::Keeping keeping = plan_keeping(
-        command_, outputs,
-        first_header(setup, with_settings(fingerprint_, command_.load, options, setup)), team_);
-    const fs::path checkpoint = keeping.path;
-    render::Keeper keeper(team_, std::move(keeping));
-    seconds_.build = stopwatch_.lap();
-
-    const InterruptsDeferred deferred;
-    const render::Rendering rendering = [&] {
-      ProgressBar bar(!command_.quiet && team_.is_leader());
+  render::Rendering render_with_progress(const render::Renderer& renderer,
+                                         render::Keeper& keeper) const {
+    ProgressBar bar(!command_.quiet && team_.is_leader());
+    return keeper.guard([&] {
       return renderer.render(keeper, [&](double fraction_done) {
-        bar.update(fraction_done);
+        try {
+          bar.update(fraction_done);
+        } catch (const std::system_error&) {
+          std::clearerr(stderr);  // The terminal has gone, which is no reason to lose the work.
+        }
         return !was_interrupted();
       });
-    }();
+    });
+  }
+
+  int render_picture(const render::Renderer& renderer, const render::Options& options,
+                     const Outputs& outputs, const std::function<void()>& on_written = {}) {
+    const render::Setup& setup = renderer.setup();
+    const InterruptsDeferred deferred;
+    KeepingPlan plan =
+        plan_keeping(command_, outputs,
+                     first_header(setup, samples_fingerprint(fingerprint_, options, setup)), team_);
+    render::Keeper keeper(team_, std::move(plan.keeping));
+    seconds_.build = stopwatch_.lap();
+
+    const render::Rendering rendering = render_with_progress(renderer, keeper);
     seconds_.render = stopwatch_.lap();
     seconds_.checkpoints = keeper.seconds_spent();
-    if (!team_.is_leader()) return rendering.is_complete ? exit_done : exit_interrupted;
+    if (team_.is_leader() && !rendering.is_complete)
+      deliver_interrupted(rendering, setup, outputs, keeper, files_);
+    // Only the leader knows of an interrupt while denoising, and the others must not end before it.
+    if (is_so_for_any(!rendering.is_complete)) return exit_interrupted;
+    if (!team_.is_leader()) return exit_done;
 
-    write_image(outputs.image, rendering.image, setup.view_transform, rendering.layers, alpha_);
+    deliver_finished(rendering, setup, outputs, keeper, files_);
+    if (on_written) on_written();
     seconds_.write = stopwatch_.lap();
-    if (!rendering.is_complete) {
-      fmt::print(stderr, "Interrupted. {} has the picture so far{}\n",
-                 printable(outputs.image.string()),
-                 keeper.is_kept()
-                     ? fmt::format(", and --resume goes on from {}", printable(checkpoint.string()))
-                     : "");
-      return exit_interrupted;
-    }
-    if (const auto cause = explain_blank(renderer, rendering.image))
-      fmt::print(stderr, "lancer: warning: {}\n", *cause);
-    if (outputs.checkpoint.empty()) fs::remove(checkpoint);
-    if (!command_.quiet) fmt::print("Wrote {}\n", printable(outputs.image.string()));
-    if (command_.stats) print_stats(seconds_, rendering);
-    if (!outputs.checkpoint.empty() && !keeper.is_kept())
-      throw Error(fmt::format("the picture is done, but {} could not be brought up to date",
-                              checkpoint.string()));
+    if (const auto cause = explain_blank(renderer, rendering.image)) warn(*cause);
+    if (!command_.quiet) print_result(fmt::format("Wrote {}\n", printable(outputs.image.string())));
+    if (command_.stats) print_result(stats_text(seconds_, rendering));
+    if (!outputs.checkpoint.empty() && !keeper.is_kept()) require_saved(keeper);
     return exit_done;
   }
 

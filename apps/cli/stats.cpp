@@ -21,22 +21,25 @@ double peak_megabytes() {
 
 }  // namespace
 
-void print_stats(const Timings& seconds, const render::Rendering& rendering) {
+std::string stats_text(const Timings& seconds, const render::Rendering& rendering) {
   const double tracing = seconds.render - seconds.checkpoints - rendering.denoising_seconds;
-  fmt::print("image            {}x{}\n", rendering.image.width(), rendering.image.height());
-  fmt::print("samples a pixel  {:.7g}\n", std::round(10 * rendering.samples) / 10);
-  fmt::print("load             {:.3f} s\n", seconds.load);
-  fmt::print("build            {:.3f} s\n", seconds.build);
-  fmt::print("render           {:.3f} s\n", tracing);
-  if (seconds.checkpoints > 0) fmt::print("checkpoints      {:.3f} s\n", seconds.checkpoints);
+  std::string text =
+      fmt::format("image            {}x{}\n", rendering.image.width(), rendering.image.height());
+  text += fmt::format("samples a pixel  {:.7g}\n", std::round(10 * rendering.samples) / 10);
+  text += fmt::format("load             {:.3f} s\n", seconds.load);
+  text += fmt::format("build            {:.3f} s\n", seconds.build);
+  text += fmt::format("render           {:.3f} s\n", tracing);
+  if (seconds.checkpoints > 0)
+    text += fmt::format("checkpoints      {:.3f} s\n", seconds.checkpoints);
   if (rendering.denoising_seconds > 0)
-    fmt::print("denoise          {:.3f} s\n", rendering.denoising_seconds);
-  fmt::print("write            {:.3f} s\n", seconds.write);
-  fmt::print("rays             {}, {:.1f} million a second\n", rendering.rays,
-             static_cast<double>(rendering.rays) / tracing / 1e6);
-  fmt::print("peak memory      {:.0f} MB\n", peak_megabytes());
-  fmt::print("threads          {}\n", tbb::this_task_arena::max_concurrency());
-  fmt::print("instruction set  {}\n", render::instruction_set_name());
+    text += fmt::format("denoise          {:.3f} s\n", rendering.denoising_seconds);
+  text += fmt::format("write            {:.3f} s\n", seconds.write);
+  text += fmt::format("rays             {}, {:.1f} million a second\n", rendering.rays,
+                      static_cast<double>(rendering.rays) / tracing / 1e6);
+  text += fmt::format("peak memory      {:.0f} MB\n", peak_megabytes());
+  text += fmt::format("threads          {}\n", tbb::this_task_arena::max_concurrency());
+  text += fmt::format("instruction set  {}\n", render::instruction_set_name());
+  return text;
 }
 
 }  // namespace lancer::cli

@@ -9,6 +9,6 @@ struct Timings {
   double checkpoints = 0;  ///< A part of `render`.
 };
 
-void print_stats(const Timings& seconds, const render::Rendering& rendering);
+std::string stats_text(const Timings& seconds, const render::Rendering& rendering);
 
 }  // namespace lancer::cli

@@ -42,7 +42,8 @@ class PathRender {
                              (end_ - std::min(next_, end_ - 1)) / keeper.team().size()) {
     if (schedule_.seconds) {
       // Denoising comes out of the time allowed, but may not take more than half of it.
-      const double reserved = schedule_.denoise ? denoising_seconds(setup.size()) : 0;
+      const double reserved =
+          schedule_.denoise ? denoising_seconds(setup.size()) + keeper.seconds_to_write() : 0;
       seconds_ = std::max(*schedule_.seconds - reserved, *schedule_.seconds / 2);
     }
   }
@@ -55,10 +56,10 @@ class PathRender {
       if (glimpse && !verdict_.is_interrupted) glimpse(film_, next_ - schedule_.first_sample);
       if (verdict_.is_due && has_work()) keeper_.keep(film_, next_, is_finished_);
     }
-    if (keeper_.wants_last(!verdict_.is_interrupted)) keeper_.keep(film_, next_, is_finished_);
-    if (keeper_.team().size() > 1) film_ = keeper_.gathered(film_);
-    return keeper_.team().is_leader() ? finish() : Rendering{Image({1, 1}),           {}, 0, 0, 0,
-                                                             !verdict_.is_interrupted};
+    const Film& film = keeper_.keep_last(std::move(film_), next_, is_finished_,
+                                         !verdict_.is_interrupted, schedule_.denoise);
+    if (keeper_.team().is_leader()) return finish(film);
+    return {.image = Image({1, 1}), .is_complete = !verdict_.is_interrupted};
   }
 
   /// Renders only the tiles that have a say in when the pixel's own stops. That spreads by one tile
@@ -171,22 +172,22 @@ class PathRender {
     }
   }
 
-  /// Where work is being kept, an interrupt does not stop the denoiser: the picture is soon done.
-  Rendering finish() {
+  /// If the denoiser is interrupted, the picture is the noisy one.
+  Rendering finish(const Film& film) {
     const Stopwatch denoising;
     const bool denoise = schedule_.denoise && !verdict_.is_interrupted;
-    const auto keep_going = [&](double /*fraction_done*/) {
-      return keeper_.wants_last(false) || tally_.add(0);
-    };
-    Rendering result{.image = denoise ? denoised(film_, setup_.keeps_seen(), Care::full, keep_going)
-                                      : film_.mean(Film::Channel::color),
-                     .rays = caustics_.rays_traced(),
-                     .samples = film_.mean_samples(),
-                     .is_complete = !verdict_.is_interrupted &&
-                                    (keeper_.wants_last(false) || !tally_.is_stopped())};
+    const auto keep_going = [&](double /*fraction_done*/) { return tally_.add(0); };
+    std::optional<Image> clean;
+    if (denoise) clean = denoised(film, setup_.keeps_seen(), Care::full, keep_going);
+    const bool is_complete = denoise ? !tally_.is_stopped() : !verdict_.is_interrupted;
+    Rendering result{
+        .image = clean && is_complete ? std::move(*clean) : film.mean(Film::Channel::color),
+        .rays = caustics_.rays_traced(),
+        .samples = film.mean_samples(),
+        .is_complete = is_complete};
     if (denoise) result.denoising_seconds = denoising.seconds();
     for (const PathWorker& worker : workers_) result.rays += worker.rays_traced();
-    result.layers = guide_layers(film_, setup_.layers);
+    result.layers = guide_layers(film, setup_.layers);
     return result;
   }
 

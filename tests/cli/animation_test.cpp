@@ -52,5 +52,18 @@ TEST_F(Animation, ResumesAtTheFirstMissingFrame) {
   EXPECT_EQ(run("lancer render ball.scn --frames 5-2").code, 2);
 }
 
+TEST_F(Animation, ResumingKeepsNoFrameOfAnotherRender) {
+  write_bytes_image("cli/skin.png", 1, 1, 3, {255, 0, 0});
+  write_scene("skin.scn", sphere(1, {}, matte(white, "<Texture file='skin.png'/>")));
+  std::string render = "lancer render skin.scn --turntable 2 --resume";
+  const std::string both = "Wrote skin-0000.png\nWrote skin-0001.png\n";
+  for (const char* more : {"", " --size 8x8", " --samples 4", " --exposure 1", " --outlines"})
+    EXPECT_EQ(run(render += more).out, both) << more;
+  write_bytes_image("cli/skin.png", 1, 1, 3, {0, 0, 255});
+  EXPECT_EQ(run(render).out, both);
+  EXPECT_EQ(run(render + " --threads 1").out, "");
+  EXPECT_EQ(run("truncate -s 40 skin-0001.png; " + render).out, "Wrote skin-0001.png\n");
+}
+
 }  // namespace
 }  // namespace lancer::test

@@ -1,3 +1,4 @@
+#include <csignal>
 #include <random>
 
 #include "base/stopwatch.h"
@@ -34,6 +35,7 @@ class Checkpoints : public LongRender {
 
   /// Signals a render once it has begun, and gives what it said.
   static Outcome interrupt(Text signal, Text options) {
+    std::signal(SIGHUP, SIG_DFL);  // The tests may be run under `nohup`.
     return run(fmt::format(R"("$LANCER" render glass.scn --checkpoint-every 0.05 {} &
         until ls *checkpoint*.exr >/dev/null 2>&1; do sleep 0.01; done; kill -{} $!; wait $!)",
                            options, signal));
@@ -49,7 +51,7 @@ TEST_F(Checkpoints, SurviveKillsInClassicMode) {
 }
 
 TEST_F(Checkpoints, KeepThePictureSoFarOnASignal) {
-  for (const char* signal : {"INT", "TERM"}) {
+  for (const char* signal : {"INT", "TERM", "HUP"}) {
     const Outcome outcome = interrupt(signal, "--samples 1000000");
     EXPECT_EQ(outcome.code, 130);
     EXPECT_TRUE(mentions(outcome.errors, "--resume goes on from glass.png.checkpoint.exr"));
@@ -60,10 +62,47 @@ TEST_F(Checkpoints, KeepThePictureSoFarOnASignal) {
   }
 }
 
-TEST_F(Checkpoints, OfAnotherRenderAreNeverOverwritten) {
+TEST_F(Checkpoints, AnInterruptLeavesAnEarlierPictureAlone) {
+  const std::string render = "lancer render glass.scn --samples 2 --no-denoise";
+  must_run(render);
+  const std::string finished = read_text(scratch("cli/glass.png"));
+  EXPECT_TRUE(mentions(interrupt("INT", "--samples 1000000").errors,
+                       "glass.png.partial.png has the picture so far"));
+  EXPECT_EQ(read_text(scratch("cli/glass.png")), finished);
+  EXPECT_GT(mean_of(image("glass.png.partial.png")).r, 0.02);
+  must_run(render + " --resume");
+  EXPECT_EQ(files(), 3) << "only the scenes and the picture are left";
+}
+
+TEST_F(Checkpoints, AreUsedByOneRenderAtATime) {
+  for (const auto& [option, name] :
+       {std::pair{"--checkpoint c.exr", "c.exr"}, {"", "glass.png.checkpoint.exr"}}) {
+    const Outcome second = run(fmt::format(
+        R"("$LANCER" render glass.scn --samples 1000000 --checkpoint-every 0.05 {0} 2>/dev/null &
+        until [ -e {1} ]; do sleep 0.01; done
+        lancer render glass.scn --samples 2 --resume {0}; code=$?; kill -KILL $!; wait; exit $code)",
+        option, name));
+    EXPECT_EQ(second.code, 1);
+    EXPECT_TRUE(mentions(second.errors, "another render is using"));
+    must_run(fmt::format("lancer render glass.scn --samples 2 --no-denoise --resume {}", option));
+  }
+  EXPECT_EQ(files(), 4) << "a killed render's lock is cleared away";
+}
+
+TEST_F(Checkpoints, KnowWhichPartOfAModelWasChosen) {
+  const std::string render = "lancer render ball.scn --checkpoint c.exr --resume ";
+  must_run(render);
+  for (const std::string option : {"--variant", "--animation", "--plate"})
+    EXPECT_TRUE(mentions(run(render + option + " 1").errors, option + " (it was not given"));
+}
+
+TEST_F(Checkpoints, OfAnotherRenderAreMentionedAndNeverOverwritten) {
   interrupt("TERM", "--samples 1000000");
   const std::string before = read_text(scratch("cli/glass.png.checkpoint.exr"));
-  must_run("lancer render glass.scn --seed 5 --samples 16 --checkpoint-every 0.001");
+  const Outcome other =
+      run("lancer render glass.scn --seed 5 --samples 16 --checkpoint-every 0.001");
+  EXPECT_EQ(other.code, 0);
+  EXPECT_TRUE(mentions(other.errors, "glass.png.checkpoint.exr (0.3 MB) is left from"));
   EXPECT_EQ(read_text(scratch("cli/glass.png.checkpoint.exr")), before);
   EXPECT_FALSE(has("glass.png.checkpoint-2.exr"));
 }

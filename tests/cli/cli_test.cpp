@@ -109,6 +109,20 @@ TEST_F(Cli, AFailedWriteKeepsTheOldFile) {
   EXPECT_EQ(files(), 2);
 }
 
+TEST_F(Cli, OpenscadsTemporaryFolderDoesNotStayBehind) {
+  write_text("cli/a.scad", "cube(1);");
+  write_text("cli/slow", "#!/bin/sh\ntouch started\nexec sleep 100\n");
+  const auto stop_with = [](Text signal) {
+    return run(R"(mkdir -p tmp; chmod +x slow; TMPDIR=tmp LANCER_OPENSCAD=./slow "$LANCER" check \
+        a.scad & until rm started 2>/dev/null; do sleep 0.01; done; kill -)" +
+               signal + " $!; wait $!");
+  };
+  stop_with("KILL");
+  EXPECT_FALSE(fs::is_empty(scratch("cli/tmp")));
+  EXPECT_EQ(stop_with("TERM").code, 130);
+  EXPECT_TRUE(fs::is_empty(scratch("cli/tmp")));
+}
+
 TEST_F(Cli, AnSrgbTexelOnAUnitEmitterComesBackUnchanged) {
   write_bytes_image("cli/grey.png", 1, 1, 3, {128, 128, 128});
   write_text("cli/screen.scn",

@@ -1,6 +1,7 @@
 #include "model/final_render.h"
 
 #include "base/text.h"
+#include "live/file_render.h"
 #include "model/relay.h"
 #include "render/blank.h"
 #include "theme.h"
@@ -23,8 +24,8 @@ void FinalRender::start(From from, const std::filesystem::path& output) {
     options.roaming_view = workspace_.picture().renderer->setup().view;
   is_running_ = true;
   Q_EMIT progressed(0);
-  renderer_.post([this, description = workspace_.description(), options, output,
-                  alpha](const std::stop_token& cancelled) {
+  renderer_.post([this, description = workspace_.description(), options,
+                  output](const std::stop_token& cancelled) {
     const auto tell = [&](const auto& news) {
       relay(this, [=] {
         if (!cancelled.stop_requested()) news();
@@ -32,15 +33,15 @@ void FinalRender::start(From from, const std::filesystem::path& output) {
     };
     const render::Renderer renderer(description, options);
     double told = 0;
-    const render::Rendering rendering = renderer.render([&](double fraction_done) {
-      if (fraction_done >= told + 0.005) {
-        told = fraction_done;
-        tell([this, fraction_done] { Q_EMIT progressed(fraction_done); });
-      }
-      return !cancelled.stop_requested();
-    });
-    if (cancelled.stop_requested()) return;
-    write_image(output, rendering.image, renderer.setup().view_transform, {}, alpha);
+    const render::Rendering rendering =
+        live::render_to_file(renderer, output, [&](double fraction_done) {
+          if (fraction_done >= told + 0.005) {
+            told = fraction_done;
+            tell([this, fraction_done] { Q_EMIT progressed(fraction_done); });
+          }
+          return !cancelled.stop_requested();
+        });
+    if (!rendering.is_complete) return;
     std::string news = "Wrote " + printable(output.string());
     if (const auto cause = explain_blank(renderer, rendering.image)) news += ", but " + *cause;
     tell([this, news] { end(to_qt(news)); });
