@@ -22,7 +22,8 @@ class MenuMaker {
     QMenu* menu = window_.menuBar()->addMenu("&File");
     add(menu, "&Open…", "L", [&] { dialogs.open(); })->setShortcuts({{"L"}, QKeySequence::Open});
     QAction* reload = add(menu, "Re&load", "Ctrl+R", [&] { dialogs.reload(); });
-    QAction* save = add(menu, "Save &As…", "Ctrl+Shift+S", [&] { dialogs.save_as(); });
+    QAction* save = add(menu, "&Save", "Ctrl+S", [&] { dialogs.save(); });
+    QAction* save_as = add(menu, "Save &As…", "Ctrl+Shift+S", [&] { dialogs.save_as(); });
     menu->addSeparator();
     QAction* own = add(menu, "&Render from the Scene's Camera…", "S",
                        [&] { dialogs.render(From::scene_camera); });
@@ -30,13 +31,14 @@ class MenuMaker {
                         [&] { dialogs.render(From::current_view); });
     QAction* cancel = add(menu, "&Cancel the Render", "Ctrl+.",
                           [&render = models_.final_render] { render.cancel(); });
-    QAction* snapshot = add(menu, "Save a &Snapshot…", "Ctrl+S", [&] { dialogs.save_snapshot(); });
+    QAction* snapshot =
+        add(menu, "&Export a Snapshot…", "Ctrl+E", [&] { dialogs.save_snapshot(); });
     menu->addSeparator();
     add(menu, "&Quit", "Ctrl+Q", [&window = window_] { window.close(); });
     keep_fresh([=, &models = models_] {
       const bool has_picture = models.workspace.view().has_value();
       const bool is_rendering = models.final_render.is_running();
-      for (QAction* action : {reload, save, snapshot}) action->setEnabled(has_picture);
+      for (QAction* action : {reload, save, save_as, snapshot}) action->setEnabled(has_picture);
       for (QAction* action : {own, here}) action->setEnabled(has_picture && !is_rendering);
       cancel->setEnabled(is_rendering);
     });

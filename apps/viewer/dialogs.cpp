@@ -1,8 +1,8 @@
 #include "dialogs.h"
 
-#include <QAbstractButton>
 #include <QFileDialog>
 #include <QMessageBox>
+#include <QPushButton>
 #include <QStatusBar>
 
 #include "base/text.h"
@@ -13,6 +13,8 @@ namespace {
 
 constexpr const char* image_filter =
     "Images (*.png *.jpg *.jpeg *.tif *.tiff *.exr);;All files (*)";
+
+QString path_label(const std::filesystem::path& path) { return to_qt(printable(path.string())); }
 
 }  // namespace
 
@@ -28,44 +30,87 @@ void Dialogs::open(const std::filesystem::path& path) {
   if (may_discard_edits()) models_.file.open(path);
 }
 
-void Dialogs::reload() {
-  if (may_discard_edits()) models_.file.reload();
+void Dialogs::reload() { models_.file.reload(); }
+
+bool Dialogs::save() {
+  const std::filesystem::path path = models_.file.path();
+  return is_scn_file(path) ? save_to(path) : save_as();
 }
 
-bool Dialogs::save_as() {
-  return ask_and_write("Save As", "Scenes (*.scn)", ".scn", [&](const std::filesystem::path& path) {
-    models_.file.save_as(path);
-    window_.statusBar()->showMessage("Saved " + to_qt(printable(path.string())), 8000);
+bool Dialogs::save_as(const std::string& ending) {
+  const auto path = ask_for_output("Save As", "Scenes (*.scn)", ending);
+  return path && save_to(*path);
+}
+
+bool Dialogs::save_to(const std::filesystem::path& path) {
+  panes_.setFocus();  // A number that has been typed but not entered is an edit too.
+  return models_.workspace.document()->is_outdated_by(path) ? resolve_conflict(path)
+                                                            : write_scene(path);
+}
+
+bool Dialogs::resolve_conflict(const std::filesystem::path& path) {
+  std::error_code ignored;
+  const bool is_open = std::filesystem::equivalent(path, models_.file.path(), ignored);
+  QMessageBox box(QMessageBox::Warning, "Lancer",
+                  path_label(path.filename()) + " has been changed by another program.",
+                  QMessageBox::Save | QMessageBox::Apply | QMessageBox::Cancel, &window_);
+  box.setTextFormat(Qt::PlainText);
+  box.setInformativeText(QString("Those changes are not in the scene that is shown here. ") +
+                         (is_open ? "Reloading can be undone, and replacing" : "Replacing") +
+                         " the file keeps a backup of it.");
+  box.button(QMessageBox::Save)->setText("Save a Copy…");
+  box.button(QMessageBox::Apply)->setText("Replace");
+  if (is_open) box.addButton(QMessageBox::Reset)->setText("Reload");
+  box.setDefaultButton(QMessageBox::Save);
+  const int answer = box.exec();
+  if (answer == QMessageBox::Reset) reload();
+  if (answer == QMessageBox::Save) return save_as("-copy.scn");
+  return answer == QMessageBox::Apply && write_scene(path);
+}
+
+bool Dialogs::write_scene(const std::filesystem::path& path) {
+  return try_writing([&] {
+    const auto backup = models_.file.save_as(path);
+    window_.statusBar()->showMessage(
+        "Saved " + path_label(path) +
+            (backup ? "; what it held is in " + path_label(backup->filename()) : ""),
+        8000);
   });
 }
 
 void Dialogs::render(FinalRender::From from) {
-  ask_and_write("Render To", image_filter,
-                from == FinalRender::From::scene_camera ? ".png" : "-view.png",
-                [&](const std::filesystem::path& path) { models_.final_render.start(from, path); });
+  const auto path = ask_for_output("Render To", image_filter,
+                                   from == FinalRender::From::scene_camera ? ".png" : "-view.png");
+  if (path) try_writing([&] { models_.final_render.start(from, *path); });
 }
 
 void Dialogs::save_snapshot() {
   const Image image = panes_.snapshot();
-  ask_and_write(
-      "Save a Snapshot", image_filter, "-snapshot.png", [&](const std::filesystem::path& path) {
-        require_writable_image(path, models_.workspace.description().files);
-        write_image(path, image);
-        window_.statusBar()->showMessage("Wrote " + to_qt(printable(path.string())), 8000);
-      });
+  const auto path = ask_for_output("Export a Snapshot", image_filter, "-snapshot.png");
+  if (!path) return;
+  try_writing([&] {
+    require_writable_image(*path, models_.workspace.description().files);
+    write_image(*path, image);
+    window_.statusBar()->showMessage("Wrote " + path_label(*path), 8000);
+  });
 }
 
-bool Dialogs::ask_and_write(const QString& title, const QString& filter, const std::string& ending,
-                            const std::function<void(const std::filesystem::path&)>& write) {
+std::optional<std::filesystem::path> Dialogs::ask_for_output(const QString& title,
+                                                             const QString& filter,
+                                                             const std::string& ending) {
   const std::filesystem::path suggestion =
       std::filesystem::absolute(models_.file.path()).replace_extension().concat(ending);
   QFileDialog dialog(&window_, title, to_qt(suggestion.parent_path().string()), filter);
   dialog.setAcceptMode(QFileDialog::AcceptSave);
   dialog.setDefaultSuffix(to_qt(suggestion.extension().string()));
   dialog.selectFile(to_qt(suggestion.filename().string()));
-  if (dialog.exec() != QDialog::Accepted) return false;
+  if (dialog.exec() != QDialog::Accepted) return std::nullopt;
+  return dialog.selectedFiles().front().toStdString();
+}
+
+bool Dialogs::try_writing(const std::function<void()>& write) {
   try {
-    write(dialog.selectedFiles().front().toStdString());
+    write();
     return true;
   } catch (const std::exception& failure) {
     banner_.show_error("Nothing was written.", to_qt(printable(failure.what())));
@@ -78,10 +123,10 @@ bool Dialogs::may_discard_edits() {
   if (document == nullptr || !document->has_unsaved_edits()) return true;
   QMessageBox box(QMessageBox::NoIcon, "Lancer", "The scene has unsaved edits.",
                   QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &window_);
-  box.button(QMessageBox::Save)->setText("Save As…");
+  if (!is_scn_file(models_.file.path())) box.button(QMessageBox::Save)->setText("Save As…");
   box.button(QMessageBox::Discard)->setText("Discard Them");
   const int answer = box.exec();
-  return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save_as());
+  return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
 }
 
 bool Dialogs::may_close() {

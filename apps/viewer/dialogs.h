@@ -16,8 +16,9 @@ class Dialogs {
   void open();
   void open(const std::filesystem::path& path);
   void reload();
-  /// Returns whether the scene was saved.
-  bool save_as();
+  /// These two return whether the scene was saved. Only a .scn can be saved in place.
+  bool save();
+  bool save_as(const std::string& ending = ".scn");
   void render(FinalRender::From from);
   void save_snapshot();
 
@@ -26,9 +27,14 @@ class Dialogs {
 
  private:
   bool may_discard_edits();
-  /// Suggests the scene's name with this ending. Returns whether `write` was called and succeeded.
-  bool ask_and_write(const QString& title, const QString& filter, const std::string& ending,
-                     const std::function<void(const std::filesystem::path&)>& write);
+  bool save_to(const std::filesystem::path& path);
+  bool resolve_conflict(const std::filesystem::path& path);
+  bool write_scene(const std::filesystem::path& path);
+  /// Suggests the scene's name with this ending.
+  std::optional<std::filesystem::path> ask_for_output(const QString& title, const QString& filter,
+                                                      const std::string& ending);
+  /// Shows a failure. Returns whether there was none.
+  bool try_writing(const std::function<void()>& write);
 
   QMainWindow& window_;
   Models& models_;

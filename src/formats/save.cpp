@@ -60,7 +60,8 @@ std::string save_scene(const LoadedScene& original, const scene::Description& ed
   const scn::ImageNamer name_image = [&](const Bitmap& bitmap) { return images.name_of(bitmap); };
   std::string text = is_scn ? scn::patched_text(original, edited, target, name_image)
                             : scn::scene_text(edited, name_image);
-  write_whole_file(target, {reinterpret_cast<const unsigned char*>(text.data()), text.size()});
+  write_lasting_file(target,
+                     [&](std::FILE* file) { std::fwrite(text.data(), 1, text.size(), file); });
   return text;
 }
 

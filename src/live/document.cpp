@@ -1,12 +1,32 @@
 #include "live/document.h"
 
+#include "base/backup.h"
 #include "formats/save.h"
+#include "formats/text.h"
 #include "live/wardrobe.h"
 
 namespace lancer::live {
 namespace {
 
+namespace fs = std::filesystem;
+
 constexpr size_t most_steps = 200;
+constexpr const char* reload_label = "Reload";
+
+fs::path real_path(const fs::path& path) {
+  std::error_code ignored;
+  return fs::weakly_canonical(fs::absolute(path), ignored);
+}
+
+size_t hash_of(const std::string& text) { return std::hash<std::string>()(text); }
+
+bool has_text(const fs::path& path, size_t text_hash) {
+  try {
+    return hash_of(read_text_file(path).text) == text_hash;
+  } catch (const Error&) {
+    return false;
+  }
+}
 
 Version first_version(LoadedScene loaded) {
   separate_materials(loaded.description);
@@ -16,18 +36,30 @@ Version first_version(LoadedScene loaded) {
 
 }  // namespace
 
-Document::Document(LoadedScene loaded) : steps_{{first_version(std::move(loaded)), "", true}} {}
+Document::Document(LoadedScene loaded) : steps_{{first_version(std::move(loaded)), "", true}} {
+  const Source& source = version().file->source;
+  known_files_[real_path(source.path)] = {hash_of(source.text)};
+}
 
 void Document::edit(const std::string& label,
                     const std::function<void(scene::Description&)>& change) {
-  Step step{version(), label};
+  Step step{version(), label, false, steps_[current_].lineage};
   change(step.version.description);
-  const bool continues = is_in_gesture_ && label == steps_[current_].label;
-  steps_.resize(continues ? current_ : current_ + 1);
+  if (is_in_gesture_ && label == steps_[current_].label) --current_;
+  push(std::move(step));
+  is_in_gesture_ = true;
+}
+
+void Document::push(Step step) {
+  steps_.resize(current_ + 1);
   steps_.push_back(std::move(step));
   if (steps_.size() > most_steps) steps_.pop_front();
   current_ = steps_.size() - 1;
-  is_in_gesture_ = true;
+}
+
+void Document::mark_saved() {
+  end_gesture();
+  for (Step& step : steps_) step.is_saved = &step == &steps_[current_];
 }
 
 void Document::undo() {
@@ -40,18 +72,53 @@ void Document::redo() {
   if (current_ + 1 < steps_.size()) ++current_;
 }
 
-void Document::save_as(const std::filesystem::path& path) {
-  saved_text_ = save_scene(*version().file, description(), path);
-  end_gesture();
-  for (Step& step : steps_) step.is_saved = &step == &steps_[current_];
+bool Document::is_outdated_by(const fs::path& path) const {
+  const auto known = known_files_.find(real_path(path));
+  std::error_code ignored;
+  return known != known_files_.end() && fs::exists(path, ignored) &&
+         (known->second.lineage != steps_[current_].lineage ||
+          !has_text(path, known->second.text_hash));
+}
+
+std::optional<fs::path> Document::save_as(const fs::path& path) {
+  const auto known = known_files_.find(real_path(path));
+  const bool is_own =
+      known != known_files_.end() && known->second.is_expendable && !is_outdated_by(path);
+  std::error_code ignored;
+  const bool was_there = fs::exists(path, ignored);
+  const auto save = [&] { saved_text_ = save_scene(*version().file, description(), path); };
+  std::optional<fs::path> backup;
+  if (is_own) {
+    save();
+  } else {
+    backup = replace_with_backup(path, save);
+  }
+  // Text from outside that was saved unchanged has no backup yet.
+  const bool is_expendable = is_own || backup || !was_there;
+  known_files_[real_path(path)] = {hash_of(saved_text_), steps_[current_].lineage, is_expendable};
+  mark_saved();
+  return backup;
 }
 
 void Document::reload(LoadedScene loaded) {
-  if (has_unsaved_edits() || !was_saved_as(loaded.source.text)) {
-    *this = Document(std::move(loaded));
-  } else {
-    steps_[current_].version = first_version(std::move(loaded));
+  const size_t text_hash = hash_of(loaded.source.text);
+  KnownFile& known = known_files_[real_path(loaded.source.path)];
+  const bool is_new_text = known.text_hash != text_hash;
+  if (is_new_text) {
+    known = {text_hash, ++lineages_};
+    saved_text_.clear();
   }
+  Step step{first_version(std::move(loaded)), reload_label, true, known.lineage};
+  // A run of reloads is one step, since each holds a whole scene.
+  const Step& present = steps_[current_];
+  const bool holds_edits = !present.label.empty() && present.label != reload_label;
+  if (has_unsaved_edits() || (is_new_text && holds_edits)) {
+    push(std::move(step));
+  } else {
+    step.label = present.label;
+    steps_[current_] = std::move(step);
+  }
+  mark_saved();
 }
 
 }  // namespace lancer::live

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <functional>
+#include <map>
 #include <memory>
 
 #include "formats/load.h"
@@ -35,13 +36,17 @@ class Document {
   void redo();
 
   bool has_unsaved_edits() const { return !steps_[current_].is_saved; }
-  /// Throws `Error` if it cannot be written.
-  void save_as(const std::filesystem::path& path);
+  /// Whether saving there would replace text that this version does not come from: the file has
+  /// been changed since it was loaded or saved, or reloading it has been undone.
+  bool is_outdated_by(const std::filesystem::path& path) const;
+
+  /// Returns the backup of what it replaced, unless that was nothing or its own last save. Throws
+  /// `Error` if it cannot be written.
+  std::optional<std::filesystem::path> save_as(const std::filesystem::path& path);
 
   bool was_saved_as(const std::string& text) const { return text == saved_text_; }
 
-  /// Takes the file as it is now, in place of any edits. If that is just what was saved last, the
-  /// history stays.
+  /// Takes the file as it is now. Any edits are an undo away.
   void reload(LoadedScene loaded);
 
  private:
@@ -49,12 +54,25 @@ class Document {
     Version version;
     std::string label;
     bool is_saved = false;
+    uint64_t lineage = 0;  ///< Edits and saves keep it. Text from outside starts a new one.
   };
+
+  /// A file as it was last loaded or saved.
+  struct KnownFile {
+    size_t text_hash = 0;
+    uint64_t lineage = 0;
+    bool is_expendable = false;  ///< It was saved here, and so needs no backup.
+  };
+
+  void push(Step step);
+  void mark_saved();
 
   std::deque<Step> steps_;
   size_t current_ = 0;
   bool is_in_gesture_ = false;
   std::string saved_text_;
+  std::map<std::filesystem::path, KnownFile> known_files_;
+  uint64_t lineages_ = 0;
 };
 
 }  // namespace lancer::live

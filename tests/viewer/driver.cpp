@@ -16,11 +16,11 @@ namespace lancer::test {
 namespace {
 
 template <class Dialog, class Answer>
-void answer_next(const Answer& answer) {
+void answer_next(const Answer& answer, const std::function<bool(Dialog&)>& is_meant = {}) {
   auto* timer = new QTimer(qApp);
   QObject::connect(timer, &QTimer::timeout, [=] {
     auto* dialog = qobject_cast<Dialog*>(QApplication::activeModalWidget());
-    if (dialog == nullptr) return;
+    if (dialog == nullptr || (is_meant && !is_meant(*dialog))) return;
     timer->stop();
     timer->deleteLater();
     answer(*dialog);
@@ -150,7 +150,8 @@ void Driver::answer_with_file(const std::filesystem::path& path) {
 
 void Driver::answer_with(QMessageBox::StandardButton button) {
   answer_next<QMessageBox>(
-      [=](QMessageBox& box) { QTest::mouseClick(box.button(button), Qt::LeftButton); });
+      [=](QMessageBox& box) { QTest::mouseClick(box.button(button), Qt::LeftButton); },
+      [=](QMessageBox& box) { return box.button(button) != nullptr; });
 }
 
 }  // namespace lancer::test

@@ -39,7 +39,7 @@ class Driver {
   void choose(const QString& box, const QString& entry);
   void push(const QString& button);
 
-  /// These two answer the next dialog that opens.
+  /// These two answer the next dialog that opens and has such an answer.
   static void answer_with_file(const std::filesystem::path& path);
   static void answer_with(QMessageBox::StandardButton button);
 

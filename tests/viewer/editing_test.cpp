@@ -135,10 +135,9 @@ TEST(Editing, ClosingWithUnsavedEditsAsksFirst) {
   viewer.key("Ctrl+Q");
   EXPECT_TRUE(viewer.window.isVisible());
   Driver::answer_with(QMessageBox::Save);
-  Driver::answer_with_file(scratch("viewer/kept.scn"));
   viewer.key("Ctrl+Q");
   EXPECT_FALSE(viewer.window.isVisible());
-  EXPECT_TRUE(mentions(read_text(scratch("viewer/kept.scn")), R"(red="0" green="1")"));
+  EXPECT_TRUE(mentions(read_text(scratch("viewer/scene.scn")), R"(red="0" green="1")"));
 }
 
 TEST(Files, ASaveReloadsAndABrokenOneKeepsTheLastGoodScene) {
@@ -203,7 +202,7 @@ TEST(Files, TheLabsKeysOpenRenderAndSnapshot) {
     return to_image(read_bitmap(path));
   };
   EXPECT_EQ(differing(written_by("S"), picture(ball_scene())), 0);
-  for (const char* key : {"Shift+S", "Ctrl+S"}) {
+  for (const char* key : {"Shift+S", "Ctrl+E"}) {
     const Image written = written_by(key);
     EXPECT_EQ(differing(written, viewer.traced()), 0) << key;
   }

@@ -160,7 +160,7 @@ TEST(Menus, HoldTheLabsKeysAndHelpListsThem) {
     }
   }
   for (const char* key :
-       {"L", "S", "Shift+S", "Ctrl+S", "F1", "F12", "Alt+F1", "Alt+F12", "C", "H"})
+       {"L", "S", "Shift+S", "Ctrl+S", "Ctrl+E", "F1", "F12", "Alt+F1", "Alt+F12", "C", "H"})
     EXPECT_TRUE(keys.contains(key)) << key;
   EXPECT_EQ(keys.removeDuplicates(), 0);
   viewer.key("H");

@@ -36,10 +36,11 @@ SceneFile::SceneFile(Workspace& workspace, LoadOptions options)
 
 void SceneFile::open(const fs::path& path) { load(path, Purpose::open); }
 
-void SceneFile::save_as(const fs::path& path) {
-  workspace_.save_as(path);
+std::optional<fs::path> SceneFile::save_as(const fs::path& path) {
+  auto backup = workspace_.save_as(path);
   path_ = path;
   load(path, Purpose::reload);  // Its lines have moved.
+  return backup;
 }
 
 void SceneFile::load(const fs::path& path, Purpose purpose) {

@@ -19,10 +19,10 @@ class SceneFile : public QObject {
   bool is_loading() const { return is_loading_; }
 
   void open(const std::filesystem::path& path);
-  /// Discards unsaved edits, if the file is sound.
+  /// Takes the place of unsaved edits, if the file is sound. That can be undone.
   void reload() { load(path_, Purpose::reload_over_edits); }
-  /// The new file is the one that is watched from then on. Throws `Error`.
-  void save_as(const std::filesystem::path& path);
+  /// The new file is the one that is watched from then on. Otherwise as `Document::save_as`.
+  std::optional<std::filesystem::path> save_as(const std::filesystem::path& path);
 
  Q_SIGNALS:
   /// `diagnostics` is what the command line would have printed. It may be empty.

@@ -61,9 +61,10 @@ void Workspace::travel(void (live::Document::*step)()) {
   note_edit();
 }
 
-void Workspace::save_as(const std::filesystem::path& path) {
-  document_->save_as(path);
+std::optional<std::filesystem::path> Workspace::save_as(const std::filesystem::path& path) {
+  auto backup = document_->save_as(path);
   Q_EMIT edited();
+  return backup;
 }
 
 /// The selection stays if the same way through the new scene still leads somewhere.

@@ -36,7 +36,7 @@ class Workspace : public QObject {
   void end_gesture();
   void undo();
   void redo();
-  void save_as(const std::filesystem::path& path);
+  std::optional<std::filesystem::path> save_as(const std::filesystem::path& path);
 
   const render::Options& options() const { return options_; }
   void change_options(const std::function<void(render::Options&)>& change);

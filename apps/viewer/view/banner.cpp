@@ -14,7 +14,7 @@ namespace lancer::viewer {
 Banner::Banner(Models& models)
     : title_(plain_label()),
       details_(new QPlainTextEdit),
-      reload_(new QPushButton("Reload, and discard my edits")) {
+      reload_(new QPushButton("Reload (Ctrl+Z brings my edits back)")) {
   constexpr QColor notice{0x4a, 0x3e, 0x1c};
   setObjectName("banner");
   setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
