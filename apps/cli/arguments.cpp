@@ -133,6 +133,7 @@ void add_animation_options(CLI::App& command, TracingCommand& tracing) {
 /// Checks what depends on several options, and fills in what follows from them.
 void settle(TracingCommand& tracing) {
   render::Options& options = tracing.options;
+  tracing.load.mode = options.mode;
   if (options.turntable == unspecified_turn)
     options.turntable =
         tracing.frames ? tracing.frames->last - tracing.frames->first + 1 : usual_turn;

@@ -17,6 +17,7 @@ struct LoadOptions {
   std::string variant;                ///< Of a glTF file's materials, by name or from 1.
   std::string animation;              ///< Of a glTF file, by name or from 1.
   std::string plate;                  ///< Of a slicer's project, by name or from 1.
+  std::optional<scene::Mode> mode;    ///< Decides whether a .scn's colours are linear.
 };
 
 }  // namespace lancer
