@@ -51,7 +51,7 @@ LoadedScene load_with_source(const std::filesystem::path& path, Diagnostics& dia
   LoadedScene loaded = is_model_file(path) ? read_model(path, diagnostics, options)
                                            : read_scene(path, diagnostics, options);
   scene::Description& description = loaded.description;
-  restyle(description, options.restylings);
+  restyle(description, options.restylings, options.mode);
   if (!options.environment.empty()) {
     description.chosen_sky = read_texture(options.environment);
     description.files.push_back(options.environment);

@@ -1,5 +1,6 @@
 #include "scene/restyle.h"
 
+#include <map>
 #include <set>
 
 #include <fmt/ranges.h>
@@ -34,9 +35,9 @@ void apply_preset(Preset preset, Material& material) {
   material.alpha = 1;
 }
 
-void apply(const Restyling& restyling, bool is_default, bool is_lab, Material& material) {
+void apply(const Restyling& restyling, bool is_default, bool is_linear, Material& material) {
   if (restyling.new_color) {
-    material.diffuse = is_lab ? *restyling.new_color : linear_from_srgb(*restyling.new_color);
+    material.diffuse = is_linear ? linear_from_srgb(*restyling.new_color) : *restyling.new_color;
     material.color_map = {};
     material.vertex_colors = VertexColors::nothing;
   } else if (is_default && restyling.preset >= Preset::metal) {
@@ -45,48 +46,63 @@ void apply(const Restyling& restyling, bool is_default, bool is_lab, Material& m
   if (restyling.preset) apply_preset(*restyling.preset, material);
 }
 
-std::set<Id<Material>> worn_materials(const Description& scene) {
-  std::set<Id<Material>> worn;
+/// The materials that shapes wear, and whether the colour of each is linear and so is named by its
+/// sRGB value. Only the lab's own materials in classic mode are not.
+using Worn = std::map<Id<Material>, bool>;
+
+Worn worn_materials(const Description& scene, Mode mode) {
+  Worn worn;
   traverse(scene, placed_root(scene), [&](const Placed& placed, const Object& object) {
-    if (!std::holds_alternative<Group>(object.content)) worn.insert(placed.finish.front);
+    if (std::holds_alternative<Group>(object.content)) return true;
+    bool& is_linear = worn.try_emplace(placed.finish.front, true).first->second;
+    is_linear = is_linear && (scene.uses_srgb(mode) || object.is_imported);
     return true;
   });
   return worn;
 }
 
+Rgb named_color(const Material& material, bool is_linear) {
+  return is_linear ? srgb_from_linear(material.diffuse) : material.diffuse;
+}
+
+/// A colour that nothing shows may still be the very numbers that a .scn file gives.
+std::set<Id<Material>> materials_of_color(const Description& scene, const Worn& worn, Rgb color) {
+  for (const bool as_written : {false, scene.is_lab_scene}) {
+    std::set<Id<Material>> found;
+    for (const auto [id, is_linear] : worn) {
+      const Rgb own = named_color(scene.materials[id], is_linear && !as_written);
+      if (max_magnitude(to_vec3(color - own)) < 1.5 / 255) found.insert(id);
+    }
+    if (!found.empty()) return found;
+  }
+  std::set<std::string> colors;
+  for (const auto [id, is_linear] : worn) {
+    if (colors.size() < 30) colors.insert(hex(named_color(scene.materials[id], is_linear)));
+  }
+  throw Error(
+      fmt::format("no part has the colour {}; there are {}", hex(color), fmt::join(colors, ", ")));
+}
+
 }  // namespace
 
-void restyle(Description& scene, std::span<const Restyling> restylings) {
+void restyle(Description& scene, std::span<const Restyling> restylings, std::optional<Mode> mode) {
   if (restylings.empty()) return;
-  const std::set<Id<Material>> worn = worn_materials(scene);
-  const auto color_of = [&](Id<Material> id) {
-    const Rgb diffuse = scene.materials[id].diffuse;
-    return scene.is_lab_scene ? diffuse : srgb_from_linear(diffuse);
-  };
-  const auto names = [&](const Restyling& restyling, Id<Material> id) {
-    return restyling.of_color &&
-           max_magnitude(to_vec3(*restyling.of_color - color_of(id))) < 1.5 / 255;
-  };
-
+  const Worn worn =
+      worn_materials(scene, mode.value_or(scene.defaults.mode.value_or(Mode::classic)));
+  const Restyling* for_the_rest = nullptr;
+  std::map<Id<Material>, const Restyling*> by_color;
   for (const Restyling& restyling : restylings) {
-    if (!restyling.of_color ||
-        std::ranges::any_of(worn, [&](auto id) { return names(restyling, id); }))
+    if (!restyling.of_color) {
+      for_the_rest = &restyling;
       continue;
-    std::set<std::string> colors;
-    for (const Id<Material> id : worn) {
-      if (colors.size() < 30) colors.insert(hex(color_of(id)));
     }
-    throw Error(fmt::format("no part has the colour {}; there are {}", hex(*restyling.of_color),
-                            fmt::join(colors, ", ")));
+    for (const Id<Material> id : materials_of_color(scene, worn, *restyling.of_color))
+      by_color[id] = &restyling;
   }
-  for (const Id<Material> id : worn) {
-    const Restyling* chosen = nullptr;
-    for (const Restyling& restyling : restylings) {
-      if (names(restyling, id) || (!restyling.of_color && (chosen == nullptr || !chosen->of_color)))
-        chosen = &restyling;
-    }
+  for (const auto [id, is_linear] : worn) {
+    const Restyling* chosen = by_color.contains(id) ? by_color[id] : for_the_rest;
     if (chosen != nullptr)
-      apply(*chosen, id == Description::default_material, scene.is_lab_scene, scene.materials[id]);
+      apply(*chosen, id == Description::default_material, is_linear, scene.materials[id]);
   }
 }
 

@@ -14,6 +14,7 @@ struct Restyling {
 };
 
 /// Throws `Error`, with the colours that there are, if one is asked for that nothing has.
-void restyle(Description& scene, std::span<const Restyling> restylings);
+/// `mode` is the one that it will be rendered in, if that is not the scene's own.
+void restyle(Description& scene, std::span<const Restyling> restylings, std::optional<Mode> mode);
 
 }  // namespace lancer::scene

@@ -1,0 +1,38 @@
+#include "formats/load.h"
+#include "support/pictures.h"
+
+namespace lancer::test {
+namespace {
+
+constexpr Rgb silver = grey(192 / 255.0F);
+constexpr Rgb orange{1, 165 / 255.0F, 0};
+constexpr Rgb linear_orange{1, 0.376262F, 0};
+
+/// The colour of the last material in a scene, once what is of `color` has been made orange.
+Rgb repainted(Text body, Rgb color, std::optional<scene::Mode> mode = {}) {
+  Diagnostics diagnostics;
+  const scene::Description scene =
+      load_scene(write_text("a.scn", "<Scene>" + body + "</Scene>"), diagnostics,
+                 {.restylings = {{color, {}, orange}}, .mode = mode});
+  return scene.materials[{scene.materials.size() - 1}].diffuse;
+}
+
+TEST(Restyling, AModelsColoursMeanTheSameInAScene) {
+  write_text("part.csg", "color([0.752941, 0.752941, 0.752941, 1]) { cube(); }");
+  for (const std::string render : {"", "<Render mode='path'/>", "<Render srgb='true'/>"})
+    EXPECT_TRUE(is_near(repainted(render + "<Mesh file='part.csg'/>", silver), linear_orange));
+}
+
+TEST(Restyling, AScenesOwnColoursAreThoseThatItsModeShows) {
+  const std::string ball = "<Sphere radius='1'>" + matte(grey(0.527115F)) + "</Sphere>";
+  const std::string path = "<Render mode='path'/>";
+  EXPECT_TRUE(is_near(repainted(ball, grey(0.527F)), orange));
+  EXPECT_THROW(repainted(ball, silver), Error);
+  EXPECT_TRUE(is_near(repainted(path + ball, silver), linear_orange));
+  EXPECT_TRUE(is_near(repainted(path + ball, grey(0.527F)), linear_orange));
+  EXPECT_TRUE(is_near(repainted(ball, silver, scene::Mode::path), linear_orange));
+  EXPECT_TRUE(is_near(repainted(path + ball, grey(0.527F), scene::Mode::classic), orange));
+}
+
+}  // namespace
+}  // namespace lancer::test
