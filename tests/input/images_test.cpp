@@ -63,7 +63,7 @@ TEST(TextureFiles, AllFormatsAndLayoutsKeepTheirRows) {
                                  "a.exr", "tiled.exr", "tiled.tif", "moved.exr"}) {
     OIIO::ImageSpec spec(20, 300, 3, OIIO::TypeDesc::UINT8);
     if (name.starts_with("tiled")) spec.tile_width = spec.tile_height = 16;
-    if (name.starts_with("moved")) spec.x = spec.y = -7;
+    if (name.starts_with("moved")) spec.x = spec.y = spec.full_x = spec.full_y = -7;
     const Image image = to_image(read_bitmap(write_floats(name, spec, ramp)));
     for (const int y : {0, 255, 256, 299})
       EXPECT_TRUE(is_near(image.at(19, y).rgb, grey(static_cast<float>(y) / 299), 0.01)) << name;
