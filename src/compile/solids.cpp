@@ -16,14 +16,20 @@ constexpr size_t few_leaves = 3;
 /// A mesh's corners are floats, and often were in its file too.
 constexpr double mesh_precision = 2e-7;
 
-/// Around an exact shape, the radius of its curved face; 0 if it has none.
-double curve_radius(const scene::Object& object) {
-  return std::visit(
-      Overloaded{[](scene::Sphere sphere) { return sphere.radius; },
-                 [](scene::Cone cone) { return std::max(cone.bottom_radius, cone.top_radius); },
-                 [](scene::Torus torus) { return torus.tube_radius; },
-                 [](const auto&) { return 0.0; }},
-      object.content);
+/// The length that the sag of facets on an exact shape would be a share of; 0 if it has no curve.
+/// A flattened shape counts by its thickness, so that it is not taken for a sliver itself.
+double curve_radius(const scene::Object& object, const Affine& frame) {
+  const double across = std::min(length(frame.x), length(frame.y));
+  const double least = std::min(across, length(frame.z));
+  const auto of_cone = [&](scene::Cone cone) {
+    const double lean =
+        std::atan2(across * (cone.top_radius - cone.bottom_radius), length(frame.z) * cone.height);
+    return across * std::max(cone.bottom_radius, cone.top_radius) * std::cos(lean);
+  };
+  return std::visit(Overloaded{[&](scene::Sphere sphere) { return least * sphere.radius; }, of_cone,
+                               [&](scene::Torus torus) { return least * torus.tube_radius; },
+                               [](const auto&) { return 0.0; }},
+                    object.content);
 }
 
 class SolidWriter {
@@ -124,7 +130,7 @@ class SolidWriter {
   /// That of the facets that may have been drawn to meet it: a small curve has small ones.
   double exact_sag(const scene::Object& object, const Affine& frame) const {
     constexpr double deepest_share = 1e-3;
-    return std::min(largest_sag_, deepest_share * curve_radius(object) * length(frame.x));
+    return std::min(largest_sag_, deepest_share * curve_radius(object, frame));
   }
 
   kernel::Leaf leaf_for(uint32_t node) {
