@@ -32,6 +32,13 @@ TEST(OpenscadCsg, TheOuterColorWinsAndIsSrgb) {
   EXPECT_EQ(scene.materials.size(), 3);
 }
 
+TEST(OpenscadCsg, AColorWithNoHueLeavesTheInnerOne) {
+  for (const char* outer : {"-1, -1, -1, -1", "-1, -1, -1, 0.5"}) {
+    const Design design = Design::of_csg(painted(outer, painted("0, 0, 1, 1", cube({1, 1, 1}))));
+    EXPECT_TRUE(is_near(design.color_at(0.5, 0.5), blue)) << outer;
+  }
+}
+
 TEST(OpenscadCsg, AlphaBlendsWithoutBendingOrInnerFaces) {
   const std::string pane = cube({4, 4, 2}) + moved({0, 0, 1}, cube({4, 4, 2}));
   const Design design = Design::of_csg(moved({0, 0, 5}, painted("0, 0, 0, 0.5", pane)) +

@@ -91,6 +91,84 @@ TEST_F(OpenscadProgram, DefinitionsArriveAsTypedAndPreviewIsFalse) {
   EXPECT_TRUE(mentions(faults_of(file, {{"label"}}), "-D needs NAME=VALUE"));
 }
 
+TEST_F(OpenscadProgram, WhatIsOnlyInThePreviewIsDrawn) {
+  const fs::path file = write_text("a.scad", "shown = $preview; if (shown) cube(3);");
+  EXPECT_NEAR(Design(file).height_at(1, 1), 3, 1e-4);
+  EXPECT_TRUE(mentions(faults_of(file, {{"$preview=false"}}), "a.scad is empty"));
+}
+
+TEST_F(OpenscadProgram, DotsAfterALinkedFolderLeadToItsTargetsParent) {
+  const fs::path mesh = write_text("real/parts/t.off", fmt::format(tetrahedron, 9));
+  write_text("parts/t.off", fmt::format(tetrahedron, 5));
+  const fs::path library = write_text("real/lib.scad", "\n module m() cube(wdith);");
+  write_text("real/designs/a.scad", "use <../lib.scad>\nimport(\"../parts/t.off\"); m();");
+  write_text("real/designs/a.csg", "import(file = \"../parts/t.off\");");
+  fs::create_directory_symlink("real/designs", scratch("link"));
+  const Design design(scratch("link/a.scad"), {}, true);
+  EXPECT_NEAR(design.height_at(1, 2), 6, 1e-4);
+  EXPECT_THAT(design.description().files,
+              testing::UnorderedElementsAre(scratch("link/a.scad"), fs::canonical(library),
+                                            fs::canonical(mesh)));
+  EXPECT_TRUE(mentions(faults_of(scratch("link/a.scad")), "real/lib.scad:2:2: warning"));
+  EXPECT_NEAR(Design(scratch("link/a.csg")).height_at(1, 2), 6, 1e-4);
+}
+
+TEST_F(OpenscadProgram, TextArrivesAsItWasWritten) {
+  for (const char* text : {R"scad("a\\nb\\\\")scad", R"scad("5\", b = \"); é\n\\")scad"}) {
+    const std::string design = fmt::format("linear_extrude(2) text({});", text);
+    EXPECT_GE(share_like_export(write_text("a.scad", design)), 0.99) << text;
+  }
+}
+
+TEST_F(OpenscadProgram, RoofAndFillWorkWithAnyVersion) {
+  write_text("lib.scad", R"(module hip() roof(method = "straight") children();)");
+  const Design design(write_text(
+      "a.scad", "use <lib.scad>\nhip() fill() difference() { square(20, true); square(4); }"));
+  EXPECT_NEAR(design.height_at(2, 1), 8, 1e-3);
+}
+
+TEST_F(OpenscadStandIn, AnExperimentalFeatureIsEnabledWhenADesignAsksForIt) {
+  stand_in(R"sh(case "$*" in
+    *--enable=roof*) echo 'roof(method = "voronoi") { square(size = 8); }' > "$3"; : > "$5";;
+    *) echo "WARNING: Experimental builtin module 'roof' is not enabled in file a.scad, line 1";;
+    esac)sh");
+  EXPECT_NEAR(Design(write_text("a.scad", "roof() square(8);")).height_at(3, 4), 3, 1e-3);
+}
+
+TEST_F(OpenscadStandIn, ALayerThatItCannotChooseIsAnError) {
+  stand_in(R"(grep -q id=undef "$3" && echo 'WARNING: variable id not specified as parameter')");
+  write_text("a.svg", "<svg/>");
+  const fs::path file =
+      write_text("a.csg", R"(import(file = "a.svg", layer = "top", dpi = 72, center = false);)");
+  EXPECT_TRUE(mentions(faults_of(file), "layer can only be chosen by an OpenSCAD newer"));
+}
+
+/// The shadow of a concave solid is OpenSCAD's work.
+TEST_F(OpenscadProgram, NewerStatementsCanBeInWhatItExports) {
+  write_text("t.obj", "v 0 0 0\nv 8 0 0\nv 0 8 0\nv 0 0 8\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n");
+  const std::string ell = "polygon(points = [[0, 0], [9, 0], [9, 3], [3, 3], [3, 9], [0, 9]]);";
+  const std::string frame =
+      block("difference()", rectangle(4, 4) + moved({1, 1, 0}, rectangle(2, 2)));
+  const Design design = Design::of_csg(extruded(
+      1, block("projection()",
+               moved({20, 0, 0}, block(R"(roof(method = "voronoi", $fn = 8))", ell)) +
+                   moved({40, 0, 0}, block("linear_extrude(height = 10, v = [0.6, 0, 0.8])",
+                                           block("fill()", frame))) +
+                   moved({60, 0, 0}, extruded(1, block("fill()", frame))) +
+                   moved({80, 0, 0}, R"(import(file = "t.obj", center = true);)") +
+                   block("rotate_extrude(angle = 90, start = 180, $fn = 8)", rectangle(5, 1)))));
+  for (const Vec2 inside : {Vec2{28, 1}, {49.9, 2}, {62, 2}, {77, -3}, {-2, -2}})
+    EXPECT_NEAR(design.height_at(inside.x, inside.y), 1, 1e-4) << inside.x;
+  for (const Vec2 outside : {Vec2{25, 5}, {50.1, 2}, {81, 1}, {2, 2}})
+    EXPECT_EQ(design.height_at(outside.x, outside.y), 100) << outside.x;
+}
+
+TEST_F(OpenscadProgram, AnyImportCanBeCentred) {
+  write_text("t.off", fmt::format(tetrahedron, 8));
+  EXPECT_NEAR(Design::of_csg(R"(import(file = "t.off", center = true);)").height_at(-3, -3), 2,
+              1e-4);
+}
+
 TEST_F(OpenscadProgram, IncludedAndImportedFilesAreFoundAndListed) {
   const fs::path mesh = write_text("project/my parts/t.off", fmt::format(tetrahedron, 9));
   const fs::path library = write_text("project/my parts/lib.scad", "module t() import(\"t.off\");");

@@ -106,6 +106,28 @@ TEST(OpenscadShapes, ExtrusionsTwistClockwiseScaleAndLean) {
   EXPECT_NEAR(radius_at(leaning, 0, 4), 13, 1e-4);
 }
 
+TEST(OpenscadShapes, TheArgumentsOfNewerVersionsCount) {
+  const auto faceted = [](Text text) { return Design::of_csg(text, {.facets = true}); };
+  // A sag of 0.1 at a radius of 10 takes 23 sides.
+  EXPECT_NEAR(radius_at(faceted("cylinder($fn = 0, $fe = 0.1, h = 2, r1 = 10, r2 = 10);"), 180, 1),
+              10 * std::cos(pi / 23), 1e-4);
+  const Design quarter =
+      Design::of_csg(block("rotate_extrude(angle = -90, start = 180)", rectangle(10, 2)));
+  EXPECT_NEAR(quarter.height_at(-3, 3), 2, 1e-4);
+  EXPECT_EQ(quarter.height_at(-3, -3), miss);
+
+  const auto corners = [&](Text arguments) {
+    const Design design = faceted(block(
+        "linear_extrude(height = 5, twist = 20, slices = 1" + arguments + ")", rectangle(6, 2)));
+    return (design.description().meshes[{0}].triangles.size() + 4) / 4;
+  };
+  EXPECT_EQ(corners(", segments = 0"), 4);
+  EXPECT_EQ(corners(", segments = 7"), 6);
+  EXPECT_EQ(corners(", $fn = 16"), 16);
+  EXPECT_EQ(corners(", $fn = 0, $fa = 12, $fs = 1.5"), 12);
+  EXPECT_EQ(corners(", $fn = 0, $fa = 45, $fs = 0.1"), 8);
+}
+
 TEST(OpenscadShapes, OffsetsHaveThreeKindsOfCorner) {
   const auto corner = [](Text arguments) {
     const std::string square = "square(size = [10, 10], center = true);";
@@ -174,6 +196,11 @@ TEST(OpenscadShapes, FacetedAndExactCurvesThatMeetLeaveNoSliver) {
     const Design gone = Design::of_csg(marker + block("difference()", cylinder(10, 5) + faceted));
     EXPECT_EQ(covered(gone, {30, -35, 25}, {0, 0, 2}), 0);
   }
+  const std::string grown = extruded(5, block("offset(r = 4)", circle(6)));
+  const std::string much_shrunk = extruded(5, block("offset(r = -6)", circle(16)));
+  for (const std::string& pair : {grown + cylinder(10, 5), cylinder(10, 5) + much_shrunk})
+    EXPECT_EQ(
+        covered(Design::of_csg(marker + block("difference()", pair)), {30, -35, 25}, {0, 0, 2}), 0);
   const std::string plate = moved({-20, -20, 0}, cube({40, 40, 5}));
   const Design plugged = Design::of_csg(
       block("color([1, 1, 1, 0.5])", block("difference()", plate + cylinder(10, 5)) + turned));

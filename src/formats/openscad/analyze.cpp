@@ -5,15 +5,13 @@
 
 #include <fmt/format.h>
 
-#include "base/text.h"
 #include "formats/openscad/facets.h"
 
 namespace lancer::openscad {
 namespace {
 
 Dimension dimension_of_file(const Node& node) {
-  const std::string extension =
-      lower_case(std::filesystem::path(node.string("file")).extension().string());
+  const std::string extension = node.file_extension();
   return extension == ".svg" || extension == ".dxf" ? Dimension::flat : Dimension::solid;
 }
 

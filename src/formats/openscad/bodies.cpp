@@ -8,6 +8,7 @@
 #include "formats/openscad/primitives.h"
 #include "formats/openscad/projection.h"
 #include "formats/openscad/revolve.h"
+#include "formats/openscad/roof.h"
 #include "scene/mesh_topology.h"
 
 namespace lancer::openscad {
@@ -49,8 +50,9 @@ Bodies::Bodies(Facets facets, const Exporter& exporter, Warnings& warnings)
     : facets_(facets),
       exporter_(exporter),
       warnings_(warnings),
-      outlines_(facets, exporter, warnings,
-                [this](const Node& node) { return project(node, *this); }) {
+      outlines_(
+          facets, warnings, [this](const Node& node) { return project(node, *this); },
+          [this](const Node& node) { return exporter_.region(node, facets_, evaluator()); }) {
   if (facets.fine > Facets::coarsest)
     coarser_ = std::make_unique<Bodies>(facets.coarser(), exporter, warnings);
 }
@@ -87,6 +89,8 @@ Body Bodies::make(const Node& node) {
       return lone(node, linear_extrude(node, outlines_.operand(node), facets_));
     case Kind::rotate_extrude:
       return lone(node, rotate_extrude(node, outlines_.operand(node), facets_, warnings_));
+    case Kind::roof:
+      return lone(node, roof(node, outlines_.operand(node), facets_));
     case Kind::hull:
       return lone(node, convex_hull(corners_of_children(node)));
     case Kind::minkowski:
@@ -102,8 +106,17 @@ Body Bodies::lone(const Node& node, Mesh mesh) const {
   return body;
 }
 
-Body Bodies::exported(const Node& node) const {
-  Body body = lone(node, exporter_.mesh(node, facets_));
+Evaluator Bodies::evaluator() {
+  return {.mesh =
+              [this](const Node& node) {
+                const std::vector<Mesh>& meshes = body(node).meshes;
+                return meshes.empty() ? Mesh{} : meshes[0];
+              },
+          .region = [this](const Node& node) { return outlines_.region(node); }};
+}
+
+Body Bodies::exported(const Node& node) {
+  Body body = lone(node, exporter_.mesh(node, facets_, evaluator()));
   if (body.sides > 0) body.sides = exported_sides;
   return body;
 }

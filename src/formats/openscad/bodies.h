@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "formats/openscad/exporter.h"
 #include "formats/openscad/outlines.h"
 #include "formats/openscad/polytope.h"
 
@@ -33,7 +34,8 @@ class Bodies {
  private:
   Body make(const Node& node);
   Body lone(const Node& node, scene::Mesh mesh) const;
-  Body exported(const Node& node) const;
+  Body exported(const Node& node);
+  Evaluator evaluator();
   bool can_coarsen(const Node& node) const { return coarser_ && node.has_curve; }
   Body sum_of(const Node& node);
 

@@ -52,7 +52,7 @@ Exporter::Exporter(const Node& root, const fs::path& design, std::vector<fs::pat
     const std::string name = node.string("file");
     if (name.empty() || imports_.contains(name)) return true;
     try {
-      const fs::path file = fs::absolute(find_referenced_file(name, design)).lexically_normal();
+      const fs::path file = without_dots(fs::absolute(find_referenced_file(name, design)));
       require_file(file);
       imports_[name] = file;
       if (std::ranges::find(files, file) == files.end()) files.push_back(file);
@@ -63,32 +63,39 @@ Exporter::Exporter(const Node& root, const fs::path& design, std::vector<fs::pat
   });
 }
 
-scene::Mesh Exporter::mesh(const Node& node, Facets facets) const {
-  if (node.name == "import" && !node.flag("center")) {
-    const auto file = imports_.find(node.string("file"));
-    if (file != imports_.end() && is_mesh_file(file->second)) {
-      scene::Mesh imported = read_raw_mesh(file->second);
-      return {.positions = std::move(imported.positions),
-              .triangles = std::move(imported.triangles)};
-    }
-  }
+scene::Mesh Exporter::mesh(const Node& node, Facets facets, const Evaluator& evaluator) const {
   scene::Mesh mesh;
-  fetch(node, facets, [&](const fs::path& file) { mesh = read_raw_mesh(file); });
+  const auto read = [&](const fs::path& file) {
+    scene::Mesh raw = read_raw_mesh(file);
+    mesh = {.positions = std::move(raw.positions), .triangles = std::move(raw.triangles)};
+  };
+  const auto file = imports_.find(node.string("file"));
+  if (node.name == "import" && file != imports_.end() && is_mesh_file(file->second)) {
+    read(file->second);
+  } else {
+    fetch(node, facets, evaluator, read);
+  }
+  if (!needs_centring(node)) return mesh;
+  Bounds bounds;
+  for (const Vec3 position : mesh.positions) bounds = merge(bounds, position);
+  for (Vec3& position : mesh.positions) position -= bounds.center();
   return mesh;
 }
 
-Region Exporter::region(const Node& node, Facets facets) const {
+Region Exporter::region(const Node& node, Facets facets, const Evaluator& evaluator) const {
   Region region;
-  fetch(node, facets, [&](const fs::path& file) {
+  fetch(node, facets, evaluator, [&](const fs::path& file) {
     region = fill_even_odd(rings_in_svg(read_file(file, limits::scene_file_bytes)));
   });
-  return region;
+  if (!needs_centring(node)) return region;
+  return transformed(region, translation(-bounds_of(region).center()));
 }
 
-void Exporter::fetch(const Node& node, Facets facets, const Reader& read) const {
+void Exporter::fetch(const Node& node, Facets facets, const Evaluator& evaluator,
+                     const Reader& read) const {
   if (is_leaf(node.kind) && node.kind != Kind::text && !imports_.contains(node.string("file")))
     return;
-  const Script script = write_script(node, facets, imports_, fonts_);
+  const Script script = write_script(node, facets, evaluator, imports_, fonts_);
   const fs::path program = find_openscad("to work it out");
   const std::string name =
       cache::name_for(script, program) + (node.dimension == Dimension::flat ? ".svg" : ".stl");
@@ -109,13 +116,12 @@ std::string Exporter::run(const Node& node, const Script& script, const fs::path
     throw Error(fmt::format("cannot write {}", input.string()));
   Command command{program, {"-o", output, input}, output.parent_path(), limits::openscad_seconds};
   if (node.dimension == Dimension::solid) command.arguments.emplace_back("--export-format=binstl");
-  if (script.has_roof) command.arguments.emplace_back("--enable=roof");
   const Outcome outcome = run_program(command);
 
   for (const Message& message : messages_in(outcome.output)) {
-    // Such as `roof`, in a file from a newer version than the one installed.
-    const bool is_unknown = message.text.starts_with("Ignoring unknown module");
-    if (is_unknown || (message.severity == Severity::error && !outcome.succeeded))
+    if (message.text.starts_with("variable id not specified"))
+      throw Error("an SVG's id or layer can only be chosen by an OpenSCAD newer than 2021.01");
+    if (message.severity == Severity::error && !outcome.succeeded)
       throw Error("OpenSCAD: " + message.text);
     warnings_.add(node.source, "OpenSCAD: " + message.text);
   }

@@ -17,14 +17,14 @@ class Exporter {
   Exporter(const Node& root, const std::filesystem::path& design,
            std::vector<std::filesystem::path>& files, Warnings& warnings);
 
-  scene::Mesh mesh(const Node& node, Facets facets) const;
-  Region region(const Node& node, Facets facets) const;
+  scene::Mesh mesh(const Node& node, Facets facets, const Evaluator& evaluator) const;
+  Region region(const Node& node, Facets facets, const Evaluator& evaluator) const;
 
  private:
   using Reader = std::function<void(const std::filesystem::path&)>;
 
   /// Does not call `read` if the result is empty.
-  void fetch(const Node& node, Facets facets, const Reader& read) const;
+  void fetch(const Node& node, Facets facets, const Evaluator& evaluator, const Reader& read) const;
   std::string run(const Node& node, const Script& script, const std::filesystem::path& program,
                   const std::filesystem::path& output) const;
 

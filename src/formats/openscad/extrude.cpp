@@ -22,46 +22,101 @@ double spiral_length(double radius, double angle, double scale) {
   return from_center(last) - from_center(last - angle);
 }
 
+/// 2021.01 prints every argument, in another order, and cuts warped walls less.
+bool is_of_2021(const Node& node) { return node.precedes("convexity", "scale"); }
+
+double facet_length(const Node& node) { return std::max(0.01, node.number("$fs", 2)); }
+double facet_angle(const Node& node) { return std::max(0.01, node.number("$fa", 12)); }
+
+double slices_of_taper(const Node& node, const Extrusion& extrusion, const Region& region) {
+  if (const double count = node.number("$fn", 0); count > 0)
+    return std::max(1.0, std::floor(count));
+  const double lean = largest(region, [&](Vec2 p) {
+    return std::hypot((extrusion.scale.x - 1) * p.x, (extrusion.scale.y - 1) * p.y);
+  });
+  return std::ceil(std::hypot(lean, extrusion.rise.z) / facet_length(node));
+}
+
+double slices_of_twist(const Node& node, const Extrusion& extrusion, const Region& region) {
+  const double twist = std::abs(extrusion.twist);
+  const double radius = largest(region, [](Vec2 p) { return length(p); });
+  const double scale = extrusion.scale.x == extrusion.scale.y ? extrusion.scale.x : 1;
+  const double path = std::hypot(spiral_length(radius, radians(twist), scale), extrusion.rise.z);
+  double wanted = std::min(twist / facet_angle(node), path / facet_length(node));
+  if (const double sag = node.number("$fe", 0); sag > 0 && scale == 1)
+    wanted = radians(twist) / (2 * widest_half_step(radius, sag));
+  if (const double count = node.number("$fn", 0); count > 0) wanted = twist / 360 * count;
+  return std::ceil(std::max(wanted, twist / 120));
+}
+
 /// OpenSCAD's count, which follows the longest path that a corner takes.
 double printed_slices(const Node& node, const Extrusion& extrusion, const Region& region) {
   if (const double slices = node.number("slices", 0); slices >= 1) return std::floor(slices);
   if (extrusion.is_straight()) return 1;
-  const double count = node.number("$fn", 0);
-  const double facet_length = std::max(0.01, node.number("$fs", 2));
-  const double height = extrusion.rise.z;
-  const double twist = std::abs(extrusion.twist);
-  if (twist == 0) {
-    const double lean = largest(region, [&](Vec2 p) {
-      return std::hypot((extrusion.scale.x - 1) * p.x, (extrusion.scale.y - 1) * p.y);
-    });
-    return count > 0 ? std::max(1.0, std::floor(count))
-                     : std::ceil(std::hypot(lean, height) / facet_length);
-  }
-  const double radius = largest(region, [](Vec2 p) { return length(p); });
-  const double scale = extrusion.scale.x == extrusion.scale.y ? extrusion.scale.x : 1;
-  const double path = std::hypot(spiral_length(radius, radians(twist), scale), height);
-  const double wanted =
-      count > 0 ? twist / 360 * count
-                : std::min(twist / std::max(0.01, node.number("$fa", 12)), path / facet_length);
-  return std::ceil(std::max(wanted, twist / 120));
+  if (extrusion.twist == 0) return slices_of_taper(node, extrusion, region);
+  const double of_twist = slices_of_twist(node, extrusion, region);
+  if (extrusion.scale.x == extrusion.scale.y || is_of_2021(node)) return of_twist;
+  return std::max(of_twist, slices_of_taper(node, extrusion, region));
 }
 
-/// Splits each edge into `pieces(edge, length of its ring)` equal ones.
-Region subdivided(Region region, const std::function<double(Vec2, double)>& pieces) {
+Vec2 edge_of(const Ring& ring, size_t i) { return ring[(i + 1) % ring.size()] - ring[i]; }
+
+/// Splits each edge into `pieces(edge)` equal ones.
+Ring subdivided(const Ring& ring, const std::function<double(Vec2)>& pieces) {
+  Ring finer;
+  for (size_t i = 0; i < ring.size(); ++i) {
+    const Vec2 edge = edge_of(ring, i);
+    const auto count = std::max(1L, std::lround(pieces(edge)));
+    for (int k = 0; k < count; ++k) finer.push_back(ring[i] + (1.0 * k / count) * edge);
+  }
+  return finer;
+}
+
+Region subdivided(Region region, const std::function<double(Vec2)>& pieces) {
   for (Patch& patch : region) {
-    for (Ring& ring : patch) {
-      const auto edge = [&](size_t i) { return ring[(i + 1) % ring.size()] - ring[i]; };
-      double perimeter = 0;
-      for (size_t i = 0; i < ring.size(); ++i) perimeter += length(edge(i));
-      Ring finer;
-      for (size_t i = 0; i < ring.size(); ++i) {
-        const auto count = std::max(1L, std::lround(pieces(edge(i), perimeter)));
-        for (int k = 0; k < count; ++k) finer.push_back(ring[i] + (1.0 * k / count) * edge(i));
-      }
-      ring = std::move(finer);
-    }
+    for (Ring& ring : patch) ring = subdivided(ring, pieces);
   }
   return region;
+}
+
+/// Shares out at most `count` pieces by the edges' lengths, with Webster's method. Edges that are
+/// alike to a thousandth get the same number.
+Ring apportioned(const Ring& ring, double count, const std::function<double(Vec2)>& measure) {
+  std::vector<double> lengths(ring.size());
+  for (size_t i = 0; i < ring.size(); ++i) lengths[i] = measure(edge_of(ring, i));
+  double too_short = 0;
+  double piece = std::ranges::max(lengths);
+  for (int halving = 0; halving < 50; ++halving) {
+    const double trial = (too_short + piece) / 2;
+    double total = 0;
+    for (const double length : lengths) total += std::max(1.0, std::round(length / trial));
+    (total > count ? too_short : piece) = trial;
+  }
+  return subdivided(ring, [&](Vec2 edge) { return measure(edge) / (1.001 * piece); });
+}
+
+/// The versions after 2021.01 cut the outlines of warped walls as they cut a circle.
+Ring segmented(const Ring& ring, const Node& node, const Extrusion& extrusion, int slices) {
+  const auto longest = [&](Vec2 edge) {
+    double most = 0;
+    const int steps = extrusion.scale.x == extrusion.scale.y ? 1 : slices;
+    for (int step = 0; step <= steps; ++step) {
+      const double share = 1.0 * step / steps;
+      most = std::max(most, length(extrusion.point(edge, share) - extrusion.point({}, share)));
+    }
+    return most;
+  };
+  double count = node.number("segments", node.number("$fn", 0));
+  if (!node.has("segments") && !(count > 0)) {
+    const auto by_length = [&](Vec2 edge) { return std::ceil(longest(edge) / facet_length(node)); };
+    double total = 0;
+    for (size_t i = 0; i < ring.size(); ++i) total += by_length(edge_of(ring, i));
+    count = std::ceil(360 / facet_angle(node));
+    if (total < count) return subdivided(ring, by_length);
+  }
+  if (!(count > static_cast<double>(ring.size()))) return ring;
+  require_few_facets(node, count);
+  return apportioned(ring, count, longest);
 }
 
 /// Outlines, and how many times they are repeated up the extrusion.
@@ -77,7 +132,7 @@ Lattice smooth_twist(const Region& region, const Extrusion& extrusion, Facets fa
   constexpr double finest_turns = 4;
   const double turns = std::abs(extrusion.twist) / 360;
   const double longest = pi * bounds_of(region).diagonal() / facets.fine;
-  return {subdivided(region, [&](Vec2 edge, double) { return std::ceil(length(edge) / longest); }),
+  return {subdivided(region, [&](Vec2 edge) { return std::ceil(length(edge) / longest); }),
           std::ceil(std::max(facets.fine * std::clamp(turns, 0.25, finest_turns),
                              std::min(facets.fine, 2 * Facets::coarsest) * turns))};
 }
@@ -87,9 +142,9 @@ Lattice smooth_twist(const Region& region, const Extrusion& extrusion, Facets fa
 Lattice smooth_taper(const Region& region, const Extrusion& extrusion, Facets facets) {
   const double step = 2 * pi / facets.fine;
   double largest_turn = 0;
-  Region outlines = subdivided(region, [&](Vec2 edge, double) {
+  Region outlines = subdivided(region, [&](Vec2 edge) {
     const Vec2 top{extrusion.scale.x * edge.x, extrusion.scale.y * edge.y};
-    largest_turn = std::max(largest_turn, std::abs(std::atan2(cross(edge, top), dot(edge, top))));
+    largest_turn = std::max(largest_turn, std::abs(angle_between(edge, top)));
     const double warp = std::abs(cross(edge, top)) / length(edge);
     return std::ceil(std::atan2(warp, extrusion.rise.z) / step);
   });
@@ -100,10 +155,14 @@ Lattice lattice_of(const Node& node, const Region& region, Facets facets) {
   const Extrusion extrusion = Extrusion::of(node);
   if (facets.smooths(node))
     return (extrusion.twist != 0 ? smooth_twist : smooth_taper)(region, extrusion, facets);
-  const double segments = node.number("segments", 0) > 0 ? node.number("segments", 0) : 0;
-  require_few_facets(node, segments);
-  return {subdivided(region, [&](Vec2 edge, double all) { return segments * length(edge) / all; }),
-          printed_slices(node, extrusion, region)};
+  Lattice lattice{region, printed_slices(node, extrusion, region)};
+  if (extrusion.is_straight() || is_of_2021(node)) return lattice;
+  require_few_facets(node, 2 * lattice.slices * static_cast<double>(corners_of(region).size()));
+  for (Patch& patch : lattice.outlines) {
+    for (Ring& ring : patch)
+      ring = segmented(ring, node, extrusion, static_cast<int>(lattice.slices));
+  }
+  return lattice;
 }
 
 }  // namespace

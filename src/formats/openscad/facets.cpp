@@ -36,6 +36,8 @@ bool is_round(const Node& node) {
       return !is_polygon;
     case Kind::offset:
       return !is_polygon && node.has("r");
+    case Kind::roof:
+      return !is_polygon && node.string("method") != "straight";
     case Kind::import:
       return !is_polygon && (node.dimension == Dimension::flat || node.name != "import");
     case Kind::linear_extrude: {
@@ -48,13 +50,20 @@ bool is_round(const Node& node) {
   }
 }
 
+double widest_half_step(double radius, double sag) {
+  return std::acos(1 - std::min(1.0, sag / radius));
+}
+
 int printed_sides(const Node& node, double radius) {
   const double count = node["$fn"].number();
   if (radius < 0x1p-20 || (node.has("$fn") && !std::isfinite(count))) return 3;
-  const double by_angle = 360 / std::max(0.01, node.number("$fa", 12));
-  const double by_length = 2 * pi * radius / std::max(0.01, node.number("$fs", 2));
-  const double sides =
-      count > 0 ? std::max(count, 3.0) : std::ceil(std::max(5.0, std::min(by_angle, by_length)));
+  const auto by_size = [&](double angle, double side) {
+    return std::min(360 / std::max(0.01, angle), 2 * pi * radius / std::max(0.01, side));
+  };
+  const double sag = node.number("$fe", 0);
+  const double wanted = sag >= 0x1p-20 ? std::min(pi / widest_half_step(radius, sag), by_size(0, 0))
+                                       : by_size(node.number("$fa", 12), node.number("$fs", 2));
+  const double sides = count > 0 ? std::max(count, 3.0) : std::ceil(std::max(5.0, wanted));
   return static_cast<int>(std::min(sides, limits::facets));
 }
 

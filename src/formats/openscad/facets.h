@@ -7,7 +7,10 @@ namespace lancer::openscad {
 /// Whether the statement itself draws a curve, and not a polygon of up to twelve sides.
 bool is_round(const Node& node);
 
-/// The sides that OpenSCAD gives a circle, from the statement's `$fn`, `$fa` and `$fs`.
+/// Half the angle of a chord that lies `sag` inside its circle.
+double widest_half_step(double radius, double sag);
+
+/// The sides that OpenSCAD gives a circle, from the statement's `$fn`, `$fe`, `$fa` and `$fs`.
 int printed_sides(const Node& node, double radius);
 
 /// Throws `Fault` if the statement would make too many triangles.

@@ -48,6 +48,13 @@ bool Node::has(std::string_view argument) const {
   return !std::holds_alternative<std::monostate>((*this)[argument].content);
 }
 
+bool Node::precedes(std::string_view first, std::string_view second) const {
+  const auto place = [&](std::string_view argument) {
+    return std::ranges::find(arguments, argument, &Argument::name);
+  };
+  return place(first) < place(second) && place(second) != arguments.end();
+}
+
 double Node::number(std::string_view argument, double otherwise) const {
   return has(argument) ? checked_number(*this, argument, (*this)[argument]) : otherwise;
 }
@@ -57,6 +64,10 @@ std::string Node::string(std::string_view argument) const {
   const auto* text = std::get_if<std::string>(&(*this)[argument].content);
   if (text == nullptr) fail(*this, argument, "a string");
   return *text;
+}
+
+std::string Node::file_extension() const {
+  return lower_case(std::filesystem::path(string("file")).extension().string());
 }
 
 Vec3 Node::vector(std::string_view argument, Vec3 otherwise) const {

@@ -81,12 +81,16 @@ struct Node {
   /// `undef` if it is absent.
   const Value& operator[](std::string_view argument) const;
   bool has(std::string_view argument) const;
+  /// Whether it has both, in this order. That is all that tells some versions of OpenSCAD apart.
+  bool precedes(std::string_view first, std::string_view second) const;
 
   // An absent argument gives `otherwise`, and one of the wrong type throws `Fault`. Numbers may be
   // infinite or not a number, as OpenSCAD prints them.
   double number(std::string_view argument, double otherwise) const;
   bool flag(std::string_view argument) const { return number(argument, 0) != 0; }
   std::string string(std::string_view argument) const;
+  /// Of its `file`, in lower case.
+  std::string file_extension() const;
   /// One number stands for all three.
   Vec3 vector(std::string_view argument, Vec3 otherwise) const;
 };

@@ -38,7 +38,7 @@ class ObjectMaker {
   ObjectMaker(Bodies& bodies, scene::Description& scene)
       : bodies_(bodies), facets_(bodies.facets()), scene_(scene), palette_(scene) {}
 
-  std::vector<MeshOrder> make(const Node& root) && {
+  Objects make(const Node& root) && {
     constexpr double plate_thickness = 0.01;
     Task first{&root, scene::Description::root};
     if (root.dimension == Dimension::flat)
@@ -50,7 +50,7 @@ class ObjectMaker {
       pending_.pop_back();
       add_statement(task);
     }
-    return std::move(orders_);
+    return std::move(objects_);
   }
 
  private:
@@ -63,7 +63,7 @@ class ObjectMaker {
     } else if (const std::optional<ExactShape> torus = exact_torus(node)) {
       add_exact(task, torus);
     } else {
-      orders_.push_back({add(task, nothing()), &node, task.height, task.is_in_cut});
+      objects_.orders.push_back({add(task, nothing()), &node, task.height, task.is_in_cut});
     }
   }
 
@@ -101,7 +101,7 @@ class ObjectMaker {
       task.is_painted = true;
     } else if (node.kind == Kind::color && !task.is_painted) {
       task.material = palette_.material_of(node);
-      task.is_painted = static_cast<bool>(task.material);
+      task.is_painted = has_hue(node);
     }
     if (is_flattening(own_frame)) {
       add(task, nothing());
@@ -121,8 +121,11 @@ class ObjectMaker {
   }
 
   void add_exact(Task task, const std::optional<ExactShape>& shape) {
-    if (shape) task.frame = task.frame * shape->frame;
-    add(task, shape ? shape->content : nothing());
+    const Affine frame = task.frame;
+    if (shape) task.frame = frame * shape->frame;
+    const scene::ObjectId object = add(task, shape ? shape->content : nothing());
+    if (shape && !std::holds_alternative<scene::Box>(shape->content))
+      objects_.curves.push_back({{object, task.node, task.height, task.is_in_cut}, frame});
   }
 
   /// An empty operand still counts: it empties an intersection.
@@ -143,12 +146,12 @@ class ObjectMaker {
   scene::Description& scene_;
   Palette palette_;
   std::vector<Task> pending_;
-  std::vector<MeshOrder> orders_;
+  Objects objects_;
 };
 
 }  // namespace
 
-std::vector<MeshOrder> add_objects(const Node& root, Bodies& bodies, scene::Description& scene) {
+Objects add_objects(const Node& root, Bodies& bodies, scene::Description& scene) {
   return ObjectMaker(bodies, scene).make(root);
 }
 

@@ -13,7 +13,18 @@ struct MeshOrder {
   bool is_in_cut;
 };
 
-/// Adds the design's booleans and exact shapes to the scene. Returns what is left to do.
-std::vector<MeshOrder> add_objects(const Node& root, Bodies& bodies, scene::Description& scene);
+/// A sphere, cylinder or torus, with the order and the frame for a mesh of it.
+struct ExactCurve {
+  MeshOrder order;
+  Affine frame;
+};
+
+struct Objects {
+  std::vector<MeshOrder> orders;  ///< What is left to do.
+  std::vector<ExactCurve> curves;
+};
+
+/// Adds the design's booleans and exact shapes to the scene.
+Objects add_objects(const Node& root, Bodies& bodies, scene::Description& scene);
 
 }  // namespace lancer::openscad

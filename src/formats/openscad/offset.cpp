@@ -3,16 +3,26 @@
 namespace lancer::openscad {
 namespace {
 
-constexpr Vec2 left_of(Vec2 v) { return {-v.y, v.x}; }
-
-Vec2 turned(Vec2 v, double angle) { return std::cos(angle) * v + std::sin(angle) * left_of(v); }
-
 /// OpenSCAD goes from the sides to a sag, of a quarter at most, and back. The rounding on the way
 /// decides how many facets a right angle gets when it should have seven and a half, say.
 double steps_per_radian(const Join& join) {
   const double sag = 1 - (join.sides == 6 ? std::numbers::sqrt3 / 2
                                           : std::cos(radians(180.0 / std::max(join.sides, 1))));
   return pi / std::acos(1 - std::min(sag, 0.25)) / (2 * pi);
+}
+
+/// A mitre moves a corner further than its edges. This draws each corner within a curve back by as
+/// much, so that it lands on the true offset of that curve.
+Ring drawn_back(const Ring& ring, double distance, const Join& join) {
+  Ring drawn = ring;
+  for (size_t i = 0; i < ring.size(); ++i) {
+    const Vec2 in = ring[i] - ring[(i + ring.size() - 1) % ring.size()];
+    const double turn = angle_between(in, ring[(i + 1) % ring.size()] - ring[i]);
+    if (std::abs(std::abs(turn) * join.sides / (2 * pi) - 1) > 0.01) continue;
+    const double excess = distance * (1 / std::cos(turn / 2) - 1);
+    drawn[i] = ring[i] + (excess / length(in)) * left_of(turned(in, turn / 2));
+  }
+  return drawn;
 }
 
 /// Draws the band on one side of rings, as patches that overlap.
@@ -30,7 +40,7 @@ class Band {
     for (size_t i = 1; i <= count; ++i) {
       const Vec2 corner = ring[i % count];
       const Vec2 after = reach(corner, ring[(i + 1) % count]);
-      const double angle = std::atan2(cross(before, after), dot(before, after));
+      const double angle = angle_between(before, after);
       const bool opens = angle * distance_ >= 0 || std::abs(angle) < least_angle;
       near_.push_back(corner);
       if (opens) fill_corner(corner, before, after, angle);
@@ -100,7 +110,7 @@ Region offset(const Region& region, double distance, const Join& join) {
     for (Ring ring : patch) {
       ring.erase(std::ranges::unique(ring).begin(), ring.end());
       if (ring.front() == ring.back()) ring.pop_back();
-      if (ring.size() >= 3) band.add(ring);
+      if (ring.size() >= 3) band.add(join.keeps_curves ? drawn_back(ring, distance, join) : ring);
     }
   }
   if (distance < 0) return subtract(region, unite(band.patches()));

@@ -4,7 +4,6 @@
 
 #include "formats/openscad/convex_pieces.h"
 #include "formats/openscad/offset.h"
-#include "formats/openscad/precision.h"
 #include "formats/openscad/primitives.h"
 
 namespace lancer::openscad {
@@ -34,10 +33,6 @@ Region combine(Kind kind, std::span<const Region> operands) {
   std::vector<Patch> patches;
   for (const Region& operand : operands) std::ranges::copy(operand, std::back_inserter(patches));
   return unite(patches);
-}
-
-Region regularized(const Region& region) {
-  return without_slivers(region, export_precision * bounds_of(region).magnitude());
 }
 
 Affine resizing(const Node& node, const Bounds& bounds) {
@@ -79,7 +74,7 @@ Region Outlines::make(const Node& node) {
       return convex_hull(hull_corners(node));
     case Kind::projection:
       if (std::optional<Region> projected = project_(node)) return std::move(*projected);
-      return exporter_.region(node, facets_);
+      return export_(node);
     case Kind::minkowski:
       return sum_of(node);
     case Kind::offset:
@@ -91,7 +86,7 @@ Region Outlines::make(const Node& node) {
     case Kind::polygon:
       return primitive_region(node, facets_, warnings_);
     default:
-      return exporter_.region(node, facets_);
+      return export_(node);
   }
 }
 
@@ -103,10 +98,9 @@ Region Outlines::combined(const Node& node) {
     radii.push_back(child->arc_radius);
   }
   Region result = combine(node.kind, operands);
-  // Two arcs that were drawn to meet may now be cut at different places, and weave in and out.
   std::ranges::nth_element(radii, radii.begin() + 1, std::greater{});
   if (facets_.fine == 0 || radii[1] == 0) return result;
-  return without_slivers(result, 1.5 * (1 - std::cos(pi / facets_.fine)) * radii[1]);
+  return without_weave(result, radii[1], facets_.fine);
 }
 
 /// Designs take hulls of slivers on purpose, so only those that a cut leaves are dropped.
@@ -143,8 +137,7 @@ Region Outlines::sum_of(const Node& node) {
   Region sum = regularized(region(*node.children[0]));
   for (const Node* child : std::span(node.children).subspan(1)) {
     const Region term = regularized(region(*child));
-    if (corners_of(sum).size() * corners_of(term).size() > most_sums)
-      return exporter_.region(node, facets_);
+    if (corners_of(sum).size() * corners_of(term).size() > most_sums) return export_(node);
     const std::vector<Ring> pieces = convex_pieces(term);
     std::vector<Region> sums;
     for (const Ring& a : convex_pieces(sum)) {

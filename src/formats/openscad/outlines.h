@@ -1,7 +1,10 @@
 #pragma once
 
-#include "formats/openscad/exporter.h"
+#include <functional>
+
+#include "formats/openscad/facets.h"
 #include "formats/openscad/memo.h"
+#include "formats/openscad/slivers.h"
 
 namespace lancer::openscad {
 
@@ -11,17 +14,19 @@ Affine resizing(const Node& node, const Bounds& bounds);
 /// The difference or intersection of the regions; for any other kind, their union.
 Region combine(Kind kind, std::span<const Region> operands);
 
-/// Without the cracks and skins that rounding leaves, which an offset or a hull would make large.
-Region regularized(const Region& region);
-
 /// Works out the regions of flat statements. Threads may share it.
 class Outlines {
  public:
   /// Gives the region of a `projection`, or nothing to leave it to OpenSCAD.
   using Projector = std::function<std::optional<Region>(const Node&)>;
+  /// Has OpenSCAD work out a region.
+  using Fallback = std::function<Region(const Node&)>;
 
-  Outlines(Facets facets, const Exporter& exporter, Warnings& warnings, Projector projector)
-      : facets_(facets), exporter_(exporter), warnings_(warnings), project_(std::move(projector)) {}
+  Outlines(Facets facets, Warnings& warnings, Projector projector, Fallback fallback)
+      : facets_(facets),
+        warnings_(warnings),
+        project_(std::move(projector)),
+        export_(std::move(fallback)) {}
 
   const Region& region(const Node& node);
 
@@ -36,9 +41,9 @@ class Outlines {
   Region sum_of(const Node& node);
 
   Facets facets_;
-  const Exporter& exporter_;
   Warnings& warnings_;
   Projector project_;
+  Fallback export_;
   Memo<Region> regions_, operands_;
 };
 

@@ -14,24 +14,33 @@ scene::Material plastic(const std::array<float, 4>& color) {
   return material;
 }
 
+std::span<const Value> channels_of(const Node& node) {
+  const std::span<const Value> given = node[node.has("c") ? "c" : ""].items();
+  if (given.size() < 3)
+    throw Fault(node.source, "color needs a list of red, green, blue and alpha");
+  return given;
+}
+
 }  // namespace
+
+bool has_hue(const Node& node) {
+  // OpenSCAD prints -1 for what was not given, or was not understood.
+  return std::ranges::any_of(channels_of(node).first(3),
+                             [](const Value& channel) { return channel.number() >= 0; });
+}
 
 Palette::Palette(scene::Description& scene) : scene_(scene) {
   materials_[default_color] = scene::Description::default_material;
 }
 
 Id<scene::Material> Palette::material_of(const Node& node) {
-  const std::span<const Value> given = node[node.has("c") ? "c" : ""].items();
-  if (given.size() < 3)
-    throw Fault(node.source, "color needs a list of red, green, blue and alpha");
-  // OpenSCAD prints -1 for what was not given, or was not understood.
+  const std::span<const Value> given = channels_of(node);
   Color color = default_color;
-  const bool has_hue = given[0].number() >= 0 || given[1].number() >= 0 || given[2].number() >= 0;
-  for (size_t i = 0; has_hue && i < 3; ++i)
+  for (size_t i = 0; has_hue(node) && i < 3; ++i)
     color[i] = given[i].number() > 0 ? static_cast<float>(std::min(given[i].number(), 1.0)) : 0;
   if (given.size() > 3 && given[3].number() >= 0)
     color[3] = static_cast<float>(std::min(given[3].number(), 1.0));
-  if (!has_hue && color[3] == 1) return {};
+  if (!has_hue(node) && color[3] == 1) return {};
 
   Id<scene::Material>& material = materials_[color];
   if (!material) material = scene_.materials.add(plastic(color));

@@ -8,6 +8,9 @@
 
 namespace lancer::openscad {
 
+/// Whether a `color` statement gives more than an alpha. Only then does it win over inner ones.
+bool has_hue(const Node& node);
+
 /// One plastic for each colour. Uncoloured parts keep the model's default material.
 class Palette {
  public:

@@ -133,9 +133,31 @@ class Parser {
       const bool may_be_bare =
           node.arguments.empty() && (node.kind == Kind::color || node.kind == Kind::multmatrix);
       if (label.empty() && !may_be_bare) scanner_.fail_expecting("an argument's name and '='");
-      node.arguments.push_back({label, scanner_.value()});
+      node.arguments.push_back({label, read_value(node, label)});
     }
     node.head = text_.substr(node.source, scanner_.offset() - node.source);
+  }
+
+  /// OpenSCAD escapes the names of files, but prints a text and its font as they are. Its fixed
+  /// layout shows where they end, and tells its own statements from those that were typed.
+  Value read_value(const Node& node, std::string_view label) {
+    constexpr std::string_view opening = "text(text = \"";
+    if ((label != "text" && label != "font") || !text_.substr(node.source).starts_with(opening))
+      return scanner_.value();
+    const Scanner before = scanner_;
+    const bool is_text = label == "text";
+    std::optional<std::string> verbatim =
+        scanner_.verbatim_string(is_text ? ", size = " : ", direction = \"", opening);
+    if (verbatim && (!is_text || has_spacing_after_size(scanner_))) return {std::move(*verbatim)};
+    scanner_ = before;
+    return scanner_.value();
+  }
+
+  static bool has_spacing_after_size(Scanner ahead) {
+    ahead.accept(',');
+    ahead.label();
+    ahead.value();
+    return ahead.accept(',') && ahead.label() == "spacing";
   }
 
   void close_unbraced() {

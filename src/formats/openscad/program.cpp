@@ -8,6 +8,7 @@
 #include "base/files.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "formats/openscad/newer_features.h"
 #include "formats/text.h"
 
 namespace lancer::openscad {
@@ -41,7 +42,7 @@ SourceOffset start_of_line(std::string_view text, size_t line) {
 void relay(const Message& message, const Source& design, Diagnostics& diagnostics) {
   const std::string topic = fmt::format("{}:{}", message.file.string(), message.text);
   if (message.severity == Severity::warning && !diagnostics.would_warn(topic)) return;
-  const fs::path file = (design.path.parent_path() / message.file).lexically_normal();
+  const fs::path file = without_dots(design.path.parent_path() / message.file);
   std::error_code ignored;
   const Source source = fs::is_regular_file(file, ignored) ? read_text_file(file) : design;
   const SourceOffset at = message.file.empty() ? 0 : start_of_line(source.text, message.line);
@@ -58,7 +59,7 @@ std::vector<fs::path> dependencies_in(const std::string& rule, const fs::path& f
     if (!line.starts_with('\t')) continue;
     if (line.ends_with(" \\")) line.resize(line.size() - 2);
     for (size_t at = 0; (at = line.find("\\ ", at)) != std::string::npos;) line.erase(at, 1);
-    files.push_back((folder / line.substr(1)).lexically_normal());
+    files.push_back(without_dots(folder / line.substr(1)));
   }
   std::ranges::sort(files);
   return files;
@@ -74,19 +75,26 @@ Source plain_design(const fs::path& path, std::string bytes) {
 
 std::vector<std::string> definition_arguments(const LoadOptions& options) {
   std::vector<std::string> arguments;
-  bool is_preview = false;
   for (const std::string& definition : options.definitions) {
     const size_t equals = definition.find('=');
     const std::string_view name = trim(std::string_view(definition).substr(0, equals));
     if (equals == std::string::npos || name.empty())
       throw Error(fmt::format("-D needs NAME=VALUE, and not '{}'", definition));
-    if (name == "$preview") is_preview = trim(definition.substr(equals + 1)) != "false";
     arguments.push_back("-D" + definition);
   }
   // Without this `$preview` is true, and many designs show a stand-in. A definition would not do:
   // it comes after the design's own assignments, which would still see true.
-  if (!is_preview) arguments.emplace_back("--render");
+  if (!chosen_preview(options).value_or(false)) arguments.emplace_back("--render");
   return arguments;
+}
+
+Outcome run_with_needed_features(Command command) {
+  while (true) {
+    Outcome outcome = run_program(command);
+    std::string argument = argument_for_missing_feature(outcome.output, command.arguments);
+    if (argument.empty()) return outcome;
+    command.arguments.push_back(std::move(argument));
+  }
 }
 
 }  // namespace
@@ -99,6 +107,25 @@ fs::path find_openscad(std::string_view purpose) {
                           is_chosen ? fmt::format("LANCER_OPENSCAD names no program: {}", chosen)
                                     : "there is no openscad on the PATH; install it (on Debian: "
                                       "apt install openscad) or set LANCER_OPENSCAD to its path"));
+}
+
+fs::path without_dots(const fs::path& file) {
+  const fs::path folder = file.parent_path();
+  std::error_code failure;
+  if (fs::equivalent(folder / ".", (folder / ".").lexically_normal(), failure))
+    return file.lexically_normal();
+  const fs::path real = fs::canonical(folder, failure);
+  return failure ? file : real / file.filename();
+}
+
+std::optional<bool> chosen_preview(const LoadOptions& options) {
+  std::optional<bool> is_preview;
+  for (const std::string_view definition : options.definitions) {
+    const size_t equals = definition.find('=');
+    if (trim(definition.substr(0, equals)) == "$preview")
+      is_preview = trim(definition.substr(equals + 1)) != "false";
+  }
+  return is_preview;
 }
 
 std::vector<Message> messages_in(const std::string& output) {
@@ -128,10 +155,11 @@ CsgExport export_csg(const fs::path& design, const LoadOptions& options, Diagnos
   const TemporaryFolder work;
   const fs::path output = work.path() / "design.csg";
   const fs::path rule = work.path() / "design.d";
-  // Absolute paths cannot be taken for options.
+  // Absolute paths cannot be taken for options. With no link in the folder's, the relative paths
+  // that OpenSCAD prints all start from the same place.
   Command command{.program = find_openscad("to read .scad files"),
                   .arguments = definition_arguments(options),
-                  .folder = fs::absolute(design).parent_path(),
+                  .folder = fs::canonical(fs::absolute(design).parent_path()),
                   .most_seconds = limits::openscad_seconds};
   // A copy goes in by standard input, so that what it includes is still looked for in its folder.
   const bool is_copied = source.text != bytes;
@@ -140,16 +168,17 @@ CsgExport export_csg(const fs::path& design, const LoadOptions& options, Diagnos
     write_whole_file(command.input, {reinterpret_cast<const unsigned char*>(source.text.data()),
                                      source.text.size()});
   }
-  command.arguments.insert(command.arguments.end(),
-                           {"-o", output, "-d", rule, is_copied ? "-" : fs::absolute(design)});
-  const Outcome outcome = run_program(command);
+  command.arguments.insert(
+      command.arguments.end(),
+      {"-o", output, "-d", rule, is_copied ? "-" : command.folder / design.filename()});
+  const Outcome outcome = run_with_needed_features(command);
 
   // A failed assertion still exits with 0.
   for (const Message& message : messages_in(outcome.output)) relay(message, source, diagnostics);
   diagnostics.stop_on_errors(source);
   if (!outcome.succeeded)
     throw Error(fmt::format("cannot read {}: {}", design.string(), describe_failure(outcome)));
-  return {read_file(output, limits::scene_file_bytes),
+  return {with_markers_replaced(read_file(output, limits::scene_file_bytes)),
           dependencies_in(read_file(rule, limits::scene_file_bytes), command.folder)};
 }
 

@@ -12,6 +12,9 @@ namespace lancer::openscad {
 /// saying that it is needed for `purpose`.
 std::filesystem::path find_openscad(std::string_view purpose);
 
+/// The same file by a path with no "..". After a linked folder, that leads to its target's parent.
+std::filesystem::path without_dots(const std::filesystem::path& file);
+
 /// A warning or an error that OpenSCAD printed.
 struct Message {
   Severity severity = Severity::warning;
@@ -29,6 +32,9 @@ struct CsgExport {
   std::string text;
   std::vector<std::filesystem::path> files;  ///< All that the design includes, uses or imports.
 };
+
+/// The value that the user gives `$preview`, if any.
+std::optional<bool> chosen_preview(const LoadOptions& options);
 
 /// Has OpenSCAD run a `.scad` file, and passes on its warnings and errors.
 CsgExport export_csg(const std::filesystem::path& design, const LoadOptions& options,

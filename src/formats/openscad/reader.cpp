@@ -6,6 +6,7 @@
 #include "formats/openscad/parse.h"
 #include "formats/openscad/precision.h"
 #include "formats/openscad/program.h"
+#include "formats/openscad/thin_walls.h"
 #include "formats/text.h"
 #include "scene/validate.h"
 
@@ -24,7 +25,11 @@ void translate(std::string_view text, const fs::path& path, const LoadOptions& o
   analyze(*tree.root, warnings);
   const Exporter exporter(*tree.root, path, scene.files, warnings);
   Bodies bodies(options.facets ? Facets{} : Facets::for_design(*tree.root), exporter, warnings);
-  add_meshes(add_objects(*tree.root, bodies, scene), bodies, warnings, scene);
+  auto [orders, curves] = add_objects(*tree.root, bodies, scene);
+  while (!orders.empty()) {
+    add_meshes(orders, bodies, warnings, scene);
+    orders = facet_crossed_curves(curves, scene);
+  }
 }
 
 bool is_empty(const scene::Description& scene) {
@@ -33,14 +38,8 @@ bool is_empty(const scene::Description& scene) {
   });
 }
 
-}  // namespace
-
-bool is_design_file(const fs::path& path) {
-  return has_extension(path, ".scad") || has_extension(path, ".csg");
-}
-
-LoadedScene read_design(const fs::path& path, Diagnostics& diagnostics,
-                        const LoadOptions& options) {
+/// The result may be empty, and is not yet validated.
+LoadedScene read_parts(const fs::path& path, Diagnostics& diagnostics, const LoadOptions& options) {
   LoadedScene loaded;
   auto& [source, scene] = loaded;
   scene.become_model({0, 0, 1});
@@ -68,11 +67,30 @@ LoadedScene read_design(const fs::path& path, Diagnostics& diagnostics,
     diagnostics.error(source, fault.at(), fault.what());
   }
   diagnostics.stop_on_errors(source);
-  if (is_empty(scene)) {
+  return loaded;
+}
+
+}  // namespace
+
+bool is_design_file(const fs::path& path) {
+  return has_extension(path, ".scad") || has_extension(path, ".csg");
+}
+
+LoadedScene read_design(const fs::path& path, Diagnostics& diagnostics,
+                        const LoadOptions& options) {
+  LoadedScene loaded = read_parts(path, diagnostics, options);
+  // Assemblies are often only drawn in the preview, since nobody prints them whole.
+  if (is_empty(loaded.description) && has_extension(path, ".scad") &&
+      !chosen_preview(options).has_value()) {
+    LoadOptions in_preview = options;
+    in_preview.definitions.emplace_back("$preview=true");
+    loaded = read_parts(path, diagnostics, in_preview);
+  }
+  if (is_empty(loaded.description)) {
     throw Error(
         fmt::format("{} is empty: it makes no shape, or only shapes marked % or *", path.string()));
   }
-  scene::validate(scene, source, diagnostics);
+  scene::validate(loaded.description, loaded.source, diagnostics);
   return loaded;
 }
 

@@ -29,8 +29,7 @@ Vec2 point_inside(const GEOSGeometry* polygon) {
   return result;
 }
 
-Geometry mitred(const Geometry& geometry, double distance) {
-  constexpr double longest_mitre = 1000;
+Geometry mitred(const Geometry& geometry, double distance, double longest_mitre = any_mitre) {
   return own(GEOSBufferWithStyle_r(context(), geometry.get(), distance, 1, GEOSBUF_CAP_FLAT,
                                    GEOSBUF_JOIN_MITRE, longest_mitre));
 }
@@ -75,7 +74,7 @@ bool is_convex(const Ring& ring) {
     const Vec2 in = corner - ring[i];
     const Vec2 out = ring[(i + 2) % ring.size()] - corner;
     if (cross(in, out) <= 0) return false;
-    total_turn += std::atan2(cross(in, out), dot(in, out));
+    total_turn += angle_between(in, out);
   }
   return total_turn < 3 * pi;  // A star turns left at every corner too.
 }
@@ -119,6 +118,10 @@ Region intersect(const Region& a, const Region& b) {
 Region convex_hull(std::span<const Vec2> points) {
   if (points.size() < 3) return {};
   return geos::to_region(own(GEOSConvexHull_r(context(), geos::closed_line(points).get())));
+}
+
+Region shrunk(const Region& region, double distance, double longest_mitre) {
+  return geos::to_region(mitred(geos::polygons(region), -distance, longest_mitre));
 }
 
 Region without_slivers(const Region& region, double width) {

@@ -1,7 +1,5 @@
 #include "formats/openscad/scanner.h"
 
-#include <optional>
-
 #include <fast_float/fast_float.h>
 #include <fmt/format.h>
 
@@ -115,8 +113,17 @@ Value Scanner::list(int depth) {
   return {std::move(items)};
 }
 
-/// OpenSCAD 2021 prints `text` with no escapes, so only what follows a quote tells whether it is
-/// the last one.
+std::optional<std::string> Scanner::verbatim_string(std::string_view follower,
+                                                    std::string_view limit) {
+  if (at_end() || text_[position_] != '"') return std::nullopt;
+  const std::string_view rest = text_.substr(position_ + 1);
+  const size_t end = rest.substr(0, rest.find(limit)).find('"' + std::string(follower));
+  if (end == std::string_view::npos) return std::nullopt;
+  advance_to(position_ + end + 2);
+  return std::string(rest.substr(0, end));
+}
+
+/// A quote may be bare, so only what follows it tells whether it is the last one.
 std::string Scanner::string() {
   size_t end = position_;
   do {

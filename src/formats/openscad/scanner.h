@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "formats/openscad/node.h"
 
 namespace lancer::openscad {
@@ -21,6 +23,9 @@ class Scanner {
   /// Takes `name =` if that is next, and returns the name.
   std::string_view label();
   Value value(int depth = 0);
+  /// Takes a string that has no escapes, and whose last quote is the first that `follower` follows.
+  /// Takes nothing if `limit` comes first.
+  std::optional<std::string> verbatim_string(std::string_view follower, std::string_view limit);
 
   [[noreturn]] void fail_expecting(std::string_view what) const;
 
