@@ -29,18 +29,22 @@ endif()
 
 find_package(assimp REQUIRED)
 find_package(CLI11 REQUIRED)
+find_package(draco REQUIRED)
 find_package(embree 4 REQUIRED)
+find_package(expat CONFIG REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(fmt REQUIRED)
 find_package(GEOS REQUIRED)
 find_package(hwy REQUIRED)
 find_package(Iconv REQUIRED)
+find_package(meshoptimizer REQUIRED)
 find_library(MINIZIP minizip REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenImageDenoise 2 REQUIRED)
 find_package(OpenImageIO REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(Qhull REQUIRED)
+find_package(simdutf REQUIRED)
 find_package(TBB REQUIRED)
 
 if(LANCER_SANITIZE)
@@ -53,8 +57,9 @@ lancer_layer(image USES math base LIBRARIES fmt::fmt OpenImageIO::OpenImageIO TB
 lancer_layer(scene USES math base image LIBRARIES fmt::fmt)
 # pugixml comes first because Assimp exports a copy of its own, which may be another version.
 lancer_layer(formats USES scene
-  LIBRARIES pugixml::pugixml assimp::assimp FastFloat::fast_float fmt::fmt Iconv::Iconv
-    GEOS::geos_c ${MINIZIP} nlohmann_json::nlohmann_json OpenImageIO::OpenImageIO Qhull::qhull_r TBB::tbb)
+  LIBRARIES pugixml::pugixml assimp::assimp draco::draco expat::expat FastFloat::fast_float fmt::fmt
+    GEOS::geos_c Iconv::Iconv meshoptimizer::meshoptimizer ${MINIZIP} nlohmann_json::nlohmann_json
+    OpenImageIO::OpenImageIO Qhull::qhull_r simdutf::simdutf TBB::tbb)
 lancer_layer(kernel USES math)
 lancer_layer(compile USES scene kernel LIBRARIES fmt::fmt TBB::tbb)
 lancer_layer(render USES compile LIBRARIES embree fmt::fmt hwy::hwy nlohmann_json::nlohmann_json

@@ -18,6 +18,7 @@ dependencies:
   - assimp=6.0
   - draco=1.5
   - meshoptimizer=1
+  - simdutf=8
   - minizip=4
   - cli11=2.7
   - fmt=12

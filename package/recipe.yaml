@@ -22,7 +22,9 @@ requirements:
   host:
     - assimp 6.0.*
     - cli11 2.7.*
+    - draco 1.5.*
     - embree 4.4.*
+    - expat 2.*
     - fast_float 8.*
     - fmt 12.*
     - geos 3.*
@@ -30,6 +32,7 @@ requirements:
     - libhwy 1.4.*
     - libiconv 1.*
     - libopenimageio 3.1.*
+    - meshoptimizer 1.*
     - minizip 4.*
     - nlohmann_json 3.*
     - openimagedenoise 2.5.*
@@ -37,6 +40,7 @@ requirements:
     - pugixml 1.15.*
     - qhull 2020.2.*
     - qt6-main 6.*
+    - simdutf 8.*
     - tbb-devel 2023.*
   run:
     - ${{ pin_compatible("embree", upper_bound="x.x") }}

@@ -18,7 +18,9 @@ struct ReaderVersion {
   std::string_view extension, format;
   int version;
 };
-constexpr std::array<ReaderVersion, 10> reader_versions{{{".3mf", "3MF", 2},
+constexpr std::array<ReaderVersion, 12> reader_versions{{{".3ds", "3DS", 2},
+                                                         {".3mf", "3MF", 2},
+                                                         {".ase", "ASE", 2},
                                                          {".csg", "OpenSCAD", 2},
                                                          {".exr", "EXR", 2},
                                                          {".glb", "glTF", 2},

@@ -45,6 +45,8 @@ class RenderJob {
     files_ = description->files;
     fingerprint_ = scene_fingerprint(files_, command_.load);
     seconds_.load = stopwatch_.lap();
+    // A turntable is a loop, which a model's own animation would break.
+    if (command_.options.turntable && command_.load.animation.empty()) description->rigs.clear();
     check_options(*description);
     const Outputs outputs{command_.output.empty()
                               ? command_.scene.filename().replace_extension(".png")
@@ -67,7 +69,8 @@ class RenderJob {
       if (team_.is_leader()) warn(text);
     };
     if (command_.frames && !options.turntable && last_key_time(description) == 0)
-      warn_once("the scene has no KeyFrame, so all frames are alike; --turntable turns it");
+      warn_once(
+          "the scene has no KeyFrame or animation, so all frames are alike; --turntable turns it");
     if (mode_for(description, options) == scene::Mode::path) return;
     if (options.first_sample > 0)
       throw Error(
@@ -122,11 +125,7 @@ class RenderJob {
     ProgressBar bar(!command_.quiet && team_.is_leader());
     return keeper.guard([&] {
       return renderer.render(keeper, [&](double fraction_done) {
-        try {
-          bar.update(fraction_done);
-        } catch (const std::system_error&) {
-          std::clearerr(stderr);  // The terminal has gone, which is no reason to lose the work.
-        }
+        bar.update(fraction_done);
         return !was_interrupted();
       });
     });

@@ -8,7 +8,7 @@
 
 #include "base/draft.h"
 #include "base/error.h"
-#include "base/huge_pages.h"
+#include "base/large_table.h"
 #include "base/memory.h"
 
 namespace lancer {
@@ -38,7 +38,7 @@ std::string read_file(const fs::path& path, uint64_t most_bytes) {
   if (size > most_bytes) fail("read", path, fmt::format("the limit is {} bytes", most_bytes));
   require_memory(static_cast<double>(size), "reading " + path.string());
   std::string bytes;
-  reserve_huge_pages(bytes, size);
+  reserve_mapped(bytes, size);
   bytes.resize(size);
   std::ifstream file(path, std::ios::binary);
   if (!file.read(bytes.data(), static_cast<std::streamsize>(size))) {

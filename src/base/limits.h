@@ -20,8 +20,8 @@ inline constexpr double magnitude = 1e15;
 /// floats.
 inline constexpr double mesh_size = 1e11;
 
-/// The levels of a glTF or 3MF file, which Assimp reads by recursion, and their nodes once
-/// expanded.
+/// The levels of a glTF or 3MF file, and their nodes once expanded. A glTF accessor with no data
+/// may have no more elements than that.
 inline constexpr uint32_t model_nesting = 1000;
 inline constexpr uint64_t model_nodes = 2'000'000;
 /// In one mesh file, once its parts are placed.

@@ -18,6 +18,9 @@ constexpr size_t block_count(size_t count) { return (count + Block::size - 1) / 
 /// Calls `work` on all threads, for each index under `count`. For jobs that are long.
 void for_each_job(size_t count, const std::function<void(size_t)>& work);
 
+/// Runs `here` on this thread while another runs `elsewhere`, and waits for both.
+void side_by_side(const std::function<void()>& here, const std::function<void()>& elsewhere);
+
 template <class Work>
 void for_each_block(size_t count, const Work& work) {
   for_each_job(block_count(count), [&](size_t number) {

@@ -42,7 +42,9 @@ void ProgressBar::update(double fraction_done) {
   const double now = stopwatch_.seconds();
   if (now - last_drawn_ < seconds_between_draws) return;
   last_drawn_ = now;
-  fmt::print(stderr, "{}{}", wipe_line, progress_line(fraction_done, now));
+  // Unlike fmt::print, this does not throw if the terminal has gone.
+  std::fputs((wipe_line + progress_line(fraction_done, now)).c_str(), stderr);
+  std::clearerr(stderr);
 }
 
 }  // namespace lancer

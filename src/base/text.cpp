@@ -89,6 +89,12 @@ std::string as_utf8(std::string_view text) {
   std::string result;
   result.reserve(text.size());
   while (!text.empty()) {
+    const size_t ascii =
+        std::ranges::find_if(text, [](char c) { return static_cast<unsigned char>(c) > 127; }) -
+        text.begin();
+    result += text.substr(0, ascii);
+    text.remove_prefix(ascii);
+    if (text.empty()) break;
     const auto byte = static_cast<unsigned char>(text.front());
     const size_t width = character_width(text);
     if (width > 0) {

@@ -32,7 +32,9 @@ kernel::Shape MeshStore::operand(Id<scene::Mesh> mesh, const Affine& solid_from_
                                  bool exact_faces) {
   kernel::Mesh record = shared(mesh);
   record.is_oriented = scene_.meshes[mesh].closure != scene::Closure::unoriented;
-  record.tree = tree(mesh, record.is_oriented && !exact_faces);
+  // A prism does not tell the triangles of a cap apart, and their colours and (u, v) may differ.
+  const bool is_plain = record.first_color == kernel::none && record.first_uv == kernel::none;
+  record.tree = tree(mesh, record.is_oriented && is_plain && !exact_faces);
   return shape(record, stored_from_outer(mesh, solid_from_object), 1);
 }
 

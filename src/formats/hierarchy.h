@@ -12,8 +12,8 @@ struct HierarchyFault {
   std::string complaint;  ///< Follows the node's name: "contains itself".
 };
 
-/// Finds a cycle, or a depth or an expansion past the limits. Assimp would overflow its stack on
-/// the first two, and fill the memory on the last. `children` has a list for each node.
+/// Finds a cycle, or a depth or an expansion past the limits.
+/// `children` has a list for each node.
 std::optional<HierarchyFault> find_hierarchy_fault(
     const std::vector<std::vector<uint32_t>>& children);
 

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "formats/load.h"
+#include "formats/mesh/read_mesh.h"
 
 namespace lancer {
 
-/// Whether the extension is that of an OpenSCAD design, a glTF file or a mesh.
+/// Whether the extension is that of an OpenSCAD design, a glTF or 3MF file, or a mesh.
 bool is_model_file(const std::filesystem::path& path);
 
-/// Throws `Error` if it cannot be read. `crease_angle` is for meshes that lack normals.
+/// Throws `Error` if it cannot be read. `use` is given where a scene places it.
 LoadedScene read_model(const std::filesystem::path& path, Diagnostics& diagnostics,
-                       const LoadOptions& options, double crease_angle = radians(30));
+                       const LoadOptions& options, const std::optional<MeshUse>& use = {});
 
 }  // namespace lancer

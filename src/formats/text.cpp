@@ -1,6 +1,8 @@
 #include "formats/text.h"
 
+#include <charconv>
 #include <cmath>
+#include <fstream>
 
 #include <fast_float/fast_float.h>
 #include <fmt/format.h>
@@ -9,9 +11,19 @@
 
 #include "base/files.h"
 #include "base/limits.h"
+#include "base/text.h"
 
 namespace lancer {
 namespace {
+
+constexpr size_t start_bytes = 200;
+constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+
+pugi::xml_encoding encoding_of(std::string_view bytes) {
+  return pugi::xml_document()
+      .load_buffer(std::to_address(bytes.begin()), std::min(bytes.size(), start_bytes))
+      .encoding;
+}
 
 const char* iconv_name(pugi::xml_encoding encoding) {
   switch (encoding) {
@@ -31,11 +43,7 @@ const char* iconv_name(pugi::xml_encoding encoding) {
 }  // namespace
 
 Source decode_text(const std::filesystem::path& path, std::string bytes) {
-  constexpr size_t declaration_reach = 200;
-  const pugi::xml_encoding encoding =
-      pugi::xml_document()
-          .load_buffer(bytes.data(), std::min(bytes.size(), declaration_reach))
-          .encoding;
+  const pugi::xml_encoding encoding = encoding_of(bytes);
   if (encoding != pugi::encoding_utf8) {
     std::string text(2 * bytes.size(), '\0');
     char* from = bytes.data();
@@ -51,9 +59,18 @@ Source decode_text(const std::filesystem::path& path, std::string bytes) {
     text.resize(text.size() - room);
     bytes = std::move(text);
   }
-  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   if (bytes.starts_with(byte_order_mark)) bytes.erase(0, byte_order_mark.size());
   return {path, std::move(bytes)};
+}
+
+std::string read_start(const std::filesystem::path& path) {
+  std::string start(start_bytes, '\0');
+  start.resize(std::ifstream(path, std::ios::binary).read(start.data(), start_bytes).gcount());
+  return start;
+}
+
+bool is_plain_text(std::string_view start) {
+  return encoding_of(start) == pugi::encoding_utf8 && !start.starts_with(byte_order_mark);
 }
 
 Source read_text_file(const std::filesystem::path& path) {
@@ -70,6 +87,26 @@ std::optional<double> parse_number(std::string_view text) {
   const auto [stop, failure] = fast_float::from_chars_advanced(begin, end, value, options);
   return failure == std::errc{} && stop == end && std::isfinite(value) ? std::optional(value)
                                                                        : std::nullopt;
+}
+
+std::vector<std::string_view> split_words(std::string_view text) {
+  std::vector<std::string_view> words;
+  for (text = trim(text); !text.empty(); text = trim(text.substr(words.back().size())))
+    words.push_back(text.substr(0, text.find_first_of(" \t\r\n")));
+  return words;
+}
+
+std::string percent_decoded(std::string_view text) {
+  std::string decoded;
+  for (size_t i = 0; i < text.size(); ++i) {
+    uint8_t byte = 0;
+    const char* digits = &text[i] + 1;
+    const bool is_escape = text[i] == '%' && i + 2 < text.size() &&
+                           std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
+    decoded += is_escape ? static_cast<char>(byte) : text[i];
+    if (is_escape) i += 2;
+  }
+  return decoded;
 }
 
 }  // namespace lancer

@@ -5,14 +5,19 @@ namespace {
 
 Vec3 xyz_of(Vec2 xy) { return {xy.x, xy.y, 1 - xy.x - xy.y}; }
 
-Vec3 at_unit_luminance(Vec2 xy) { return xyz_of(xy) / xy.y; }
-
 Affine xyz_from(const Chromaticities& space) {
   const Affine primaries{xyz_of(space.red), xyz_of(space.green), xyz_of(space.blue), {}};
   return primaries * scaling(inverse(primaries).vector(at_unit_luminance(space.white)));
 }
 
 }  // namespace
+
+Vec3 at_unit_luminance(Vec2 xy) { return xyz_of(xy) / xy.y; }
+
+Vec3 rec709_from_xyz(Vec3 xyz) {
+  static const Affine matrix = inverse(xyz_from(rec709));
+  return matrix.vector(xyz);
+}
 
 Affine rec709_from(const Chromaticities& space, Vec2 neutral) {
   constexpr Affine cones_from_xyz{

@@ -19,6 +19,12 @@ inline constexpr Chromaticities aces_ap0{{0.7347, 0.2653}, {0, 1}, {0.0001, -0.0
 inline constexpr Chromaticities aces_ap1{
     {0.713, 0.293}, {0.165, 0.830}, {0.128, 0.044}, aces_white};
 
+/// The XYZ of that chromaticity whose Y is 1.
+Vec3 at_unit_luminance(Vec2 xy);
+
+/// From XYZ to linear Rec. 709, with no adaptation.
+Vec3 rec709_from_xyz(Vec3 xyz);
+
 /// The matrix to linear Rec. 709. Bradford's adaptation takes `neutral` to its white.
 Affine rec709_from(const Chromaticities& space, Vec2 neutral);
 

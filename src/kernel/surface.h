@@ -181,6 +181,8 @@ inline void lay_maps(const Scene& scene, const Site& site, Surface& surface) {
     if (mesh.first_color != none)
       surface.tint =
           meshes.color_at(mesh, site.face, meshes.triangle(site.face).weights(site.point));
+    if (material.vertex_colors == VertexColors::srgb_diffuse)
+      surface.tint.rgb = linear_from_srgb(surface.tint.rgb);
   }
   if (material.bump_map != none || material.normal_map != none)
     perturb_normal(scene, site, surface);

@@ -24,7 +24,7 @@ Compiled Rebuilder::still_good(const scene::Description& description,
   const Setup& last = last_->setup();
   const bool is_same_frame = options.frame == last_options_.frame;
   if (!is_same_frame && moves_shapes(description))
-    return {.framed_view = last.compiled.framed_view};
+    return {.framed_view = last.compiled.framed_view, .motion_hull = last.compiled.motion_hull};
   const scene::View view = options.roaming_view.value_or(last.compiled.own_view);
   if (!last.geometry().can_be_seen_from(scene::viewpoint_bounds(view, {}))) return {};
   if (!is_same_frame || mode_for(description, options) != last.mode ||

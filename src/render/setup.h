@@ -28,13 +28,15 @@ struct Compiled {
   std::shared_ptr<const Accelerator> accelerator;
   /// The view of a scene with no camera. It holds for every frame of an animation.
   std::optional<scene::View> framed_view;
+  /// Where an animated model goes. The view and the floor leave room for it, and so keep still.
+  std::vector<Vec3> motion_hull;
 
   std::shared_ptr<const compile::Appearance> appearance;
   // These two come with the appearance.
   scene::View own_view;
   float metered_gain = 1;
 
-  Compiled without_appearance() const { return {geometry, accelerator, framed_view}; }
+  Compiled without_appearance() const { return {geometry, accelerator, framed_view, motion_hull}; }
 };
 
 /// Classic for a step of the lab, whatever was asked for.

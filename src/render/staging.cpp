@@ -6,6 +6,7 @@
 #include "render/accelerator.h"
 #include "render/caliper.h"
 #include "scene/animation.h"
+#include "scene/motion_hull.h"
 
 namespace lancer::render {
 namespace {
@@ -56,19 +57,23 @@ scene::View still_view(const scene::Stage& stage, const Options& options,
 
 /// Its `own_view` is not yet turned. `eye` is where it must look right from, if that is known.
 Compiled compiled_afresh(const scene::Description& description, const scene::Stage& stage,
-                         const Options& options, const std::optional<scene::View>& eye) {
+                         const Options& options, const std::optional<scene::View>& eye,
+                         const std::vector<Vec3>& motion) {
   const Bounds viewpoint =
       eye ? scene::viewpoint_bounds(eye, {}) : scene::viewpoint_bounds(stage.view, options.view);
   const auto geometry = std::make_shared<compile::Geometry>(compile::compile_geometry(
       description, {viewpoint, options.section, options.frame && moves_shapes(description)}));
   if (!description.studio_up || geometry->bounds.is_empty())
     return {.geometry = geometry,
-            .own_view = still_view(stage, options, scene::subject_in(geometry->bounds))};
+            .own_view =
+                still_view(stage, options, including(scene::subject_in(geometry->bounds), motion))};
 
   const auto accelerator = std::make_shared<Accelerator>(geometry, mode_for(description, options));
   const Caliper caliper(description, *accelerator);
-  const scene::Subject subject = measured_subject(
-      caliper, geometry->bounds, normalize(options.view.up.value_or(*description.studio_up)));
+  const scene::Subject subject =
+      including(measured_subject(caliper, geometry->bounds,
+                                 normalize(options.view.up.value_or(*description.studio_up))),
+                motion);
   const scene::View view = still_view(stage, options, subject);
   if (stage.lights.empty() && !options.no_studio) {
     const HalfSpace ground = ground_under(subject);
@@ -84,9 +89,12 @@ Compiled compiled_afresh(const scene::Description& description, const scene::Sta
 Compiled staged(const Compiled& kept, const scene::Description& at_rest,
                 const scene::Description& posed, const scene::Stage& stage,
                 const Options& options) {
+  const bool needs_hull = options.frame && !at_rest.rigs.empty() && kept.motion_hull.empty();
+  const std::vector<Vec3> motion = needs_hull ? motion_hull(at_rest) : kept.motion_hull;
   Compiled parts =
-      kept.geometry ? kept : compiled_afresh(posed, stage, options, options.roaming_view);
-  parts.framed_view = kept.framed_view;
+      kept.geometry ? kept : compiled_afresh(posed, stage, options, options.roaming_view, motion);
+  if (!needs_hull) parts.framed_view = kept.framed_view;
+  parts.motion_hull = motion;
   if (!is_framed(stage, options)) {
     scene::Subject subject = scene::subject_in(parts.geometry->bounds);
     subject.up = posed.studio_up.value_or(subject.up);
@@ -95,7 +103,7 @@ Compiled staged(const Compiled& kept, const scene::Description& at_rest,
   } else if (!parts.framed_view) {
     const bool has_moved = options.frame && moves_shapes(at_rest);
     parts.framed_view =
-        has_moved ? compiled_afresh(at_rest, stage, options, {}).own_view : parts.own_view;
+        has_moved ? compiled_afresh(at_rest, stage, options, {}, motion).own_view : parts.own_view;
   }
   scene::View view = parts.framed_view.value_or(parts.own_view);
   if (options.turntable)
@@ -104,7 +112,7 @@ Compiled staged(const Compiled& kept, const scene::Description& at_rest,
 
   const scene::View eye = options.roaming_view.value_or(view);
   if (options.frame && !parts.geometry->can_be_seen_from(scene::viewpoint_bounds(eye, {}))) {
-    const Compiled again = compiled_afresh(posed, stage, options, eye);
+    const Compiled again = compiled_afresh(posed, stage, options, eye, motion);
     parts.geometry = again.geometry;
     parts.accelerator = again.accelerator;
   }

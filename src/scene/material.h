@@ -50,7 +50,8 @@ struct Conductor {
 /// kernel/materials/material.h says what each means.
 enum class Model : uint8_t { lab, surface, coated, conductor };
 
-enum class VertexColors : uint8_t { nothing, diffuse, diffuse_and_alpha };
+/// What a mesh's colours multiply. With `srgb_diffuse` they are sRGB, and are blended as such.
+enum class VertexColors : uint8_t { nothing, diffuse, diffuse_and_alpha, srgb_diffuse };
 
 struct Material {
   Rgb diffuse;

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/large_table.h"
 #include "base/parallel.h"
 #include "scene/smooth_normals.h"
 
@@ -27,7 +28,7 @@ void share_vertices(Mesh& mesh, const MeshTopology& topology) {
 }  // namespace
 
 void remove_unused_vertices(Mesh& mesh) {
-  std::vector<uint32_t> places(mesh.positions.size());
+  std::vector places = large_table<uint32_t>(mesh.positions.size());
   for (const auto& triangle : mesh.triangles) {
     for (const uint32_t vertex : triangle) places[vertex] = 1;
   }
@@ -38,7 +39,7 @@ void remove_unused_vertices(Mesh& mesh) {
       if (places[vertex] != 0) values[kept++] = values[vertex];
     }
     values.resize(kept);
-    values.shrink_to_fit();
+    if (kept < places.size() / 2) values.shrink_to_fit();
   });
   uint32_t count = 0;
   for (uint32_t& place : places) count += std::exchange(place, count);

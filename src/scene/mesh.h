@@ -29,7 +29,7 @@ struct Mesh {
   /// boolean they are then flush with that curve.
   double sag = 0;
   std::vector<std::vector<Vec2f>> more_uvs;  ///< Up to three more sets, each like `uvs`.
-  std::vector<Rgba> colors;                  ///< One a position, or none. Linear.
+  std::vector<Rgba> colors;                  ///< One a position, or none.
   std::vector<Tangent> tangents;             ///< One a position, or none to follow the (u, v).
 };
 

@@ -4,7 +4,7 @@
 #include <bit>
 #include <numeric>
 
-#include "base/huge_pages.h"
+#include "base/large_table.h"
 #include "base/parallel.h"
 #include "math/bounds.h"
 #include "math/random.h"

@@ -38,10 +38,8 @@ std::vector<NodePose> pose_nodes(const Rig& rig, std::optional<double> seconds) 
   for (size_t i = 0; i < nodes.size(); ++i) {
     RigNode& node = nodes[i];
     NodePose& own = poses[i];
-    const auto [v, w] = node.rotation;
-    const Affine turn = v == Vec3{} ? Affine{} : quaternion_rotation(v, w);
     own.parent_from_node =
-        node.matrix.value_or(Placement{node.translation, turn, node.scale}.map());
+        node.matrix.value_or(frame_of(node.translation, node.rotation, node.scale));
     own.model_from_node = own.parent_from_node;
     own.weights = std::move(node.weights);
     own.has_moved = own.is_animated;
@@ -136,7 +134,8 @@ double Rig::last_seconds() const {
 std::optional<Affine> invertible(Affine frame) {
   constexpr double hair = 1e-6;
   const double size = std::max({length(frame.x), length(frame.y), length(frame.z)});
-  if (!(size > 1 / limits::magnitude)) return std::nullopt;
+  if (size < 1 / limits::magnitude) return std::nullopt;
+  if (!(size <= limits::magnitude)) return frame;  // Validation refuses it.
   if (std::abs(determinant(frame)) > square(square(hair)) * size * size * size) return frame;
   const std::array axes{&frame.x, &frame.y, &frame.z};
   for (size_t i = 0; i < 3; ++i) {

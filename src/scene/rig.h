@@ -82,6 +82,14 @@ struct Rig {
 /// rest; with one, those that its channels change. Throws `Error` if a vertex goes to infinity.
 void pose(const PlacedRig& placed, std::optional<double> seconds, Description& scene);
 
+/// It scales, turns and then moves. The rotation need not have length 1.
+inline Affine frame_of(Vec3 translation, Quaternion rotation, Vec3 scale) {
+  const bool turns = length_squared(rotation.v) > 0;
+  return Placement{translation, turns ? quaternion_rotation(rotation.v, rotation.w) : Affine{},
+                   scale}
+      .map();
+}
+
 /// Thickens a frame that flattens one axis by a hair, which gives it an inverse. Empty for one that
 /// flattens more, and so leaves nothing to see.
 std::optional<Affine> invertible(Affine frame);

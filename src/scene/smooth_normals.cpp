@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "base/huge_pages.h"
+#include "base/large_table.h"
 #include "base/parallel.h"
 
 namespace lancer::scene {
@@ -111,7 +111,7 @@ struct Copies {
 void append(const std::vector<Copies>& blocks, Mesh& mesh) {
   size_t count = mesh.positions.size();
   for (const Copies& copies : blocks) count += copies.vertices.size();
-  for_each_vertex_array(mesh, [&](auto& values) { values.reserve(count); });
+  for_each_vertex_array(mesh, [&](auto& values) { reserve_mapped(values, count); });
   for (const Copies& copies : blocks) {
     const auto first = static_cast<uint32_t>(mesh.positions.size());
     for (const auto& [corner, place] : copies.corners)

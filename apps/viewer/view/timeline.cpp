@@ -8,12 +8,12 @@
 
 #include "base/limits.h"
 #include "scene/animation.h"
+#include "scene/rig.h"
 #include "theme.h"
 
 namespace lancer::viewer {
 namespace {
 
-constexpr int frames_a_second = 25;
 constexpr int frames_a_turn = 200;
 
 }  // namespace
@@ -70,12 +70,12 @@ void Timeline::show_state() {
 void Timeline::play(bool is_on) {
   start_frame_ = slider_->value();
   since_start_ = {};
-  is_on ? ticks_.start(1000 / frames_a_second / 4) : ticks_.stop();
+  is_on ? ticks_.start(static_cast<int>(1000 / scene::frames_per_second / 4)) : ticks_.stop();
 }
 
 /// It keeps time, and so skips the frames that a slow scene has no time for.
 void Timeline::advance() {
-  const auto played = static_cast<int>(frames_a_second * since_start_.seconds());
+  const auto played = static_cast<int>(scene::frames_per_second * since_start_.seconds());
   slider_->setValue((start_frame_ + played) % (slider_->maximum() + 1));
 }
 

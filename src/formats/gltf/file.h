@@ -1,63 +1,46 @@
 #pragma once
 
 #include <memory>
-
-#include <nlohmann/json.hpp>
+#include <optional>
 
 #include "base/diagnostics.h"
-#include "formats/mesh/assimp.h"
+#include "formats/gltf/json.h"
 
 namespace lancer::gltf {
 
-using Json = nlohmann::json;
-
-/// A .gltf or .glb file. Assimp decodes its buffers, meshes and nodes. Materials, lights and
-/// cameras are taken from the JSON, because Assimp loses parts of each: the UV set of a texture
-/// transform, the second use of a light. To join the two, Assimp is given a copy in which each
-/// node, mesh, material and image is named by its index.
+/// A .gltf or .glb file: its JSON, and the bytes that go with it.
 class File {
  public:
-  /// Warns of the extensions that are left out. Throws `Error` or `Json::exception`.
+  /// Throws `Error` if it is not JSON.
   File(const std::filesystem::path& path, Diagnostics& diagnostics);
+  File(const File&) = delete;
+  File& operator=(const File&) = delete;
+  ~File();
 
-  const AssimpFile& decoded() const { return *decoded_; }
+  Json operator[](std::string_view name) const { return Json(*json_)[name]; }
   const std::filesystem::path& path() const { return source_.path; }
-  const Json& json() const { return json_; }
+  /// The binary chunk of a .glb.
+  std::string_view binary() const { return binary_; }
 
-  /// The entry of a list such as "nodes" that something of Assimp's came from. Null if none.
-  const Json* entry(const char* list, const aiString& name) const;
-  /// Null if the image is not inside the file.
-  const aiTexture* embedded_image(size_t index) const;
+  /// Refuses a version or an extension that the shapes depend on, and warns of the others.
+  void check_features() const;
 
-  /// Assimp silently drops the faces whose indices are out of range.
-  void require_all_faces(const aiMesh& part) const;
-  /// Its buffers, and its images whether Lancer uses them or not.
-  std::vector<std::filesystem::path> side_files() const;
-
-  /// Points at the first place where the JSON has `word` in quotes.
-  void warn(const std::string& word, std::string message) const;
+  /// Says nothing if it has already said the same.
+  void warn(Json at, const std::string& message) const;
+  void report(const Fault& fault) const;
 
  private:
-  void check_extensions() const;
-  void check_nodes() const;
-  SourceOffset place_of(const std::string& word) const;
-  [[noreturn]] void fail(size_t at, std::string message) const;
-
   Diagnostics& diagnostics_;
+  std::string bytes_;
+  std::string_view binary_;
   Source source_;  ///< The JSON alone.
-  Json json_;
-  std::unique_ptr<AssimpFile> decoded_;
+  std::unique_ptr<nlohmann::json> json_;
 };
 
-/// Null if it is absent.
-const Json* child(const Json& object, const char* name);
-const Json* extension(const Json& object, const char* name);
+/// What a "data:" URI holds. Empty for any other.
+std::optional<std::string> data_in_uri(Json uri);
 
-/// An index, a count or a code. Throws `Error` for any other number.
-uint32_t whole(const Json& value);
-uint32_t whole_in(const Json& object, const char* name, uint32_t otherwise);
-
-/// The path that a URI stands for. Throws `Error` if it is not a file's.
-std::string path_in_uri(std::string_view uri);
+/// The name of the file that a URI stands for.
+std::string name_in_uri(Json uri);
 
 }  // namespace lancer::gltf

@@ -1,69 +1,48 @@
 #include "formats/gltf/materials.h"
 
-#include <fmt/format.h>
-
-#include "base/references.h"
-
 namespace lancer::gltf {
 namespace {
 
 using scene::Material;
 using scene::VertexColors;
 
-const Json& or_empty(const Json* object) {
-  static const Json empty = Json::object();
-  return object == nullptr ? empty : *object;
+float share_or(Json value, double otherwise) {
+  return static_cast<float>(std::clamp(value.number_or(otherwise), 0.0, 1.0));
 }
 
-float share_in(const Json& object, const char* name, float otherwise) {
-  return std::clamp(object.value(name, otherwise), 0.0F, 1.0F);
-}
-
-scene::Wrap wrap_in(const Json& sampler, const char* name) {
-  constexpr uint32_t clamp_to_edge = 33071, mirrored_repeat = 33648;
-  const uint32_t mode = whole_in(sampler, name, 0);
-  if (mode == clamp_to_edge) return scene::Wrap::clamp;
-  return mode == mirrored_repeat ? scene::Wrap::mirror : scene::Wrap::repeat;
-}
-
-/// glTF scales (u, v), turns it and then shifts it. We shift it first.
-void read_transform(const Json& transform, scene::TextureMap& map) {
-  const auto [scale_u, scale_v] = transform.value("scale", std::array{1.0, 1.0});
-  const auto [shift_u, shift_v] = transform.value("offset", std::array{0.0, 0.0});
-  const auto tile_for = [](double scale) { return std::abs(scale) > 1e-9 ? 1 / scale : 1e9; };
-  map.angle = transform.value("rotation", 0.0);
-  map.tile = {tile_for(scale_u), tile_for(scale_v)};
-  const double cosine = std::cos(map.angle);
-  const double sine = std::sin(map.angle);
-  map.origin = {map.tile.x * (sine * shift_v - cosine * shift_u),
-                -map.tile.y * (sine * shift_u + cosine * shift_v)};
-}
-
-bool has_holes(const Bitmap& bitmap) {
-  for (size_t i = 3; i < bitmap.bytes.size(); i += 4) {
-    if (bitmap.bytes[i] < 255) return true;
-  }
-  return bitmap.has_alpha && bitmap.bytes.empty();
+/// A specular colour that no dielectric has is a metal's, by how far it outshines the diffuse one.
+void approximate_specular_glossiness(Json older, Material& material) {
+  // The factors are mostly 1 beside a texture, which holds the real values.
+  const bool is_textured = static_cast<bool>(older["specularGlossinessTexture"]);
+  const float glossiness = share_or(older["glossinessFactor"], 1);
+  material.roughness = 1 - (is_textured ? 0.4F : 1) * glossiness;
+  const Rgb specular = is_textured ? black : min(white, color_or(older["specularFactor"], white));
+  const float shine = std::max(0.0F, max_component(specular) - 0.08F);
+  material.metallic = shine > 0 ? shine / (shine + max_component(material.diffuse)) : 0;
+  material.diffuse = mix(material.diffuse, specular, square(material.metallic));
 }
 
 }  // namespace
 
-Rgb color_in(const Json& object, const char* name, Rgb otherwise) {
-  const Json* list = child(object, name);
-  return list == nullptr ? otherwise : max(black, {list->at(0), list->at(1), list->at(2)});
+Rgb color_or(Json list, Rgb otherwise) {
+  if (!list) return otherwise;
+  return max(black, to_rgb({list.item(0).number(), list.item(1).number(), list.item(2).number()}));
 }
 
-scene::Finish Materials::finish(const Json* entry, const scene::Mesh& mesh) {
-  if (entry == nullptr && mesh.colors.empty()) return {};
+scene::Finish Materials::finish(Json entry, const scene::Mesh& mesh) {
+  if (!entry && mesh.colors.empty()) return {};
   VertexColors colors = mesh.colors.empty() ? VertexColors::nothing : VertexColors::diffuse;
-  if (or_empty(entry).value("alphaMode", "OPAQUE") != "OPAQUE" &&
+  if (entry["alphaMode"].text_or("OPAQUE") != "OPAQUE" &&
       std::ranges::any_of(mesh.colors, [](const Rgba& color) { return color.alpha < 1; })) {
     colors = VertexColors::diffuse_and_alpha;
   }
   Id<Material>& front = fronts_[{entry, colors}];
   if (!front) {
-    Material material = entry == nullptr ? scene::plastic(white) : read(*entry);
+    Material material = entry ? read(entry) : scene::plastic(white);
     material.vertex_colors = colors;
+    material.tints_emission = material.tints_emission && colors != VertexColors::nothing;
+    if (material.alpha_cutoff == 0 && entry["alphaMode"].text_or("") == "MASK")
+      material.vertex_colors = std::min(colors, VertexColors::diffuse);
     front = scene_.materials.add(material);
   }
 
@@ -71,8 +50,7 @@ scene::Finish Materials::finish(const Json* entry, const scene::Mesh& mesh) {
   Material back = scene_.materials[front];
   const bool is_volume = !is_black(back.transparent) && !back.is_thin;
   const bool is_hidden = mesh.closure == scene::Closure::outward && !back.lets_light_through();
-  if (entry == nullptr || entry->value("doubleSided", false) || is_volume || is_hidden)
-    return {front};
+  if (!entry || entry["doubleSided"].flag_or(false) || is_volume || is_hidden) return {front};
   back.alpha = 0;
   back.emission = black;
   Id<Material>& unseen = unseen_backs_[front];
@@ -80,97 +58,76 @@ scene::Finish Materials::finish(const Json* entry, const scene::Mesh& mesh) {
   return {front, unseen};
 }
 
-Material Materials::read(const Json& entry) {
-  const Json* older = extension(entry, "KHR_materials_pbrSpecularGlossiness");
-  const bool is_older = older != nullptr && !entry.contains("pbrMetallicRoughness");
-  const Json& base = is_older ? *older : or_empty(child(entry, "pbrMetallicRoughness"));
-  const char* color_name = is_older ? "diffuseFactor" : "baseColorFactor";
-  const float strength =
-      or_empty(extension(entry, "KHR_materials_emissive_strength")).value("emissiveStrength", 1.0F);
-  Material material{.diffuse = min(white, color_in(base, color_name, white)),
-                    .emission = std::max(0.0F, strength) * color_in(entry, "emissiveFactor", black),
-                    .refraction_index = std::max(
-                        1.0F, or_empty(extension(entry, "KHR_materials_ior")).value("ior", 1.5F)),
-                    .metallic = share_in(base, "metallicFactor", is_older ? 0 : 1),
-                    .roughness = share_in(base, "roughnessFactor", is_older ? 0.6F : 1),
-                    .color_map = map(base, is_older ? "diffuseTexture" : "baseColorTexture", true),
-                    .normal_map = map(entry, "normalTexture", false),
-                    .emission_map = map(entry, "emissiveTexture", true),
-                    .surface_map = map(base, "metallicRoughnessTexture", false),
+Material Materials::read(Json entry) {
+  const Json older = entry.extension("KHR_materials_pbrSpecularGlossiness");
+  const Json newer = entry["pbrMetallicRoughness"];
+  const bool is_older = older && !newer["baseColorTexture"] && !newer["baseColorFactor"];
+  const Json color = is_older ? older["diffuseFactor"] : newer["baseColorFactor"];
+  const double strength =
+      entry.extension("KHR_materials_emissive_strength")["emissiveStrength"].number_or(1);
+  Material material{.diffuse = min(white, color_or(color, white)),
+                    .emission = std::max(0.0, strength) * color_or(entry["emissiveFactor"], black),
+                    .metallic = share_or(newer["metallicFactor"], 1),
+                    .roughness = share_or(newer["roughnessFactor"], 1),
+                    .color_map = textures_.map(
+                        is_older ? older["diffuseTexture"] : newer["baseColorTexture"], true),
                     .model = scene::Model::surface};
-  read_alpha(entry, base.contains(color_name) ? base.at(color_name).at(3).get<float>() : 1,
-             material);
+  read_alpha(entry, color.size() > 3 ? share_or(color.item(3), 1) : 1, material);
+  if (entry.extension("KHR_materials_unlit")) {
+    return {.emission = material.diffuse,
+            .alpha = material.alpha,
+            .alpha_cutoff = material.alpha_cutoff,
+            .alpha_map = material.alpha_map,
+            .emission_map = material.color_map,
+            .tints_emission = true};
+  }
+  material.normal_map = textures_.map(entry["normalTexture"], false);
+  material.emission_map = textures_.map(entry["emissiveTexture"], true);
+  if (is_older) {
+    approximate_specular_glossiness(older, material);
+  } else {
+    material.surface_map = textures_.map(newer["metallicRoughnessTexture"], false);
+  }
   read_glass(entry, material);
-  if (extension(entry, "KHR_materials_unlit") == nullptr) return material;
-  return {.emission = material.diffuse,
-          .alpha = material.alpha,
-          .alpha_map = material.alpha_map,
-          .emission_map = material.color_map};
+  return material;
 }
 
-void Materials::read_alpha(const Json& entry, float factor, Material& material) {
-  const std::string mode = entry.value("alphaMode", "OPAQUE");
+void Materials::read_alpha(Json entry, float factor, Material& material) {
+  const std::string_view mode = entry["alphaMode"].text_or("OPAQUE");
   if (mode == "OPAQUE") return;
-  const bool is_mask = mode == "MASK";
-  const float cutoff = entry.value("alphaCutoff", 0.5F);
-  material.alpha = is_mask ? static_cast<float>(factor >= cutoff) : std::clamp(factor, 0.0F, 1.0F);
-  if (!material.color_map || material.alpha == 0 || (is_mask && cutoff <= 0)) return;
+  material.alpha = factor;
+  if (mode == "MASK") {
+    const auto cutoff = static_cast<float>(entry["alphaCutoff"].number_or(0.5));
+    material.alpha = factor >= cutoff ? 1 : 0;
+    if (material.alpha == 0 || cutoff <= 0) return;
+    material.alpha_cutoff = cutoff / factor;
+  }
+  if (!material.color_map || material.alpha == 0) return;
   scene::TextureMap holes = scene_.texture_maps[material.color_map];
   holes.holds_color = false;
-  material.alpha_cutoff = is_mask ? cutoff / factor : 0;
-  if (has_holes(*scene_.textures[holes.texture].bitmap))
-    material.alpha_map = scene_.texture_maps.add(holes);
+  if (textures_.has_holes(holes.texture)) material.alpha_map = scene_.texture_maps.add(holes);
 }
 
-void Materials::read_glass(const Json& entry, Material& material) {
-  const Json& transmission = or_empty(extension(entry, "KHR_materials_transmission"));
-  material.transparent = grey(share_in(transmission, "transmissionFactor", 0));
+void Materials::read_glass(Json entry, Material& material) {
+  const double index = entry.extension("KHR_materials_ior")["ior"].number_or(1.5);
+  material.refraction_index = static_cast<float>(std::clamp(index, 1.0, 1e6));
+  // The extension keeps 0 for an endless index, which lets nothing in.
+  if (index <= 1) material.reflectance = index == 0 ? 1 : 0;
   material.tints_glass = true;
+  const Json transmission = entry.extension("KHR_materials_transmission");
+  if (index != 0) material.transparent = grey(share_or(transmission["transmissionFactor"], 0));
   if (is_black(material.transparent)) return;
-  material.transparent_map = map(transmission, "transmissionTexture", false);
+  material.transparent_map = textures_.map(transmission["transmissionTexture"], false);
   // How thick it is only matters to rasterisers: a ray finds that out.
-  const Json& volume = or_empty(extension(entry, "KHR_materials_volume"));
-  material.is_thin = !(volume.value("thicknessFactor", 0.0) > 0);
-  const float distance = volume.value("attenuationDistance", 0.0F);
+  const Json volume = entry.extension("KHR_materials_volume");
+  material.is_thin = !(volume["thicknessFactor"].number_or(0) > 0);
+  const auto distance = static_cast<float>(volume["attenuationDistance"].number_or(0));
   if (material.is_thin || !(distance > 0)) return;
-  const Rgb left = color_in(volume, "attenuationColor", white);
+  const Rgb left = color_or(volume["attenuationColor"], white);
   const auto rate = [&](float share) {
     return std::log(1 / std::clamp(share, 1e-6F, 1.0F)) / distance;
   };
   material.absorption = {rate(left.r), rate(left.g), rate(left.b)};
-}
-
-Id<scene::TextureMap> Materials::map(const Json& owner, const char* name, bool holds_color) {
-  constexpr uint32_t nearest = 9728;
-  const Json* use = child(owner, name);
-  if (use == nullptr) return {};
-  const Json& entry = file_.json().at("textures").at(whole(use->at("index")));
-  if (!entry.contains("source")) return {};
-  const Json& sampler = entry.contains("sampler")
-                            ? file_.json().at("samplers").at(whole(entry["sampler"]))
-                            : or_empty(nullptr);
-  const Json& transform = or_empty(extension(*use, "KHR_texture_transform"));
-  const uint32_t uv_set = whole_in(transform, "texCoord", whole_in(*use, "texCoord", 0));
-  if (uv_set > 3) throw Error(fmt::format("a texture uses UV set {}, and the limit is 3", uv_set));
-  scene::TextureMap result{.texture = texture(whole(entry["source"])),
-                           .wrap_u = wrap_in(sampler, "wrapS"),
-                           .wrap_v = wrap_in(sampler, "wrapT"),
-                           .uv_set = static_cast<uint8_t>(uv_set),
-                           .linear_filter = whole_in(sampler, "magFilter", 0) != nearest,
-                           .strength = use->value("scale", 1.0F),
-                           .holds_color = holds_color};
-  read_transform(transform, result);
-  return scene_.texture_maps.add(result);
-}
-
-Id<scene::Texture> Materials::texture(size_t image) {
-  Id<scene::Texture>& id = textures_[image];
-  if (id) return id;
-  if (const aiTexture* inside = file_.embedded_image(image))
-    return id = scene_.textures.add({{}, std::make_shared<Bitmap>(decode_embedded(*inside))});
-  const std::string uri = file_.json().at("images").at(image).at("uri");
-  const std::filesystem::path path = find_referenced_file(path_in_uri(uri), file_.path());
-  return id = scene_.textures.add({path, read_texture(path)});
 }
 
 }  // namespace lancer::gltf

@@ -1,131 +1,170 @@
 #include "formats/gltf/reader.h"
 
 #include <ranges>
-#include <span>
+#include <set>
 
 #include <fmt/format.h>
 
 #include "base/files.h"
+#include "base/limits.h"
 #include "base/text.h"
-#include "formats/gltf/materials.h"
-#include "formats/gltf/pose.h"
+#include "formats/choice.h"
+#include "formats/gltf/animations.h"
+#include "formats/gltf/attachments.h"
+#include "formats/gltf/meshes.h"
+#include "formats/hierarchy.h"
 
 namespace lancer::gltf {
 namespace {
 
 using scene::Description;
-using scene::ObjectId;
+using scene::RigNode;
 
-scene::Camera read_camera(const Json& entry) {
-  scene::Camera camera{.up = Vec3{0, 1, 0}};
-  double aspect = 0;
-  if (const Json* box = child(entry, "orthographic")) {
-    camera.orthographic_height = 2 * std::abs(box->at("ymag").get<double>());
-    if (*camera.orthographic_height == 0) throw Error("a camera's ymag is 0");
-    aspect = 2 * std::abs(box->at("xmag").get<double>()) / *camera.orthographic_height;
-  } else {
-    camera.field_of_view = entry.at("perspective").at("yfov");
-    if (camera.field_of_view <= 0 || camera.field_of_view >= pi)
-      throw Error("a camera's yfov is not between 0 and pi");
-    aspect = entry["perspective"].value("aspectRatio", 0.0);
-  }
-  const auto side = [](double pixels) {
-    return std::max(1, static_cast<int>(std::lround(pixels)));
-  };
-  const auto [width, height] = camera.size;
-  if (aspect > 0)
-    camera.size = aspect * height > width ? ImageSize{width, side(width / aspect)}
-                                          : ImageSize{side(height * aspect), height};
-  return camera;
+Vec3 vector_or(Json list, Vec3 otherwise) {
+  const auto [x, y, z] = list.numbers_or(std::array{otherwise.x, otherwise.y, otherwise.z});
+  return {x, y, z};
 }
 
-/// Candela and lux, taken as they are. Our lights give a white surface their colour, which takes π
-/// times that.
-scene::Light read_light(const Json& entry) {
-  const std::string type = entry.at("type");
-  scene::Light light{
-      .kind = type == "directional" ? scene::LightKind::directional : scene::LightKind::point,
-      .color = std::max(0.0, entry.value("intensity", 1.0)) / pi * color_in(entry, "color", white),
-      .attenuation = {0, 0, 1}};
-  if (type != "spot") return light;
-  const Json cone = entry.value("spot", Json::object());
-  light.kind = scene::LightKind::spot;
-  light.cutoff = std::clamp(cone.value("outerConeAngle", pi / 4), 0.0, pi / 2);
-  light.soft_edge = light.cutoff - std::clamp(cone.value("innerConeAngle", 0.0), 0.0, light.cutoff);
-  return light;
+RigNode transform_of(Json node) {
+  const auto [x, y, z, w] = node["rotation"].numbers_or(std::array{0.0, 0.0, 0.0, 1.0});
+  RigNode result{.translation = vector_or(node["translation"], {}),
+                 .rotation = {{x, y, z}, w},
+                 .scale = vector_or(node["scale"], splat(1))};
+  if (node["matrix"])
+    result.matrix = affine_of(node["matrix"].numbers_or(std::array<double, 16>{}));
+  return result;
+}
+
+/// A scene may place several models, and not all need have what an option chooses.
+std::optional<size_t> choose_among(Json list, const char* kind, const std::string& wanted,
+                                   bool is_placed) {
+  std::vector<std::string> names;
+  for (const Json entry : list.items()) names.emplace_back(entry["name"].text_or(""));
+  return is_placed && names.empty() ? std::nullopt : choose(kind, wanted, names);
 }
 
 class ModelReader {
  public:
-  ModelReader(const File& file, Description& scene)
-      : file_(file), scene_(scene), materials_(file, scene), parts_(file.decoded()->mNumMeshes) {}
+  ModelReader(const File& file, const LoadOptions& options, bool is_placed, Description& scene)
+      : file_(file),
+        scene_(scene),
+        buffers_(file, scene.files),
+        meshes_(file, buffers_,
+                choose_among(file["extensions"]["KHR_materials_variants"]["variants"], "variant",
+                             options.variant, is_placed),
+                *rig_, scene),
+        nodes_(file["nodes"].items()),
+        rig_node_of_(nodes_.size(), RigNode::no_parent) {
+    rig_->channels =
+        read_channels(file, buffers_,
+                      choose_among(file["animations"], "animation", options.animation, is_placed));
+    for (const scene::Channel& channel : rig_->channels)
+      (channel.property == scene::Channel::Property::weights ? morphing_ : moving_)
+          .insert(channel.node);
+  }
 
   void read() {
-    std::vector pending{
-        std::pair<const aiNode*, ObjectId>(file_.decoded()->mRootNode, Description::root)};
-    while (!pending.empty()) {
-      const auto [node, parent] = pending.back();
-      pending.pop_back();
-      const Affine frame = to_affine(node->mTransformation);
-      if (determinant(frame) == 0) continue;  // That is how animations hide things.
-      const Json* entry = file_.entry("nodes", node->mName);
-      const ObjectId id =
-          entry == nullptr
-              ? parent
-              : scene_.add({.parent_from_object = frame, .name = entry->value("name", "")}, parent);
-      for (const unsigned part : std::span(node->mMeshes, node->mNumMeshes)) add_part(part, id);
-      if (entry != nullptr) add_camera_and_light(*entry, id);
-      for (const aiNode* next :
-           std::span(node->mChildren, node->mNumChildren) | std::views::reverse)
-        pending.emplace_back(next, id);
+    const std::vector<uint32_t> roots = read_hierarchy();
+    if (file_["scenes"].size() == 0) {
+      for (const uint32_t root : roots) add_tree(root, true);
+    } else {
+      const Json chosen =
+          file_["scene"] ? file_["scene"].in(file_["scenes"]) : file_["scenes"].item(0);
+      for (const Json root : chosen["nodes"].items())
+        add_tree(root.index_under(nodes_.size()), true);
     }
-    if (scene_.meshes.size() == 0) throw Error("its scene holds no triangle");
+    // Joints may lie outside the scene.
+    for (const uint32_t root : roots) {
+      if (rig_node_of_[root] == RigNode::no_parent) add_tree(root, false);
+    }
+    meshes_.complete();
+    link_rig();
+    pose({rig_}, std::nullopt, scene_);
+    meshes_.bind_materials();
+    if (!rig_->channels.empty()) scene_.rigs.push_back({rig_});
   }
 
  private:
-  /// A skin's joints place it, and its own node does not.
-  void add_part(unsigned index, ObjectId node) {
-    const aiMesh& part = *file_.decoded()->mMeshes[index];
-    if ((part.mPrimitiveTypes & aiPrimitiveType_TRIANGLE) == 0) {
-      file_.warn("mode", "points and lines have no surface, and are left out");
-      return;
+  /// Returns the nodes that are no other's child.
+  std::vector<uint32_t> read_hierarchy() {
+    std::vector<bool> is_child(nodes_.size());
+    for (const Json node : nodes_) {
+      std::vector<uint32_t>& own = children_.emplace_back();
+      for (const Json child : node["children"].items())
+        is_child[own.emplace_back(child.index_under(nodes_.size()))] = true;
     }
-    std::optional<scene::Object>& object = parts_[index];
-    if (!object) object = read_part(part);
-    scene_.add(*object, part.HasBones() ? Description::root : node);
+    if (const auto fault = find_hierarchy_fault(children_))
+      nodes_[fault->node].fail(fault->complaint);
+    std::vector<uint32_t> roots;
+    for (uint32_t i = 0; i < nodes_.size(); ++i) {
+      if (!is_child[i]) roots.push_back(i);
+    }
+    return roots;
   }
 
-  scene::Object read_part(const aiMesh& part) {
-    file_.require_all_faces(part);
-    scene::Mesh mesh;
-    append_part(part, {}, true, mesh);
-    apply_morphs(part, mesh);
-    if (part.HasBones()) apply_skin(part, *file_.decoded()->mRootNode, mesh);
-    if (!std::ranges::all_of(mesh.positions, [](Vec3 position) { return is_finite(position); }))
-      throw Error("a morph target or a skin moves a vertex to infinity");
-    mesh = prepare_mesh(std::move(mesh), 0);
-    const Json* material =
-        file_.entry("materials", file_.decoded()->mMaterials[part.mMaterialIndex]->GetName());
-    const scene::Finish finish = materials_.finish(material, mesh);
-    return {.content = scene_.meshes.add(std::move(mesh)),
-            .finish = finish,
-            .name = material == nullptr ? "" : material->value("name", "")};
+  void add_tree(uint32_t root, bool is_shown) {
+    for (std::vector pending{std::pair(root, RigNode::no_parent)}; !pending.empty();) {
+      const auto [index, parent] = pending.back();
+      pending.pop_back();
+      const auto number = static_cast<uint32_t>(rig_->nodes.size());
+      if (number > limits::model_nodes)
+        throw Error(fmt::format("it expands to more than {} nodes", limits::model_nodes));
+      if (rig_node_of_[index] == RigNode::no_parent) rig_node_of_[index] = number;
+      RigNode& node = rig_->nodes.emplace_back(transform_of(nodes_[index]));
+      node.parent = parent;
+      if (moving_.contains(index) && node.matrix) take_matrix_apart(node);
+      const scene::ObjectId outer =
+          parent == RigNode::no_parent ? Description::root : rig_->nodes[parent].object;
+      if (is_shown && outer &&
+          nodes_[index].extension("KHR_node_visibility")["visible"].flag_or(true))
+        show(index, number, outer);
+      for (const uint32_t child : children_[index] | std::views::reverse)
+        pending.emplace_back(child, number);
+    }
   }
 
-  void add_camera_and_light(const Json& entry, ObjectId node) {
-    const Json& json = file_.json();
-    if (const Json* index = child(entry, "camera"); index != nullptr && scene_.cameras.size() == 0)
-      scene_.add({scene_.cameras.add(read_camera(json.at("cameras").at(whole(*index))))}, node);
-    if (const Json* use = extension(entry, "KHR_lights_punctual")) {
-      const Json& lights = json.at("extensions").at("KHR_lights_punctual").at("lights");
-      scene_.add({scene_.lights.add(read_light(lights.at(whole(use->at("light")))))}, node);
+  /// glTF forbids a matrix on a node that is animated, but exporters write one.
+  static void take_matrix_apart(RigNode& node) {
+    const Affine matrix = std::exchange(node.matrix, {}).value_or(Affine{});
+    const Placement placement = decompose(scene::invertible(matrix).value_or(Affine{}));
+    node.translation = placement.position;
+    node.rotation = quaternion_of(placement.turn);
+    node.scale = placement.scale;
+  }
+
+  void show(uint32_t index, uint32_t number, scene::ObjectId outer) {
+    const Json node = nodes_[index];
+    const scene::ObjectId id = scene_.add({.name = std::string(node["name"].text_or(""))}, outer);
+    rig_->nodes[number].object = id;
+    if (node["mesh"]) meshes_.place(node, number, morphing_.contains(index));
+    if (node["camera"] && scene_.cameras.size() == 0)
+      scene_.add({scene_.cameras.add(read_camera(node["camera"].in(file_["cameras"])))}, id);
+    if (const Json light = node.extension("KHR_lights_punctual")["light"]) {
+      const Json lights = file_["extensions"]["KHR_lights_punctual"]["lights"];
+      scene_.add({scene_.lights.add(read_light(light.in(lights)))}, id);
+    }
+  }
+
+  void link_rig() {
+    for (scene::Channel& channel : rig_->channels) channel.node = rig_node_of_[channel.node];
+    for (const auto& [entry, skin] : meshes_.skins()) {
+      for (scene::Joint& joint : *skin) joint.node = rig_node_of_[joint.node];
+    }
+    for (RigNode& node : rig_->nodes) {
+      if (node.object)
+        node.children = std::get<scene::Group>(scene_.objects[node.object].content).children;
     }
   }
 
   const File& file_;
   Description& scene_;
-  Materials materials_;
-  std::vector<std::optional<scene::Object>> parts_;  ///< Each use shares the mesh.
+  std::shared_ptr<scene::Rig> rig_ = std::make_shared<scene::Rig>();
+  Buffers buffers_;
+  Meshes meshes_;
+  std::vector<Json> nodes_;
+  std::vector<std::vector<uint32_t>> children_;
+  std::vector<uint32_t> rig_node_of_;  ///< The first use of each of the file's nodes.
+  std::set<uint32_t> moving_, morphing_;
 };
 
 }  // namespace
@@ -135,26 +174,27 @@ bool is_gltf_file(const std::filesystem::path& path) {
   return extension == ".gltf" || extension == ".glb";
 }
 
-LoadedScene read_model(const std::filesystem::path& path, Diagnostics& diagnostics) {
+LoadedScene read_model(const std::filesystem::path& path, Diagnostics& diagnostics,
+                       const LoadOptions& options, bool is_placed) {
   require_file(path);
-  const auto failure = [&](std::string_view cause) {
-    return Error(fmt::format("cannot read the model {}: {}", path.string(), cause));
-  };
+  LoadedScene model{{path}};
+  Description& scene = model.description;
+  scene.become_model({0, 1, 0});
+  scene.materials[Description::default_material] = scene::plastic(grey(0.25F));
+  scene.files.push_back(path);
   try {
     const File file(path, diagnostics);
-    LoadedScene model{{path}};
-    model.description.become_model({0, 1, 0});
-    model.description.materials[Description::default_material] = scene::plastic(grey(0.25F));
-    model.description.files = file.side_files();
-    model.description.files.insert(model.description.files.begin(), path);
-    ModelReader(file, model.description).read();
-    return model;
+    try {
+      file.check_features();
+      ModelReader(file, options, is_placed, scene).read();
+    } catch (const Fault& fault) {
+      file.report(fault);
+      throw Error("it is not valid glTF");
+    }
   } catch (const Error& cause) {
-    throw failure(cause.what());
-  } catch (const Json::exception& cause) {
-    const std::string_view text = cause.what();
-    throw failure(fmt::format("it is not valid glTF:{}", text.substr(text.find(']') + 1)));
+    throw Error(fmt::format("cannot read the model {}: {}", path.string(), cause.what()));
   }
+  return model;
 }
 
 }  // namespace lancer::gltf

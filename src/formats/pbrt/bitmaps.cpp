@@ -2,22 +2,15 @@
 
 #include "base/memory.h"
 #include "formats/pbrt/spectra.h"
+#include "image/texels.h"
 
 namespace lancer::pbrt {
 namespace {
 
 size_t texel_count(const Bitmap& bitmap) { return static_cast<size_t>(bitmap.size.area()); }
 
-Rgba stored(const Bitmap& bitmap, size_t texel) {
-  const auto channel = [&](size_t i) {
-    return bitmap.bytes.empty() ? bitmap.floats[4 * texel + i]
-                                : static_cast<float>(bitmap.bytes[4 * texel + i]) / 255;
-  };
-  return {{channel(0), channel(1), channel(2)}, channel(3)};
-}
-
 Rgb linear_value(const Bitmap& bitmap, size_t texel, bool is_srgb) {
-  const Rgb value = stored(bitmap, texel).rgb;
+  const Rgb value = texel_at(bitmap, texel).rgb;
   return is_srgb && !bitmap.high_range ? linear_from_srgb(value) : value;
 }
 
@@ -43,7 +36,7 @@ Bitmap generated(const Bitmap& like, ImageSize size, ValueAt value_at) {
 template <class Predicate>
 bool has_texel(const Bitmap& bitmap, Predicate holds) {
   for (size_t texel = 0; texel < texel_count(bitmap); ++texel) {
-    if (holds(stored(bitmap, texel))) return true;
+    if (holds(texel_at(bitmap, texel))) return true;
   }
   return false;
 }
@@ -60,7 +53,7 @@ Vec2 on_octahedron(Vec3 d) {
 
 Bitmap baked(const Bitmap& bitmap, const std::function<Rgb(Rgb)>& value_of) {
   return as_texture(generated({.high_range = true}, bitmap.size,
-                              [&](size_t texel) { return value_of(stored(bitmap, texel).rgb); }));
+                              [&](size_t texel) { return value_of(texel_at(bitmap, texel).rgb); }));
 }
 
 Rgb mean_of(const Bitmap& bitmap, bool is_srgb) {
@@ -75,9 +68,9 @@ std::optional<Bitmap> as_float_texture(const Bitmap& bitmap, Version version) {
   if (!bitmap.has_alpha &&
       !(is_v3 && has_texel(bitmap, [](Rgba texel) { return texel.rgb != grey(texel.rgb.r); })))
     return std::nullopt;
-  const bool shows_alpha = !is_v3 && has_texel(bitmap, [](Rgba texel) { return texel.alpha != 1; });
+  const bool shows_alpha = !is_v3 && has_holes(bitmap);
   return generated(bitmap, bitmap.size, [&](size_t texel) {
-    const auto [color, alpha] = stored(bitmap, texel);
+    const auto [color, alpha] = texel_at(bitmap, texel);
     if (is_v3) return grey(luminance(color));
     return shows_alpha ? grey(alpha) : color;
   });
@@ -90,7 +83,7 @@ Bitmap with_black_border(const Bitmap& bitmap) {
     const size_t x = texel % (width + 2);
     const size_t y = texel / (width + 2);
     if (x == 0 || y == 0 || x > width || y > height) return black;
-    return stored(bitmap, (y - 1) * width + x - 1).rgb;
+    return texel_at(bitmap, (y - 1) * width + x - 1).rgb;
   });
 }
 

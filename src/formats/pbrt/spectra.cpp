@@ -4,14 +4,13 @@
 #include <vector>
 
 #include "base/text.h"
-#include "math/affine.h"
+#include "image/color_space.h"
 
 namespace lancer::pbrt {
 
-/// Chromaticities.
 struct ColorSpace {
   std::string_view name;
-  Vec2 red, green, blue, white;
+  Chromaticities chromaticities;
 };
 
 namespace {
@@ -41,8 +40,6 @@ Vec3 xyz_of(Spectrum spectrum) {
 }
 
 /// With Y = 1.
-Vec3 xyz_of_chromaticity(Vec2 xy) { return Vec3{xy.x, xy.y, 1 - xy.x - xy.y} / xy.y; }
-
 template <class Entry, size_t count>
 const Entry* find_named(const std::array<Entry, count>& table, std::string_view name) {
   const auto* found = std::ranges::find_if(
@@ -50,12 +47,10 @@ const Entry* find_named(const std::array<Entry, count>& table, std::string_view 
   return found == table.end() ? nullptr : found;
 }
 
-constexpr Vec2 d65{0.3127, 0.3290}, aces_white{0.32168, 0.33767};
-
 constexpr std::array<ColorSpace, 3> color_spaces{{
-    {"dci-p3", {0.68, 0.32}, {0.265, 0.69}, {0.15, 0.06}, d65},
-    {"rec2020", {0.708, 0.292}, {0.17, 0.797}, {0.131, 0.046}, d65},
-    {"aces2065-1", {0.7347, 0.2653}, {0, 1}, {0.0001, -0.077}, aces_white},
+    {"dci-p3", display_p3},
+    {"rec2020", rec2020},
+    {"aces2065-1", aces_ap0},
 }};
 
 struct Illuminant {
@@ -113,11 +108,7 @@ constexpr std::array<NamedIndex, 21> indices{{
 
 }  // namespace
 
-Rgb color_of_xyz(Vec3 xyz) {
-  return max(black,
-             to_rgb({dot(xyz, {3.2406, -1.5372, -0.4986}), dot(xyz, {-0.9689, 1.8758, 0.0415}),
-                     dot(xyz, {0.0557, -0.2040, 1.0570})}));
-}
+Rgb color_of_xyz(Vec3 xyz) { return max(black, to_rgb(rec709_from_xyz(xyz))); }
 
 Rgb balanced(Rgb color, Vec3 white_xyz) {
   const Rgb neutral = max(color_of_xyz(white_xyz), grey(1e-3F));
@@ -131,11 +122,8 @@ Rgb reflectance_of_xyz(Vec3 xyz) {
 
 Rgb color_of_rgb(Vec3 rgb, const ColorSpace* space) {
   if (space == nullptr) return max(black, to_rgb(rgb));
-  const Affine primaries{xyz_of_chromaticity(space->red), xyz_of_chromaticity(space->green),
-                         xyz_of_chromaticity(space->blue)};
-  const Vec3 white_xyz = xyz_of_chromaticity(space->white);
-  return balanced(color_of_xyz(primaries.vector(inverse(primaries).vector(white_xyz) * rgb)),
-                  white_xyz);
+  return max(black,
+             to_rgb(rec709_from(space->chromaticities, space->chromaticities.white).vector(rgb)));
 }
 
 Vec3 xyz_of_samples(std::span<const double> pairs, Version version) {
@@ -167,7 +155,7 @@ Vec3 xyz_of_daylight(double kelvin) {
   const double t = 1000 / kelvin;
   const double x = kelvin <= 7000 ? 0.244063 + t * (0.09911 + t * (2.9678 - t * 4.607))
                                   : 0.23704 + t * (0.24748 + t * (1.9018 - t * 2.0064));
-  return xyz_of_chromaticity({x, x * (2.87 - 3 * x) - 0.275});
+  return at_unit_luminance({x, x * (2.87 - 3 * x) - 0.275});
 }
 
 const ColorSpace* named_color_space(std::string_view name) {
@@ -176,7 +164,7 @@ const ColorSpace* named_color_space(std::string_view name) {
 
 std::optional<Vec3> named_illuminant(std::string_view name) {
   const Illuminant* found = find_named(illuminants, name);
-  return found == nullptr ? std::nullopt : std::optional(xyz_of_chromaticity(found->chromaticity));
+  return found == nullptr ? std::nullopt : std::optional(at_unit_luminance(found->chromaticity));
 }
 
 std::optional<Rgb> named_index(std::string_view name) {

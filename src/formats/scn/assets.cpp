@@ -1,11 +1,15 @@
 #include "formats/scn/assets.h"
 
 #include "base/references.h"
-#include "formats/mesh/read_mesh.h"
 #include "formats/model.h"
 #include "scene/graft.h"
 
 namespace lancer::scn {
+namespace {
+
+bool is_bare(const ModelUse& use) { return use.is_operand || !use.keeps_materials; }
+
+}  // namespace
 
 template <class T, class Load>
 T Assets::load_once(Element& element, const ModelUse& use, Cache<T>& cache, Load load) {
@@ -38,7 +42,8 @@ std::shared_ptr<const Bitmap> Assets::bitmap(Element& element) {
 scene::Description Assets::read_apart(const std::filesystem::path& path, const ModelUse& use) {
   Diagnostics own;
   try {
-    scene::Description model = read_model(path, own, options_, use.crease_angle).description;
+    scene::Description model =
+        read_model(path, own, options_, MeshUse{use.crease_angle, is_bare(use)}).description;
     diagnostics_.add_all(own);
     return model;
   } catch (const Error&) {
@@ -52,9 +57,6 @@ scene::Content Assets::model(Element& element, const ModelUse& use) {
     if (!is_model_file(path))
       throw Error(
           "a Mesh is a .scad, .csg, .gltf, .glb, .obj, .ply, .stl, .3mf, .3ds or .ase file");
-    if (is_mesh_file(path) && (use.is_operand || !use.keeps_materials))
-      return description_.meshes.add(
-          prepare_mesh(read_raw_mesh(path, &description_.files), use.crease_angle));
     scene::Description model = read_apart(path, use);
     if (is_mesh_file(path) && model.meshes.size() == 1 && model.materials.size() == 1) {
       description_.files.insert(description_.files.end(), model.files.begin() + 1,

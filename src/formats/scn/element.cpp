@@ -18,29 +18,18 @@ std::string suggestion(std::string_view name, std::span<const std::string_view> 
 
 }  // namespace
 
-bool Element::Names::contains(const char* name) const {
-  return std::ranges::any_of(all(), [&](std::string_view known) { return has_name(name, known); });
-}
-
-bool Element::may_have_child(std::string_view name) {
-  const auto bit = [](char initial) { return 1U << (static_cast<unsigned char>(initial) % 32U); };
-  if (!child_initials_) {
-    child_initials_ = 0;
-    for (auto node = node_.first_child(); !node.empty(); node = node.next_sibling()) {
-      *child_initials_ |= bit(*node.name());
-    }
-  }
-  return (*child_initials_ & bit(name[0])) != 0;
+bool Element::Names::contains(std::string_view name) const {
+  return std::ranges::any_of(
+      all(), [&](std::string_view known) { return equal_ignoring_case(name, known); });
 }
 
 std::optional<std::string_view> Element::text(std::string_view name) {
   attribute_names_.add(name);
   std::optional<std::string_view> value;
-  for (auto attribute = node_.first_attribute(); !attribute.empty();
-       attribute = attribute.next_attribute()) {
-    if (!has_name(attribute.name(), name)) continue;
+  for (const XmlTree::Attribute& attribute : tree_.attributes(node_)) {
+    if (!equal_ignoring_case(tree_[attribute.name], name)) continue;
     if (value) error(name, fmt::format("'{}' is given twice; keep one", name));
-    value = trim(attribute.value());
+    value = trim(tree_[attribute.value]);
   }
   return value;
 }
@@ -122,10 +111,10 @@ Vec3 Element::vector(double missing) {
 }
 
 Vec3 Element::direction() {
-  const size_t reported = window_.diagnostics.all().size();
+  const size_t reported = tree_.diagnostics.all().size();
   const Vec3 written = vector();
   if (length(written) > 0) return normalize(written);
-  if (reported == window_.diagnostics.all().size()) {
+  if (reported == tree_.diagnostics.all().size()) {
     error(fmt::format("{} has no direction, since x, y and z are all 0", tag()));
   }
   return {0, 0, 1};
@@ -139,15 +128,16 @@ Rgb Element::color(const Range& range) {
 }
 
 void Element::error(std::string message) const {
-  window_.diagnostics.error(window_.source, offset(), std::move(message));
+  tree_.diagnostics.error(tree_.source, offset(), std::move(message));
 }
 
 void Element::error(std::string_view attribute, std::string message) const {
-  SourceOffset at = offset();
-  for (const pugi::xml_attribute candidate : node_.attributes()) {
-    if (has_name(candidate.name(), attribute)) at = window_.offset_of(candidate.value());
+  const XmlTree::Attribute* last = nullptr;
+  for (const XmlTree::Attribute& candidate : tree_.attributes(node_)) {
+    if (equal_ignoring_case(tree_[candidate.name], attribute)) last = &candidate;
   }
-  window_.diagnostics.error(window_.source, at, std::move(message));
+  const SourceOffset at = last == nullptr ? offset() : tree_.places_of(node_, *last).value;
+  tree_.diagnostics.error(tree_.source, at, std::move(message));
 }
 
 void Element::reject(std::string_view name, std::string_view value,
@@ -156,7 +146,7 @@ void Element::reject(std::string_view name, std::string_view value,
 }
 
 void Element::warn_once(const std::string& topic, std::string message) const {
-  window_.diagnostics.warn_once(topic, window_.source, offset(), std::move(message));
+  tree_.diagnostics.warn_once(topic, tree_.source, offset(), std::move(message));
 }
 
 void Element::warn_repeated() const {
@@ -166,36 +156,35 @@ void Element::warn_repeated() const {
 
 void Element::warn_unknown(std::span<const std::string_view> known) const {
   const std::string topic = "element " + lower_case(tag());
-  if (!window_.diagnostics.would_warn(topic)) return;
-  warn_once(topic, fmt::format("unknown element '{}' in {} is skipped{}", tag(),
-                               node_.parent().name(), suggestion(tag(), known)));
+  if (!tree_.diagnostics.would_warn(topic)) return;
+  warn_once(topic,
+            fmt::format("unknown element '{}' in {} is skipped{}", tag(),
+                        node_ == 0 ? tree_.container : tree_[tree_[tree_[node_].parent].name],
+                        suggestion(tag(), known)));
 }
 
 void Element::finish_attributes() {
   attribute_names_.add("name");
-  for (auto attribute = node_.first_attribute(); !attribute.empty();
-       attribute = attribute.next_attribute()) {
-    const char* name = attribute.name();
+  for (const XmlTree::Attribute& attribute : tree_.attributes(node_)) {
+    const std::string_view name = tree_[attribute.name];
     if (attribute_names_.contains(name)) continue;
     const std::string topic = "attribute " + lower_case(name);
-    if (!window_.diagnostics.would_warn(topic)) continue;
-    window_.diagnostics.warn_once(topic, window_.source, window_.offset_of(name),
-                                  fmt::format("unknown attribute '{}' of {} is skipped{}", name,
-                                              tag(), suggestion(name, attribute_names_.all())));
+    if (!tree_.diagnostics.would_warn(topic)) continue;
+    tree_.diagnostics.warn_once(topic, tree_.source, tree_.places_of(node_, attribute).name,
+                                fmt::format("unknown attribute '{}' of {} is skipped{}", name,
+                                            tag(), suggestion(name, attribute_names_.all())));
   }
 }
 
 void Element::finish() {
   finish_attributes();
-  for (pugi::xml_node node = node_.first_child(); !node.empty(); node = node.next_sibling()) {
-    if (node.type() == pugi::node_element) {
-      if (!child_names_.contains(node.name()))
-        Element(node, window_).warn_unknown(child_names_.all());
-    } else if (std::string_view(node.value()).find_first_of("0123456789") !=
-               std::string_view::npos) {
-      warn_once("text in " + lower_case(tag()),
-                fmt::format("the text inside {} is skipped; values go in attributes", tag()));
-    }
+  for (uint32_t node = node_ + 1; node < tree_[node_].end; node = tree_[node].end) {
+    if (!child_names_.contains(tree_[tree_[node].name]))
+      Element(tree_, node).warn_unknown(child_names_.all());
+  }
+  if (tree_[node_].has_digits_in_text) {
+    warn_once("text in " + lower_case(tag()),
+              fmt::format("the text inside {} is skipped; values go in attributes", tag()));
   }
 }
 

@@ -8,7 +8,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "formats/scn/xml_stream.h"
+#include "formats/scn/xml_tree.h"
 #include "math/color.h"
 #include "math/vector.h"
 
@@ -41,10 +41,10 @@ std::string_view word_for(const std::array<Choice<T>, count>& choices, T value) 
 /// it can warn of all others and suggest the nearest.
 class Element {
  public:
-  Element(pugi::xml_node node, const XmlWindow& window) : node_(node), window_(window) {}
+  explicit Element(const XmlTree& tree, uint32_t node = 0) : tree_(tree), node_(node) {}
 
-  std::string_view tag() const { return node_.name(); }
-  SourceOffset offset() const { return window_.offset_of(node_.name()) - 1; }
+  std::string_view tag() const { return tree_[tree_[node_].name]; }
+  SourceOffset offset() const { return tree_[node_].offset; }
 
   std::optional<std::string_view> text(std::string_view name);
   /// Reports an error if the attribute is absent or blank.
@@ -74,10 +74,9 @@ class Element {
   template <class Read>
   void children(std::string_view name, Read read) {
     child_names_.add(name);
-    if (!may_have_child(name)) return;
-    for (auto node = node_.first_child(); !node.empty(); node = node.next_sibling()) {
-      if (!has_name(node.name(), name)) continue;
-      Element element(node, window_);
+    for (uint32_t node = next_child(node_ + 1, name); node < tree_[node_].end;
+         node = next_child(tree_[node].end, name)) {
+      Element element(tree_, node);
       read(element);
       element.finish();
     }
@@ -95,8 +94,7 @@ class Element {
   }
 
   bool has_child(std::string_view name) const {
-    return !node_.find_child([&](pugi::xml_node node) { return has_name(node.name(), name); })
-                .empty();
+    return next_child(node_ + 1, name) < tree_[node_].end;
   }
 
   void error(std::string message) const;
@@ -115,32 +113,27 @@ class Element {
    public:
     void add(std::string_view name) { names_.at(count_++) = name; }
     std::span<const std::string_view> all() const { return {names_.data(), count_}; }
-    bool contains(const char* name) const;
+    bool contains(std::string_view name) const;
 
    private:
-    std::array<std::string_view, 20> names_;
+    std::array<std::string_view, 24> names_;
     size_t count_ = 0;
   };
 
-  /// Saves measuring `actual`, since most names differ in their first letter.
-  static bool has_name(const char* actual, std::string_view wanted) {
-    for (const char letter : wanted) {
-      if (lower_case(*actual++) != lower_case(letter)) return false;
-    }
-    return *actual == '\0';
+  /// The first child of this name from `node` on, or the element's end.
+  uint32_t next_child(uint32_t node, std::string_view name) const {
+    while (node < tree_[node_].end && !equal_ignoring_case(tree_[tree_[node].name], name))
+      node = tree_[node].end;
+    return node;
   }
-
-  /// Most children that are asked for are absent, and their first letter usually tells.
-  bool may_have_child(std::string_view name);
 
   std::optional<size_t> index_of_word(std::string_view name,
                                       std::span<const std::string_view> words);
   void reject(std::string_view name, std::string_view value, std::string_view requirement) const;
 
-  pugi::xml_node node_;
-  const XmlWindow& window_;
+  const XmlTree& tree_;
+  uint32_t node_;
   Names attribute_names_, child_names_;
-  std::optional<uint32_t> child_initials_;
 };
 
 }  // namespace lancer::scn

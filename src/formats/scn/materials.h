@@ -15,10 +15,11 @@ inline constexpr std::array<Choice<scene::HeightUnit>, 3> height_units{
     {{"object", scene::HeightUnit::object},
      {"world", scene::HeightUnit::world},
      {"uv", scene::HeightUnit::uv}}};
-inline constexpr std::array<Choice<scene::VertexColors>, 3> vertex_color_uses{
+inline constexpr std::array<Choice<scene::VertexColors>, 4> vertex_color_uses{
     {{"none", scene::VertexColors::nothing},
      {"rgb", scene::VertexColors::diffuse},
-     {"rgba", scene::VertexColors::diffuse_and_alpha}}};
+     {"rgba", scene::VertexColors::diffuse_and_alpha},
+     {"srgb", scene::VertexColors::srgb_diffuse}}};
 
 /// Reads a `Material`, and the `BackMaterial` inside it if there is one, into `finish`.
 void read_material(Element& material, Assets& assets, scene::Description& description,

@@ -9,6 +9,7 @@
 #include "formats/scn/definitions.h"
 #include "formats/scn/placement.h"
 #include "formats/scn/scene_writer.h"
+#include "formats/scn/xml_reader.h"
 
 namespace lancer::scn {
 namespace {
@@ -128,8 +129,9 @@ class Patcher {
   void patch_frame(const Object& was, const Object& is) {
     const ElementWriter frame = element_of(was).child("Frame");
     Diagnostics already_reported;
-    const XmlWindow window{source_, already_reported, buffer_.data(), 0};
-    Element element(frame.node(), window);
+    XmlTree tree(source_, already_reported);
+    replay(frame.node(), tree);
+    Element element(tree);
     const Affine as_written = read_frame(element);
     write_frame(frame, as_written == was.parent_from_object
                            ? is.parent_from_object

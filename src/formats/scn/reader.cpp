@@ -8,6 +8,7 @@
 #include "formats/scn/materials.h"
 #include "formats/scn/placement.h"
 #include "formats/scn/settings.h"
+#include "formats/scn/xml_reader.h"
 
 namespace lancer::scn {
 namespace {
@@ -48,22 +49,21 @@ auto find_tag(const Entries& entries, std::string_view tag) -> decltype(&entries
   return found == entries.end() ? nullptr : &*found;
 }
 
-class SceneReader final : public XmlHandler {
+class SceneReader final : public ElementHandler {
  public:
   SceneReader(const Source& source, Diagnostics& diagnostics, const LoadOptions& options)
       : source_(source),
         diagnostics_(diagnostics),
         assets_(source.path, description_, diagnostics, options),
         definitions_(source, diagnostics, description_) {
+    description_.files.push_back(source_.path);
     for (const auto readers :
          {shape_readers(), light_readers(), std::span<const ContentReader>(camera_reader)}) {
       content_readers_.insert(content_readers_.end(), readers.begin(), readers.end());
     }
   }
 
-  Description read() && {
-    description_.files.push_back(source_.path);
-    stream_xml(source_, diagnostics_, *this);
+  Description finish() && {
     definitions_.resolve_forward_uses();
     if (first_unknown_ && description_.objects.size() == 1) {
       diagnostics_.error(source_, *first_unknown_,
@@ -77,8 +77,8 @@ class SceneReader final : public XmlHandler {
     return find_tag(container_kinds, name) != nullptr;
   }
 
-  void open(pugi::xml_node node, const XmlWindow& window) override {
-    Element element(node, window);
+  void open(const XmlTree& tree) override {
+    Element element(tree);
     const ContainerKind& kind = *find_tag(container_kinds, element.tag());
     require_sound_nesting(element, kind.role == Role::scene);
     Object object{.content = scene::Group{kind.operation}, .source = element.offset()};
@@ -105,8 +105,8 @@ class SceneReader final : public XmlHandler {
     element.finish_attributes();
   }
 
-  void element(pugi::xml_node node, const XmlWindow& window) override {
-    Element element(node, window);
+  void element(const XmlTree& tree) override {
+    Element element(tree);
     if (open_.empty()) require_sound_nesting(element, false);
     const bool in_mesh = open_.back().role == Role::inline_mesh;
     const bool known =
@@ -273,7 +273,12 @@ class SceneReader final : public XmlHandler {
 }  // namespace
 
 Description read_scene(const Source& source, Diagnostics& diagnostics, const LoadOptions& options) {
-  return SceneReader(source, diagnostics, options).read();
+  std::unique_ptr<SceneReader> reader;
+  read_xml(source, diagnostics, [&]() -> ElementHandler& {
+    reader = std::make_unique<SceneReader>(source, diagnostics, options);
+    return *reader;
+  });
+  return std::move(*reader).finish();
 }
 
 }  // namespace lancer::scn

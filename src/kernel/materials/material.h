@@ -13,7 +13,7 @@ enum class Model : uint8_t {
 };
 
 /// What a mesh's colours multiply.
-enum class VertexColors : uint8_t { nothing, diffuse, diffuse_and_alpha };
+enum class VertexColors : uint8_t { nothing, diffuse, diffuse_and_alpha, srgb_diffuse };
 
 struct Material {
   Rgb diffuse, ambient, specular, mirror, transparent, absorption, emission;

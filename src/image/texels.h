@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "image/read.h"
+
+namespace lancer {
+
+/// As it is stored, counted row by row.
+inline Rgba texel_at(const Bitmap& bitmap, size_t index) {
+  const auto value = [&](size_t channel) {
+    return bitmap.bytes.empty() ? bitmap.floats[4 * index + channel]
+                                : static_cast<float>(bitmap.bytes[4 * index + channel]) / 255;
+  };
+  return {{value(0), value(1), value(2)}, value(3)};
+}
+
+/// The one under a point of the unit square.
+Rgba texel_at(const Bitmap& bitmap, Vec2 point);
+
+/// An 8-bit image of what `texel` gives for the centre of each pixel, in the unit square.
+std::shared_ptr<const Bitmap> baked_bitmap(ImageSize size, const std::function<Rgb(Vec2)>& texel);
+
+/// Whether its alpha is under 1 anywhere.
+bool has_holes(const Bitmap& bitmap);
+
+}  // namespace lancer
