@@ -1,7 +1,9 @@
-add_library(lancer_fuzz_harness STATIC harness.cpp)
+find_package(ZLIB REQUIRED)
+add_library(lancer_fuzz_harness STATIC harness.cpp package.cpp)
 target_include_directories(lancer_fuzz_harness PUBLIC ..)
-target_link_libraries(lancer_fuzz_harness PUBLIC lancer_options lancer_formats lancer_render)
-target_link_libraries(lancer_tests PRIVATE lancer_fuzz_harness)
+target_link_libraries(lancer_fuzz_harness PUBLIC lancer_options lancer_formats lancer_render
+  PRIVATE ZLIB::ZLIB)
+target_link_libraries(lancer_test_support PUBLIC lancer_fuzz_harness)
 
 # Every build compiles the entry point, so that the linter sees it. Only Clang can link it.
 add_library(lancer_fuzz_entry OBJECT main.cpp)

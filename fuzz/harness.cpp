@@ -1,6 +1,10 @@
 #include "fuzz/harness.h"
 
+#include <fstream>
+
+#include "base/files.h"
 #include "formats/load.h"
+#include "fuzz/package.h"
 #include "render/blank.h"
 #include "render/long/checkpoint.h"
 
@@ -11,15 +15,32 @@ void render_scene(const std::filesystem::path& file) {
   Diagnostics diagnostics;
   const scene::Description description = load_scene(file, diagnostics);
   for (const scene::Mode mode : {scene::Mode::classic, scene::Mode::path}) {
-    const render::Renderer renderer(description, {.mode = mode,
-                                                  .view = {.size = ImageSize{4, 3}},
-                                                  .samples = 1,
-                                                  .depth = 3,
-                                                  .shadow_samples = 1,
-                                                  .no_denoise = true,
-                                                  .no_photons = true});
+    render::Options options{.mode = mode,
+                            .view = {.size = ImageSize{4, 3}},
+                            .samples = 1,
+                            .depth = 3,
+                            .shadow_samples = 1,
+                            .no_denoise = true,
+                            .no_photons = true};
+    if (mode == scene::Mode::classic && !description.rigs.empty()) options.frame = 10;
+    const render::Renderer renderer(description, options);
     explain_blank(renderer, renderer.render().image);
   }
+}
+
+/// Some inputs are read through another file, which this writes beside them.
+std::filesystem::path scene_for(const std::filesystem::path& file) {
+  const auto written = [&](const char* extension, const std::string& bytes) {
+    std::filesystem::path path = file.string() + extension;
+    std::ofstream(path, std::ios::binary) << bytes;
+    return path;
+  };
+  if (file.extension() == ".parts")
+    return written(".3mf", zip_of_parts(read_file(file, 1U << 20U)));
+  if (file.extension() != ".mtl") return file;
+  return written(".obj", "mtllib " + file.filename().string() +
+                             "\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nvt 0 0\nvt 1 0\nvt 0 1\n"
+                             "usemtl a\nf 1/1 2/2 3/3\nusemtl b\nf 1/1 2/2 4/3\n");
 }
 
 }  // namespace
@@ -29,7 +50,7 @@ bool can_render(const std::filesystem::path& file) {
     if (file.extension() == ".exr") {
       render::read_checkpoint(file).film.mean(render::Film::Channel::color);
     } else {
-      render_scene(file);
+      render_scene(scene_for(file));
     }
     return true;
   } catch (const Error&) {

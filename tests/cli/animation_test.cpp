@@ -1,4 +1,5 @@
 #include "cli/long_render.h"
+#include "support/gltf_writer.h"
 
 namespace lancer::test {
 namespace {
@@ -16,6 +17,27 @@ class Animation : public LongRender {
     return tag("KeyFrame", fmt::format("time='{}'", time), inside);
   }
 };
+
+TEST_F(Animation, AModelPlaysWithFramesButRestsOnATurntable) {
+  GltfWriter gltf;
+  gltf.square();
+  gltf.numbers<float>("SCALAR", {0});
+  gltf.numbers<float>("VEC3", {0, 0, 2});
+  write_text(
+      "cli/a.glb",
+      read_text(gltf.write(
+          R"("meshes": [{"primitives": [{"mode": 5, "attributes": {"POSITION": 0}}]}], "nodes": [{"mesh": 0}],
+         "animations": [{"channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}],
+                         "samplers": [{"input": 1, "output": 2}]}])")));
+  for (const auto& [options, depth] :
+       {std::pair{"", 3}, {"--turntable", 5}, {"--turntable --animation 1", 3}}) {
+    must_run(
+        fmt::format("lancer render a.glb --size 1x1 --shading depth --eye .3,.5,5 --target .3,.5,0 "
+                    "--frames 0 -o a.exr {}",
+                    options));
+    EXPECT_NEAR(image("a-0000.exr").at(0, 0).rgb.r, depth, 1e-2) << options;
+  }
+}
 
 TEST_F(Animation, FramesAreTheScenesThatTheKeysDescribe) {
   const std::string light = lamp({3, -5, 5});

@@ -220,8 +220,8 @@ TEST(Gltf, WhatIsLeftOutOrWrongIsNamed) {
   EXPECT_TRUE(mentions(
       complaints_about(square_model(
           dull,
-          R"(, "extensionsUsed": ["EXT_meshopt_compression"], "extensionsRequired": ["EXT_meshopt_compression"])")),
-      "needs the extension EXT_meshopt_compression"));
+          R"(, "extensionsUsed": ["KHR_texture_basisu"], "extensionsRequired": ["KHR_texture_basisu"])")),
+      "needs the extension KHR_texture_basisu"));
   const fs::path model = square_model(glowing(R"("index": 0)"));
   fs::remove(scratch("gltf/four texels.png"));
   EXPECT_TRUE(mentions(complaints_about(model), "cannot find 'four texels.png'"));

@@ -1,15 +1,7 @@
-#include "support/models.h"
+#include "support/probing.h"
 
 namespace lancer::test {
 namespace {
-
-Rgb albedo_of(const scene::Description& scene, Vec3 at) {
-  Options options = sized(1, 1);
-  options.view = {ImageSize{1, 1}, at + Vec3{0, 0, 5}, at, {}, 1e-6};
-  options.layers = {render::LayerKind::albedo};
-  options.mode = scene::Mode::classic;
-  return render::Renderer(scene, options).render().layers.at(0).image.at(0, 0).rgb;
-}
 
 std::filesystem::path two_squares(Text library) {
   write_text("obj/paints.mtl", library);
@@ -33,9 +25,10 @@ TEST(MeshModels, AnObjWearsItsMtl) {
   EXPECT_TRUE(is_near(albedo_of(load("<Mesh file='obj/two.obj'/>"), {1.3, 0.25, 0}), blue));
 }
 
-TEST(MeshModels, AMissingMtlIsAWarningAndAMissingImageAnError) {
-  const auto path = two_squares("newmtl plain\nnewmtl skin\nmap_Kd lost.png\n");
-  EXPECT_TRUE(mentions(complaints_about(path), "cannot find 'lost.png'"));
+TEST(MeshModels, AMissingMtlOrImageIsAWarning) {
+  const auto path = two_squares("newmtl plain\nnewmtl skin\nKd 0 1 0\nmap_Kd lost.png\n");
+  EXPECT_TRUE(mentions(complaints_about(path), "paints.mtl:4:1: warning: cannot find 'lost.png'"));
+  EXPECT_TRUE(is_near(albedo_of(load_file(path), {1.3, 0.5, 0}), green));
   std::filesystem::remove(scratch("obj/paints.mtl"));
   EXPECT_TRUE(mentions(complaints_about(path), "two.obj:1:1: warning: cannot find 'paints.mtl'"));
   EXPECT_TRUE(

@@ -121,7 +121,7 @@ TEST(Broken, Ply) {
                                     {"vertex 4", "vertex 50000000", "4:16", "too small"},
                                     {"float x", "real x", "5:10", "expected a type"},
                                     {"end_header", "", "19:1", "no end_header"},
-                                    {"face 4", "face 0", "", "cloud of points"}});
+                                    {"vertex 4", "vertex 0", "", "no vertex"}});
   const std::string binary = sample("binary.ply");
   expect_refused("a.ply", binary.substr(0, binary.size() - 1), "", "after 3 of its 4 'face'");
   expect_refused("a.ply", binary.substr(0, binary.size() - 4) + bytes_of(9), "",
@@ -146,11 +146,15 @@ TEST(Broken, Gltf) {
       "tetrahedron.gltf",
       {{"1.5", "NaN", "5:55", "not JSON"},
        {"\n}\n", "", "", "cut short"},
-       {"\"mesh\": 0", "\"children\": [0]", "5:12", "node 0 contains itself"},
-       {"\"mesh\": 0", "\"children\": [1]", "5:12", "does not exist"},
-       {"\"mesh\": 0", "\"mesh\": 7", "", "out of bounds"},
+       {"\"mesh\": 0", "\"children\": [0]", "5:11", "nodes[0] contains itself"},
+       {"\"mesh\": 0", "\"children\": [1]", "5:25", "does not exist"},
+       {"\"mesh\": 0", "\"mesh\": 7", "5:12", "nodes[0].mesh is 7, which does not exist"},
        {"\"count\": 4", "\"count\": 3", "6:60", "past the 3 vertices"},
-       {"\"count\": 4", "\"count\": 2000000000", "", "out of range"},
+       {"\"count\": 4", "\"count\": 2000000000", "7:15", "out of range"},
+       {"1, 1, 1.5", "1, null, 1", "5:52", "nodes[0].scale[1] must be a number"},
+       {"\"count\": 4, ", "", "7:15", "accessors[0] lacks 'count'"},
+       {"\"byteLength\": 12", "\"byteLength\": 13", "8:50", "may be cut short"},
+       {"base64,", "base64,*", "9:32", "not valid base64"},
        {"1.5", "1e39", "", "more than 1e+15"},
        {"\"mesh\": 0", R"("children": [1e15])", "", "where an index"},
        {"\"indices\": 1}]}],",
@@ -167,11 +171,12 @@ TEST(Broken, ThreeMfAndAse) {
   expect_refused("a.3mf", file_3mf(group("objectid='2'"), 2), "", "object 2 contains itself");
   expect_refused("a.3mf", file_3mf(group("objectid='3'"), 2), "", "does not exist");
   expect_refused("a.3mf", file_3mf(group("objectid='2' p:path='/a.model'"), 2), "",
-                 "a slicer's project");
-  expect_refused(
-      "a.3mf",
-      file_3mf("<object id='2'><mesh><triangles><triangle/></triangles></mesh></object>", 2), "",
-      "no vertex 0");
+                 "its part 'a.model' does not exist");
+  expect_refused("a.3mf",
+                 file_3mf("<object id='2'><mesh><triangles><triangle v1='0' v2='0' "
+                          "v3='0'/></triangles></mesh></object>",
+                          2),
+                 "", "no vertex 0");
   expect_refused("a.3mf", file_3mf("", 1).substr(0, 300), "", "cut short");
   expect_refused("a.ase", "*GEOMOBJECT {\n*MESH {\n*MESH_NUMVERTEX 2000000000\n", "3:17",
                  "too small");
@@ -244,7 +249,7 @@ TEST(Fuzzing, SeedsRenderAndRegressionsAreRefusedOrRender) {
   fs::copy(LANCER_SOURCE "/fuzz/seeds", folder,
            fs::copy_options::overwrite_existing | fs::copy_options::recursive);
   for (const fs::path& file : fs::directory_iterator(LANCER_SOURCE "/fuzz/seeds")) {
-    EXPECT_EQ(fuzz::can_render(folder / file.filename()), file.extension() != ".mtl")
+    EXPECT_TRUE(fuzz::can_render(folder / file.filename()))
         << complaints_about(folder / file.filename());
   }
   for (const fs::path& file : fs::directory_iterator(LANCER_SOURCE "/fuzz/regressions")) {

@@ -45,7 +45,7 @@ TEST_F(Limits, Nesting) {
   expect_refusal("a.csg", repeated("hull() ", 2000) + "cube();", "1000");
   expect_refusal("a.pbrt", "WorldBegin " + repeated("AttributeBegin ", 100'001),
                  "over 100000 deep");
-  expect_refusal("a.gltf", repeated("[", 100'000), "more than 200 deep");
+  expect_refusal("a.gltf", repeated("[", 100'000), "ends before it is closed");
   expect_refusal("a.gltf", gltf_of(repeated(R"({{"children": [{1}]}},)", 20'000)),
                  "more than 1000 levels");
 }

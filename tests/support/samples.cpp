@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "fuzz/package.h"
+
 namespace lancer::test {
 namespace {
 
@@ -16,38 +18,19 @@ uint32_t crc_of(Text bytes) {
 
 std::string big_endian(uint32_t value) { return bytes_of(__builtin_bswap32(value)); }
 
-/// With no compression.
-std::string zip_of(const std::vector<std::pair<std::string, std::string>>& entries) {
-  std::string body, directory;
-  for (const auto& [name, content] : entries) {
-    const auto size = static_cast<uint32_t>(content.size());
-    const std::string fields = bytes_of(std::array<uint16_t, 5>{20, 0, 0, 0, 33}) +
-                               bytes_of(std::array{crc_of(content), size, size}) +
-                               bytes_of(static_cast<uint32_t>(name.size()));
-    directory += "PK\1\2" + bytes_of(uint16_t{20}) + fields + std::string(10, '\0') +
-                 bytes_of(static_cast<uint32_t>(body.size())) + name;
-    body += "PK\3\4" + fields + name + content;
-  }
-  const auto count = static_cast<uint16_t>(entries.size());
-  return body + directory + "PK\5\6" + bytes_of(std::array<uint16_t, 4>{0, 0, count, count}) +
-         bytes_of(static_cast<uint32_t>(directory.size())) +
-         bytes_of(static_cast<uint32_t>(body.size())) + bytes_of(uint16_t{0});
-}
-
 }  // namespace
 
 std::string file_3mf(Text objects, int item) {
   const std::string triangle =
       "<vertices><vertex x='0' y='0' z='0'/><vertex x='1.5' y='0' z='0'/><vertex x='0' y='1' "
       "z='0'/></vertices><triangles><triangle v1='0' v2='1' v3='2'/></triangles>";
-  return zip_of(
-      {{"_rels/.rels",
-        "<Relationships><Relationship Target='/3D/3dmodel.model' Id='a' "
-        "Type='http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel'/></Relationships>"},
-       {"3D/3dmodel.model",
-        fmt::format("<model><resources><object id='1'><mesh>{}</mesh></object>{}</resources>"
-                    "<build><item objectid='{}'/></build></model>",
-                    triangle, objects, item)}});
+  return fuzz::zip_of_parts(fmt::format(
+      "--- _rels/.rels\n<Relationships><Relationship Target='/3D/3dmodel.model' Id='a' "
+      "Type='http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel'/></Relationships>\n"
+      "--- 3D/3dmodel.model\n<model><resources><object "
+      "id='1'><mesh>{}</mesh></object>{}</resources>"
+      "<build><item objectid='{}'/></build></model>",
+      triangle, objects, item));
 }
 
 std::string png_chunk(Text name, Text content) {

@@ -1,6 +1,7 @@
 #include <QSlider>
 
 #include "fixture.h"
+#include "support/gltf_writer.h"
 
 namespace lancer::test {
 namespace {
@@ -20,6 +21,26 @@ TEST(Timeline, ScrubsAndPlaysKeyFrames) {
             0);
   viewer.key("A");
   Driver::wait_for([&] { return slider.value() < 20; }, "the animation to start again");
+}
+
+TEST(Timeline, ScrubsAGltfAnimation) {
+  GltfWriter gltf;
+  gltf.square();
+  gltf.numbers<float>("SCALAR", {0, 2});
+  gltf.numbers<float>("VEC3", {0, 0, 0, 4, 0, 0});
+  const auto file = gltf.write(
+      R"("meshes": [{"primitives": [{"mode": 5, "material": 0, "attributes": {"POSITION": 0}}]}],
+         "materials": [{"emissiveFactor": [0, 1, 0], "pbrMetallicRoughness": {"baseColorFactor": [0, 0, 0, 1]}}],
+         "cameras": [{"perspective": {"yfov": 1, "znear": 0.1}}],
+         "nodes": [{"mesh": 0}, {"camera": 0, "translation": [2, 0, 6]}],
+         "animations": [{"channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}],
+                         "samplers": [{"input": 1, "output": 2}]}])");
+  Driver viewer(file, {320, 240}, {.mode = scene::Mode::classic, .no_studio = true});
+  auto& slider = viewer.find<QSlider>("Frame");
+  EXPECT_EQ(slider.maximum(), 50);
+  slider.setValue(25);
+  EXPECT_TRUE(is_near(traced_at(viewer, {2.5, 0.4, 0}), green));
+  EXPECT_EQ(traced_at(viewer, {0.5, 0.4, 0}), black);
 }
 
 TEST(Timeline, TurnsTheScene) {
