@@ -18,7 +18,10 @@ def main() -> int:
     names = arguments.names or list(ENTRIES)
     needs = (
         {"paths": "blender", "embree": "perf"}
-        | {"viewer": str(viewer.PROGRAM), "growth": str(lancer.PROGRAM)}
+        | {
+            "viewer": str(viewer.PROGRAM),
+        }
+        | dict.fromkeys(["growth", "loading"], str(lancer.PROGRAM))
         | dict.fromkeys(scaling.ENTRIES, "mpirun")
         | dict.fromkeys(openscad.ENTRIES, openscad.PROGRAM)
     )

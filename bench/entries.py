@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from bench import growth, lancer, openscad, povray, scaling, scenes, viewer
+from bench import growth, lancer, loading, openscad, povray, scaling, scenes, viewer
 from bench.measure import WORK, Finding, percent_alike, race
 from bench.model import Scene
 from bench.paths import entries as paths
@@ -97,6 +97,7 @@ ENTRIES = (
     {entry.__name__: entry for entry in (sphereflake, spheres, plate, menger, bubbles)}
     | paths.ENTRIES
     | growth.ENTRIES
+    | loading.ENTRIES
     | scaling.ENTRIES
     | viewer.ENTRIES
     | openscad.ENTRIES
