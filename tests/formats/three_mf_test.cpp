@@ -209,6 +209,18 @@ TEST(ThreeMf, APrusaProjectHasVolumesInOneMesh) {
   EXPECT_TRUE(is_near(albedo_of(scene, upper), green));
 }
 
+TEST(ThreeMf, APartWithAHoleInItsSurfaceIsStillCut) {
+  const std::string boxes = replaced(object({{}, {{0.5, 0, 0.25}, {1, 0.5, 1}}}),
+                                     "<triangle v1='0' v2='2' v3='3' />", "");
+  const fs::path file = package(boxes,
+                                "--- Metadata/Slic3r_PE_model.config\n<config><object "
+                                "id='1'><volume firstid='0' lastid='10'/>"
+                                "<volume firstid='11' lastid='22'><metadata key='volume_type' "
+                                "value='NegativeVolume'/></volume></object></config>");
+  EXPECT_EQ(complaints_about(file), "");
+  EXPECT_NEAR(found_at(load_file(file), {0.7, 0.25}).height, 0.25, 1e-5);
+}
+
 TEST(ThreeMf, FaultsAreNamedWithTheirPlace) {
   EXPECT_TRUE(mentions(
       complaints_about(

@@ -1,6 +1,7 @@
 #include "formats/3mf/reader.h"
 
 #include <set>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -9,6 +10,7 @@
 #include "formats/3mf/parts.h"
 #include "formats/3mf/pieces.h"
 #include "formats/choice.h"
+#include "formats/openscad/finish_mesh.h"
 #include "scene/rig.h"
 #include "scene/traverse.h"
 
@@ -33,6 +35,7 @@ class BuildReader {
       : source_(source),
         diagnostics_(diagnostics),
         scene_(scene),
+        crease_angle_(use.crease_angle),
         package_(source.path),
         parts_(package_),
         project_(read_project(package_)),
@@ -132,10 +135,10 @@ class BuildReader {
       if (volume.role == Volume::Role::printed) filaments.insert(volume.filament);
       Built own = new_group();
       add_to(volume, own);
-      if (volume.role == Volume::Role::printed || own.is_closed) {
+      if (volume.role == Volume::Role::printed || close_holes(own)) {
         adopt(own, volume.role == Volume::Role::printed ? printed : cutters);
       } else {
-        warn("a negative volume has holes in its surface, and is left out");
+        warn("a negative volume encloses nothing, and is left out");
       }
     };
     const Object& object = found.object;
@@ -159,10 +162,26 @@ class BuildReader {
     scene_.precision = 1e-5;
   }
 
-  Built cut(const Built& printed, const Built& cutters, uint32_t filament) {
+  /// As slicers do, since a boolean needs solids. Returns whether all is closed then.
+  bool close_holes(Built& built) {
+    if (std::exchange(built.is_closed, true)) return true;
+    traverse(scene_, scene::Placed{built.id},
+             [&](const scene::Placed& /*placed*/, const scene::Object& object) {
+               const auto* id = std::get_if<Id<scene::Mesh>>(&object.content);
+               if (id == nullptr) return true;
+               scene::Mesh& mesh = scene_.meshes[*id];
+               if (mesh.closure == scene::Closure::open)
+                 mesh = prepare_mesh(openscad::with_holes_closed(std::move(mesh)), crease_angle_);
+               built.is_closed = built.is_closed && is_closed(mesh.closure);
+               return true;
+             });
+    return built.is_closed;
+  }
+
+  Built cut(Built printed, const Built& cutters, uint32_t filament) {
     if (std::get<scene::Group>(scene_.objects[cutters.id].content).children.empty()) return printed;
-    if (!printed.is_closed) {
-      warn("a part has holes in its surface, so its negative volumes are not cut out of it");
+    if (!close_holes(printed)) {
+      warn("a part encloses nothing, so its negative volumes are not cut out of it");
       return printed;
     }
     // A cut face takes the material of what is cut, but not the colours of its vertices.
@@ -179,6 +198,7 @@ class BuildReader {
   const Source& source_;
   Diagnostics& diagnostics_;
   Description& scene_;
+  double crease_angle_;
   Package package_;
   ModelParts parts_;
   Project project_;
