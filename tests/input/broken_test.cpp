@@ -113,15 +113,17 @@ TEST(Broken, Obj) {
 }
 
 TEST(Broken, Ply) {
-  expect_faults("tetrahedron.ply", {{"1.5 0 0", "inf 0 0", "12:1", "not a number"},
-                                    {"3 0 3 2", "3 0 3 4", "18:7", "no vertex 4"},
-                                    {"3 0 3 2", "3 0 3 -1", "18:7", "no vertex -1"},
-                                    {"3 0 3 2", "2000000000 0 3 2", "18:17", "a number is missing"},
-                                    {"3 0 3 2\n", "", "18:1", "after 3 of its 4 'face'"},
-                                    {"vertex 4", "vertex 50000000", "4:16", "too small"},
-                                    {"float x", "real x", "5:10", "expected a type"},
-                                    {"end_header", "", "19:1", "no end_header"},
-                                    {"vertex 4", "vertex 0", "", "no vertex"}});
+  expect_faults("tetrahedron.ply",
+                {{"1.5 0 0", "inf 0 0", "12:1", "not a number"},
+                 {"3 0 3 2", "3 0 3 4", "18:7", "no vertex 4"},
+                 {"3 0 3 2", "3 0 3 -1", "18:7", "no vertex -1"},
+                 {"3 0 3 2", "2000000000 0 3 2", "18:17", "a number is missing"},
+                 {"3 0 3 2\n", "", "18:1", "after 3 of its 4 'face'"},
+                 {"vertex 4", "vertex 50000000", "4:16", "too small"},
+                 {"float x", "real x", "5:10", "expected a type"},
+                 {"end_header", "", "19:1", "no end_header"},
+                 {"vertex_indices", "corners", "", "no list called vertex_indices"},
+                 {"vertex 4", "vertex 0", "", "no vertex"}});
   const std::string binary = sample("binary.ply");
   expect_refused("a.ply", binary.substr(0, binary.size() - 1), "", "after 3 of its 4 'face'");
   expect_refused("a.ply", binary.substr(0, binary.size() - 4) + bytes_of(9), "",

@@ -60,10 +60,10 @@ class HeaderReader {
     lines_.skip('\r');
     lines_.skip('\n');
     header_.size = lines_.offset();
-    std::erase_if(header_.elements, [](const Element& element) {
-      return element.count == 0 || element.properties.empty();
-    });
+    std::erase_if(header_.elements, [](const Element& element) { return element.count == 0; });
     for (Element& element : header_.elements) classify(element);
+    std::erase_if(header_.elements,
+                  [](const Element& element) { return element.properties.empty(); });
     if (header_.vertex_count == 0) throw Error("it holds no vertex with an x and a y");
     return std::move(header_);
   }
@@ -150,6 +150,8 @@ class HeaderReader {
     } else if (has_indices && (element.name == "face" || element.name == "tristrips")) {
       element.kind = element.name == "face" ? Element::Kind::face : Element::Kind::strips;
       header_.has_faces = true;
+    } else if (element.name == "face") {
+      throw Error("its faces have no list called vertex_indices");
     } else {
       for (Property& property : element.properties) property.role = Role::unused;
     }
