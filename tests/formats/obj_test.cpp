@@ -129,6 +129,8 @@ TEST(Mtl, GlassMirrorsAndBlendersOwnMeanings) {
       middle_of("Ns 250\nKa 0.75 0.75 0.75\nillum 3", "# Blender 4.2 MTL File\n").look;
   EXPECT_EQ(blenders.roughness, 0.5F);
   EXPECT_EQ(blenders.metallic, 0.75F);
+  EXPECT_EQ(middle_of("Tf 1 1 1\nNi 1.45\nillum 2", "# Blender 4.2 MTL File\n").look.transparent,
+            white);
 }
 
 TEST(Mtl, MapOptionsScaleShiftAndClamp) {

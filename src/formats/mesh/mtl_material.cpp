@@ -93,6 +93,13 @@ class Translator {
     material_.alpha = share(entry_.dissolve.value_or(transparency < 1 ? 1 - transparency : 1));
     const float index = entry_.index.value_or(1);
     const Rgb filter = entry_.filter.value_or(black);
+    if (is_blenders_) {
+      // Its Tf is how much of the surface is glass, which its colour tints.
+      material_.transparent = grey(share(average(filter)));
+      material_.tints_glass = true;
+      if (index > 1) material_.refraction_index = index;
+      return;
+    }
     const bool refracts = is_lit_by({6, 7}) && !is_black(filter) && material_.alpha == 1;
     const bool is_glass = refracts || (is_lit_by({4, 6, 7}) && material_.alpha < 1);
     if (index <= 1 || !is_glass) return;
