@@ -64,6 +64,14 @@ TEST(GltfAnimation, WhatIsScaledToNothingComesAndGoes) {
   EXPECT_EQ(height(scene, 75), -infinity);
 }
 
+TEST(GltfAnimation, ABrokenChannelIsNamedAndTheModelStillDrawn) {
+  EXPECT_NEAR(
+      height(keyed("translation", "VEC3", {0, 0, 1}, "LINEAR", R"(, "extensions": [])"), 30), 0,
+      1e-6);
+  EXPECT_TRUE(mentions(complaints_about(scratch("gltf/written.glb")),
+                       "warning: animations[0].samplers[0].output does not have a value for each"));
+}
+
 TEST(GltfAnimation, TheViewAndTheFloorKeepStillAndHoldItAll) {
   const scene::Description scene = keyed("translation", "VEC3", {0, 3, 0, 4, -2, 0});
   std::optional<scene::View> first;

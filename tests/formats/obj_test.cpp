@@ -84,6 +84,15 @@ TEST(Obj, VertexColoursRunUpToOneOr255) {
   }
 }
 
+TEST(Obj, AFaceDoesWithoutAUvOrANormalThatIsMissing) {
+  write_text("obj/sloppy.mtl", "newmtl a\nKa nan nan nan\nKd 0 1 0\nillum two\n");
+  const auto file =
+      write_text("obj/sloppy.obj",
+                 std::string(square) + "mtllib sloppy.mtl\nusemtl a\nf 1/1/1 2/9/2 3/-9/3\n");
+  EXPECT_TRUE(mentions(complaints_about(file), "warning: there is no uv"));
+  EXPECT_EQ(albedo_of(load_file(file), {0.7, 0.2}), green);
+}
+
 TEST(Obj, ZBrushPaintsInComments) {
   const auto file =
       write_text("obj/zbrush.obj",

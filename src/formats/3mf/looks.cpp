@@ -70,7 +70,8 @@ void Looks::keep_one_chart(Look& look) {
 
 Look Looks::look_of(const ModelPart& part, const Property& property) {
   Look look;
-  if (property.group == no_index) {
+  if (!part.groups.contains(property.group)) {
+    has_lost_groups_ = has_lost_groups_ || property.group != no_index;
     look.colors.fill(linear_from_srgb(scene::unpainted_color));
     return look;
   }

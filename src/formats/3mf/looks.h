@@ -24,6 +24,8 @@ class Looks {
 
   /// Whether some layers of images could not be kept.
   bool has_lost_layers() const { return has_lost_layers_; }
+  /// Whether a triangle named a property group that does not exist.
+  bool has_lost_groups() const { return has_lost_groups_; }
 
  private:
   /// One of the groups that a property stacks.
@@ -56,7 +58,7 @@ class Looks {
   std::map<std::tuple<uint32_t, float, float, float, bool>, Id<scene::Material>> materials_;
   std::map<std::string, Id<scene::Texture>> images_;
   double baked_texels_ = 0;
-  bool has_lost_layers_ = false;
+  bool has_lost_layers_ = false, has_lost_groups_ = false;
 };
 
 }  // namespace lancer::three_mf

@@ -62,6 +62,8 @@ class BuildReader {
     if (scene_.meshes.size() == 0)
       throw Error(plate ? "that plate is empty" : "its build holds no triangle");
     if (parts_.has_beams()) warn("beam lattices are left out");
+    if (looks_.has_lost_groups())
+      warn("some triangles name a property group that does not exist, and are left unpainted");
     if (looks_.has_lost_layers())
       warn("where layers of images lie differently, or are very many, only the top one is shown");
   }

@@ -80,7 +80,11 @@ std::vector<Channel> read_channels(const File& file, Buffers& buffers,
       continue;
     for (const auto& [target, sampler] : samplers) {
       taken.insert(target);
-      channels.push_back(read_channel(file, buffers, sampler, target));
+      try {
+        channels.push_back(read_channel(file, buffers, sampler, target));
+      } catch (const Fault& fault) {
+        file.report(fault, ", so its channel is not played");
+      }
     }
   }
   return channels;

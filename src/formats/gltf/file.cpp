@@ -100,9 +100,14 @@ void File::warn(Json at, const std::string& message) const {
   diagnostics_.warn_once(message, source_, static_cast<SourceOffset>(offset), message);
 }
 
-void File::report(const Fault& fault) const {
+void File::report(const Fault& fault, std::string_view outcome) const {
+  const std::string topic(outcome);
+  if (!outcome.empty() && !diagnostics_.would_warn(topic)) return;
   const auto [path, offset] = locate(*json_, fault.at, source_.text);
-  diagnostics_.error(source_, static_cast<SourceOffset>(offset), path + ' ' + fault.what());
+  const std::string message = fmt::format("{} {}{}", path, fault.what(), outcome);
+  const auto at = static_cast<SourceOffset>(offset);
+  outcome.empty() ? diagnostics_.error(source_, at, message)
+                  : diagnostics_.warn_once(topic, source_, at, message);
 }
 
 std::optional<std::string> data_in_uri(Json uri) {

@@ -27,7 +27,8 @@ class File {
 
   /// Says nothing if it has already said the same.
   void warn(Json at, const std::string& message) const;
-  void report(const Fault& fault) const;
+  /// As an error, or as a warning that ends with what follows from it.
+  void report(const Fault& fault, std::string_view outcome = {}) const;
 
  private:
   Diagnostics& diagnostics_;

@@ -53,7 +53,8 @@ size_t find_part(std::string_view text, size_t start, Step step) {
 
 Json Json::operator[](std::string_view name) const {
   if (value_ == nullptr) return *this;
-  if (!value_->is_object()) fail("must be an object");
+  // Some languages write an empty object as an empty list.
+  if (!value_->is_object() && !value_->empty()) fail("must be an object");
   const auto found = value_->find(name);
   if (found != value_->end() && !found->is_null()) return Json(*found);
   Json absent;

@@ -149,11 +149,16 @@ std::vector<MtlEntry> parse_mtl(const std::filesystem::path& path, Diagnostics& 
     if (entries.empty() || !lines.has_word()) continue;
     MtlEntry& entry = entries.back();
     const bool says_map = keyword.starts_with("map_");
+    // These seldom change the picture, so what is wrong in them does not stop it.
+    Lines unheard = lines;
+    Lines& values = keyword == "ka" || keyword == "tf" || keyword == "kt" || keyword == "illum"
+                        ? unheard
+                        : lines;
     if (const auto* color = find_named(colors, keyword)) {
-      entry.** color = read_color(lines, *source, diagnostics);
+      entry.*(*color) = read_color(values, *source, diagnostics);
     } else if (const auto* number = find_named(numbers, keyword)) {
-      skip_word(lines, "-halo");
-      entry.** number = lines.number();
+      skip_word(values, "-halo");
+      entry.*(*number) = values.number();
     } else if (const auto* use = find_named(map_uses, keyword.substr(says_map ? 4 : 0));
                use != nullptr || says_map) {
       MtlMap map = read_map(lines.rest(), place);

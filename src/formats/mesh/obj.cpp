@@ -28,8 +28,8 @@ class ObjReader {
     Faces& faces = file_.faces;
     if (faces.triangles.empty())
       throw Error("it holds no face; it may be cut short, or not be a Wavefront OBJ");
-    drop_unless_used(faces.uvs);
-    drop_unless_used(faces.normals);
+    drop_missing(faces.uvs, ObjRun::uv_list);
+    drop_missing(faces.normals, ObjRun::normal_list);
     if (faces.colors.values.empty()) faces.colors.values = std::move(zbrush_colors_);
     if (!faces.colors.values.empty()) faces.colors.values.resize(faces.positions.size());
     decode_colors(faces.colors.values, 0);
@@ -47,8 +47,7 @@ class ObjReader {
     for (size_t list = 0; list < ObjRun::list_count; ++list) {
       if (run.highest[list].index > highest_[list].index) highest_[list] = run.highest[list];
       if (before[list] + run.lowest[list].index < 0)
-        text_.error(run.lowest[list].place,
-                    missing(list, run.lowest[list], "not that many come before it"));
+        report_missing(list, run.lowest[list], "not that many come before it");
     }
     zbrush_colors_.insert(zbrush_colors_.end(), run.zbrush_colors.begin(), run.zbrush_colors.end());
     run.resolve_relative_indices(before);
@@ -86,9 +85,13 @@ class ObjReader {
     }
   }
 
-  static std::string missing(size_t list, ObjRun::Extreme index, std::string_view reason) {
+  /// A face can do without its (u, v) and its normals.
+  void report_missing(size_t list, ObjRun::Extreme index, std::string_view reason) {
     constexpr std::array names{"vertex", "uv", "normal"};
-    return fmt::format("there is no {} '{}': {}", names[list], index.written, reason);
+    const std::string message =
+        fmt::format("there is no {} '{}': {}", names[list], index.written, reason);
+    list == ObjRun::vertex_list ? text_.error(index.place, message)
+                                : text_.warn_once(names[list], index.place, message);
   }
 
   /// A face may name a vertex that comes later. Some exporters number (u, v) and normals that they
@@ -96,18 +99,19 @@ class ObjReader {
   void check_highest_indices() {
     const ObjRun::Counts counts = ObjRun::counts_of(file_.faces);
     for (size_t list = 0; list < ObjRun::list_count; ++list) {
-      if (highest_[list].index <= counts[list] ||
-          (list != ObjRun::vertex_list && counts[list] == 0))
-        continue;
-      text_.error(highest_[list].place,
-                  missing(list, highest_[list],
-                          fmt::format("the file has {}, numbered from 1", counts[list])));
+      if (highest_[list].index > counts[list] && (list == ObjRun::vertex_list || counts[list] > 0))
+        report_missing(list, highest_[list],
+                       fmt::format("the file has {}, numbered from 1", counts[list]));
     }
   }
 
   template <class T>
-  static void drop_unless_used(Attribute<T>& attribute) {
+  void drop_missing(Attribute<T>& attribute, ObjRun::List list) const {
     if (attribute.values.empty() || attribute.corners.empty()) attribute = {};
+    if (highest_[list].index <= std::ssize(attribute.values)) return;
+    for (Corners& corners : attribute.corners)
+      std::ranges::replace_if(
+          corners, [&](uint32_t index) { return index >= attribute.values.size(); }, no_index);
   }
 
   void smooth() {
