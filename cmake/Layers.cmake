@@ -31,3 +31,17 @@ function(lancer_layer name)
     target_sources(lancer_${name} PRIVATE ${include_root}/all_headers.cpp)
   endif()
 endfunction()
+
+# Parsing these again for each file would take a third of the time. The usual build does without,
+# since clang-tidy reads its commands and cannot use GCC's precompiled headers.
+function(lancer_precompile_headers)
+  set(common <algorithm> <array> <cmath> <filesystem> <functional> <map> <memory> <optional> <set>
+    <span> <string> <variant> <vector> <fmt/format.h>)
+  foreach(layer image scene formats compile render inspect live)
+    target_precompile_headers(lancer_${layer} PRIVATE ${common})
+  endforeach()
+  target_precompile_headers(lancer PRIVATE ${common})
+  if(LANCER_TESTS)
+    target_precompile_headers(lancer_tests PRIVATE ${common} <gmock/gmock.h>)
+  endif()
+endfunction()

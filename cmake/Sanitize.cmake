@@ -14,11 +14,8 @@ function(lancer_finish_sanitized_build)
   foreach(layer base image scene formats compile)
     target_compile_options(lancer_${layer} PRIVATE -fsanitize=fuzzer-no-link)
   endforeach()
-  # Parsing these again for each file would take a third of the time.
-  set(common <algorithm> <array> <cmath> <filesystem> <functional> <map> <memory> <optional> <set>
-    <span> <string> <variant> <vector> <fmt/format.h>)
-  foreach(layer scene formats compile render inspect live)
-    target_precompile_headers(lancer_${layer} PRIVATE ${common})
+  # Optimising these with their checks takes far longer than the tests spend in them.
+  foreach(target lancer_formats lancer_arguments lancer)
+    target_compile_options(${target} PRIVATE -O0)
   endforeach()
-  target_precompile_headers(lancer_tests PRIVATE ${common} <gmock/gmock.h>)
 endfunction()
