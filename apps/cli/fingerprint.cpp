@@ -1,11 +1,10 @@
 #include "fingerprint.h"
 
-#include <fstream>
-
 #include <OpenImageIO/hash.h>
 #include <fmt/ranges.h>
 
 #include "base/text.h"
+#include "formats/text.h"
 
 namespace lancer::cli {
 namespace {
@@ -34,9 +33,7 @@ constexpr int restyling_version = 2;
 
 /// An image is read by its content, whatever its name.
 std::string format_extension(const fs::path& file) {
-  std::string magic(4, '\0');
-  std::ifstream(file, std::ios::binary).read(magic.data(), std::ssize(magic));
-  return magic == "v/1\x01" ? ".exr" : lower_case(file.extension().string());
+  return read_start(file).starts_with("v/1\x01") ? ".exr" : lower_case(file.extension().string());
 }
 
 std::string text_of(ImageSize size) { return fmt::format("{}x{}", size.width, size.height); }

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "formats/text.h"
 
 namespace lancer::cli {
 namespace {
@@ -57,10 +58,7 @@ Rgb parse_color(std::string_view text) {
         "expected matte, glossy, metal, glass, or a colour such as teal or #008080, not '{}'",
         text));
   }
-  const auto channel = [&](uint32_t shift) {
-    return static_cast<float>(bits >> shift & 255U) / 255;
-  };
-  return {channel(16), channel(8), channel(0)};
+  return unpack_color(bits);
 }
 
 }  // namespace

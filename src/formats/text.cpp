@@ -96,6 +96,16 @@ std::vector<std::string_view> split_words(std::string_view text) {
   return words;
 }
 
+std::string_view unquoted(std::string_view text) {
+  const bool is_quoted = text.size() > 1 && text.starts_with('"') && text.ends_with('"');
+  return is_quoted ? text.substr(1, text.size() - 2) : text;
+}
+
+Rgb unpack_color(uint32_t bits) {
+  const auto byte = [&](unsigned shift) { return static_cast<float>(bits >> shift & 255U) / 255; };
+  return {byte(16), byte(8), byte(0)};
+}
+
 std::string percent_decoded(std::string_view text) {
   std::string decoded;
   for (size_t i = 0; i < text.size(); ++i) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/diagnostics.h"
+#include "math/color.h"
 
 // What all the text formats share.
 
@@ -25,6 +26,12 @@ Source read_text_file(const std::filesystem::path& path);
 std::optional<double> parse_number(std::string_view text);
 
 std::vector<std::string_view> split_words(std::string_view text);
+
+/// Without the double quotes around it, if it has both.
+std::string_view unquoted(std::string_view text);
+
+/// The colour 0xRRGGBB in the low three bytes, not yet decoded from sRGB.
+Rgb unpack_color(uint32_t bits);
 
 /// With each %XX of a URI replaced by its byte.
 std::string percent_decoded(std::string_view text);

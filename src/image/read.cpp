@@ -12,6 +12,7 @@
 #include "base/text.h"
 #include "image/exr.h"
 #include "image/exr_layers.h"
+#include "image/texels.h"
 
 namespace lancer {
 namespace {
@@ -176,15 +177,9 @@ Bitmap as_texture(Bitmap bitmap) {
 }
 
 Image to_image(const Bitmap& bitmap) {
-  const auto value = [&](size_t i) {
-    return bitmap.bytes.empty() ? bitmap.floats[i] : static_cast<float>(bitmap.bytes[i]) / 255;
-  };
   Image image(bitmap.size);
   size_t i = 0;
-  for (Rgba& pixel : image.pixels()) {
-    pixel = {{value(i), value(i + 1), value(i + 2)}, value(i + 3)};
-    i += 4;
-  }
+  for (Rgba& pixel : image.pixels()) pixel = texel_at(bitmap, i++);
   return image;
 }
 

@@ -231,8 +231,7 @@ std::optional<Rgba> parse_color(std::string_view text) {
   const char* end = std::to_address(text.end());
   if (std::from_chars(&text[1], end, bits, 16).ptr != end) return std::nullopt;
   if (text.size() == 7) bits = bits << 8U | 255U;
-  const auto byte = [&](unsigned shift) { return static_cast<float>(bits >> shift & 255U) / 255; };
-  return Rgba{linear_from_srgb(Rgb{byte(24), byte(16), byte(8)}), byte(0)};
+  return Rgba{linear_from_srgb(unpack_color(bits >> 8U)), static_cast<float>(bits & 255U) / 255};
 }
 
 }  // namespace lancer::three_mf

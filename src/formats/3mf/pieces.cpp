@@ -62,8 +62,7 @@ void PieceMaker::paint_with_properties(const ModelPart& part, const Object& obje
     const Property& property = has_own ? object.properties[first + t] : object.property;
     if (property != latest) look = looks_.look_of(part, property);
     latest = property;
-    if (look.style != (faces.runs.empty() ? 0 : faces.runs.back().part))
-      faces.runs.push_back({t, look.style});
+    faces.begin_part(look.style, t);
     const auto [a, b, c] = look.colors;
     add_corners(faces.colors, t, {{{a, 1}, {b, 1}, {c, 1}}});
     if (look.uvs) add_corners(faces.uvs, t, *look.uvs);

@@ -38,7 +38,7 @@ void append_part(const aiMesh& part, const Affine& frame, Faces& faces) {
     for (const aiColor4D& color : std::span(part.mColors[0], part.mNumVertices))
       faces.colors.values.push_back({{color.r, color.g, color.b}, 1});
   }
-  faces.begin_part(part.mMaterialIndex);
+  faces.begin_part(part.mMaterialIndex, faces.triangles.size());
   const bool mirrored = determinant(frame) < 0;
   for (const aiFace& face : std::span(part.mFaces, part.mNumFaces)) {
     if (face.mNumIndices != 3) continue;

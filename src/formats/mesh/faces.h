@@ -45,10 +45,10 @@ struct Faces {
   std::vector<Polygon> polygons;
   std::vector<Run> runs;  ///< What comes before the first is part 0.
 
-  /// The triangles that are added next belong to it.
-  void begin_part(uint32_t part) {
+  /// The triangles from `first` onwards belong to it.
+  void begin_part(uint32_t part, size_t first) {
     if (part != (runs.empty() ? 0 : runs.back().part))
-      runs.push_back({static_cast<uint32_t>(triangles.size()), part});
+      runs.push_back({static_cast<uint32_t>(first), part});
   }
 
   /// Each span has an index for each of three or more corners. The last three may be empty.

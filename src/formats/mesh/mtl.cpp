@@ -4,13 +4,12 @@
 
 #include "base/references.h"
 #include "base/text.h"
+#include "formats/text.h"
 
 namespace lancer {
 
 bool MtlLibraries::read_file(std::string_view name) {
-  if (name.size() > 1 && name.starts_with('"') && name.ends_with('"'))
-    name = name.substr(1, name.size() - 2);
-  const auto path = try_referenced_file(name, job_.path);
+  const auto path = try_referenced_file(unquoted(name), job_.path);
   if (!path || !files_.insert(*path).second) return path.has_value();
   job_.scene.files.push_back(*path);
   for (MtlEntry& entry : parse_mtl(*path, job_.diagnostics)) {

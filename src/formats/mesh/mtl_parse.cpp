@@ -108,8 +108,7 @@ MtlMap read_map(std::string_view text, SourceOffset place) {
     if (name_start == nullptr) name_start = std::to_address(word.begin());
     map.file.assign(name_start, std::to_address(word.end()));
   }
-  if (map.file.size() > 1 && map.file.starts_with('"') && map.file.ends_with('"'))
-    map.file = map.file.substr(1, map.file.size() - 2);
+  map.file = std::string(unquoted(map.file));
   return map;
 }
 

@@ -2,6 +2,8 @@
 
 #include <charconv>
 
+#include "formats/text.h"
+
 namespace lancer {
 namespace {
 
@@ -18,10 +20,7 @@ std::vector<Rgba> colors_in_comments(std::string_view text) {
     uint32_t bits = 0;
     for (at += mark.size(); at + 8 <= text.size(); at += 8) {
       if (std::from_chars(&text[at], &text[at] + 8, bits, 16).ptr != &text[at] + 8) break;
-      const auto byte = [&](unsigned shift) {
-        return static_cast<float>(bits >> shift & 255U) / 255;
-      };
-      colors.push_back({{byte(16), byte(8), byte(0)}, 1});
+      colors.push_back({unpack_color(bits), 1});
     }
   }
   return colors;
