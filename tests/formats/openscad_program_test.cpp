@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 
 #include "base/process.h"
+#include "fuzz/package.h"
 #include "support/designs.h"
 
 namespace lancer::test {
@@ -161,6 +162,19 @@ TEST_F(OpenscadProgram, NewerStatementsCanBeInWhatItExports) {
     EXPECT_NEAR(design.height_at(inside.x, inside.y), 1, 1e-4) << inside.x;
   for (const Vec2 outside : {Vec2{25, 5}, {50.1, 2}, {81, 1}, {2, 2}})
     EXPECT_EQ(design.height_at(outside.x, outside.y), 100) << outside.x;
+}
+
+TEST_F(OpenscadStandIn, A3mfImportNeedsNoOpenscad) {
+  stand_in("exit 1");
+  write_text("t.3mf", fuzz::zip_of_parts(R"(--- 3D/3dmodel.model
+    <model><resources><object id="1"><mesh><vertices>
+      <vertex x="0" y="0" z="0"/><vertex x="9" y="0" z="0"/>
+      <vertex x="0" y="9" z="0"/><vertex x="0" y="0" z="9"/>
+    </vertices><triangles>
+      <triangle v1="0" v2="2" v3="1"/><triangle v1="0" v2="1" v3="3"/>
+      <triangle v1="1" v2="2" v3="3"/><triangle v1="2" v2="0" v3="3"/>
+    </triangles></mesh></object></resources><build><item objectid="1"/></build></model>)"));
+  EXPECT_NEAR(Design::of_csg(R"(import(file = "t.3mf");)").height_at(1, 2), 9 - 1 - 2, 1e-4);
 }
 
 TEST_F(OpenscadProgram, AnyImportCanBeCentred) {

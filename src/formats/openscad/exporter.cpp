@@ -9,6 +9,7 @@
 #include "base/limits.h"
 #include "base/references.h"
 #include "base/text.h"
+#include "formats/3mf/reader.h"
 #include "formats/mesh/read_mesh.h"
 #include "formats/openscad/analyze.h"
 #include "formats/openscad/cache.h"
@@ -70,7 +71,8 @@ scene::Mesh Exporter::mesh(const Node& node, Facets facets, const Evaluator& eva
     mesh = {.positions = std::move(raw.positions), .triangles = std::move(raw.triangles)};
   };
   const auto file = imports_.find(node.string("file"));
-  if (node.name == "import" && file != imports_.end() && is_mesh_file(file->second)) {
+  if (node.name == "import" && file != imports_.end() &&
+      (is_mesh_file(file->second) || three_mf::is_3mf_file(file->second))) {
     read(file->second);
   } else {
     fetch(node, facets, evaluator, read);
