@@ -53,23 +53,25 @@ if(LANCER_SANITIZE)
 endif()
 include(cmake/Layers.cmake)
 lancer_layer(math)
+lancer_layer(kinds)
 lancer_layer(base LIBRARIES fmt::fmt TBB::tbb)
 lancer_layer(image USES math base LIBRARIES fmt::fmt OpenImageIO::OpenImageIO TBB::tbb)
-lancer_layer(scene USES math base image LIBRARIES fmt::fmt)
+lancer_layer(scene USES math kinds base image LIBRARIES fmt::fmt)
 # pugixml comes first because Assimp exports a copy of its own, which may be another version.
 lancer_layer(formats USES scene
   LIBRARIES pugixml::pugixml assimp::assimp draco::draco expat::expat FastFloat::fast_float fmt::fmt
     GEOS::geos_c Iconv::Iconv meshoptimizer::meshoptimizer ${MINIZIP} nlohmann_json::nlohmann_json
     OpenImageIO::OpenImageIO Qhull::qhull_r simdutf::simdutf TBB::tbb)
-lancer_layer(kernel USES math)
+lancer_layer(kernel USES math kinds)
 lancer_layer(compile USES scene kernel LIBRARIES fmt::fmt TBB::tbb)
-lancer_layer(render USES compile LIBRARIES embree fmt::fmt hwy::hwy nlohmann_json::nlohmann_json
-  OpenImageDenoise TBB::tbb)
+lancer_layer(device USES compile LIBRARIES embree fmt::fmt hwy::hwy TBB::tbb)
 # Loops across rays are still vectorised. Pairing up the x and y of one ray only stalls on memory.
-target_compile_options(lancer_render PRIVATE -fno-tree-slp-vectorize)
+target_compile_options(lancer_device PRIVATE -fno-tree-slp-vectorize)
 # Only GCC needs, or knows, the hint that a loop's arrays do not overlap.
-set_source_files_properties(src/render/packets.cpp PROPERTIES COMPILE_OPTIONS -Wno-unknown-pragmas)
+set_source_files_properties(src/device/cpu/packets.cpp PROPERTIES COMPILE_OPTIONS -Wno-unknown-pragmas)
 
+lancer_layer(render USES device LIBRARIES fmt::fmt nlohmann_json::nlohmann_json OpenImageDenoise
+  TBB::tbb)
 lancer_layer(inspect USES render LIBRARIES fmt::fmt nlohmann_json::nlohmann_json)
 lancer_layer(live USES formats inspect LIBRARIES fmt::fmt TBB::tbb)
 

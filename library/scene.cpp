@@ -128,7 +128,7 @@ void Scene::add(Shape shape, const Paint& paint, Point offset) {
                                  .refraction_index = paint.refraction_index,
                                  .metallic = share_of(paint.metallic),
                                  .roughness = share_of(paint.roughness),
-                                 .model = scene::Model::surface,
+                                 .model = MaterialModel::surface,
                                  .tints_glass = true};
   scene.add({group_of(scene, scene::Operation::collection, {shape}),
              translation(vector_of(offset)),

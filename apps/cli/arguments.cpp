@@ -8,8 +8,8 @@
 namespace lancer::cli {
 namespace {
 
+using cpu::InstructionSet;
 using kernel::Shading;
-using render::InstructionSet;
 using scene::FilterKind;
 
 void add_scene(CLI::App& command, std::filesystem::path& scene, LoadOptions& load) {
@@ -189,9 +189,9 @@ void add_tracing_options(CLI::App& command, TracingCommand& tracing) {
   machine.whole("--threads", tracing.machine.threads, 1, limits::threads,
                 "Threads to use (one for each core)");
   machine.choice("--cpu", "SET", tracing.machine.cpu,
-                 {{"baseline", InstructionSet::baseline},
-                  {"avx2", InstructionSet::avx2},
-                  {"avx512", InstructionSet::avx512}},
+                 {{"baseline", cpu::InstructionSet::baseline},
+                  {"avx2", cpu::InstructionSet::avx2},
+                  {"avx512", cpu::InstructionSet::avx512}},
                  "Use no better instruction set than");
 }
 

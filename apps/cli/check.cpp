@@ -5,7 +5,7 @@
 #include "base/overloaded.h"
 #include "base/text.h"
 #include "commands.h"
-#include "compile/geometry.h"
+#include "compile/geometry/geometry.h"
 #include "formats/load.h"
 #include "scene/traverse.h"
 

@@ -3,9 +3,9 @@
 #include <filesystem>
 #include <optional>
 
+#include "device/cpu/instruction_set.h"
 #include "formats/load.h"
 #include "inspect/record.h"
-#include "render/instruction_set.h"
 #include "render/options.h"
 
 // Each command returns its exit code, or throws `Error`.
@@ -23,7 +23,7 @@ inline constexpr const char* no_display_message =
 
 struct Machine {
   std::optional<int> threads;
-  std::optional<render::InstructionSet> cpu;
+  std::optional<cpu::InstructionSet> cpu;
 };
 
 struct FrameRange {

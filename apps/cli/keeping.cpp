@@ -121,7 +121,7 @@ KeepingPlan plan_keeping(const RenderCommand& command, const Outputs& outputs,
   render::Keeping keeping{.path = path,
                           .header = std::move(header),
                           .keeps_finished = is_named,
-                          .least_seconds = command.checkpoint_seconds.value_or(is_named ? 1 : 5),
+                          .min_seconds = command.checkpoint_seconds.value_or(is_named ? 1 : 5),
                           .is_paced = !command.checkpoint_seconds};
   keeping.on_failure = [has_warned = false](const std::string& cause) mutable {
     if (!std::exchange(has_warned, true)) warn(cause);

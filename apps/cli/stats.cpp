@@ -4,7 +4,7 @@
 #include <sys/resource.h>
 #include <tbb/task_arena.h>
 
-#include "render/instruction_set.h"
+#include "device/cpu/instruction_set.h"
 
 namespace lancer::cli {
 namespace {
@@ -38,7 +38,7 @@ std::string stats_text(const Timings& seconds, const render::Rendering& renderin
                       static_cast<double>(rendering.rays) / tracing / 1e6);
   text += fmt::format("peak memory      {:.0f} MB\n", peak_megabytes());
   text += fmt::format("threads          {}\n", tbb::this_task_arena::max_concurrency());
-  text += fmt::format("instruction set  {}\n", render::instruction_set_name());
+  text += fmt::format("instruction set  {}\n", cpu::instruction_set_name());
   return text;
 }
 

@@ -4,7 +4,7 @@
 #include <QPixmap>
 
 #include "image/view_transform.h"
-#include "kernel/observer.h"
+#include "kernel/integrator/observer.h"
 
 class QLabel;
 

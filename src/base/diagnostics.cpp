@@ -9,8 +9,8 @@
 namespace lancer {
 namespace {
 
-constexpr size_t most_errors = 20;
-constexpr size_t most_warnings = 100;
+constexpr size_t max_errors = 20;
+constexpr size_t max_warnings = 100;
 constexpr size_t excerpt_reach = 100;
 
 size_t count_characters(std::string_view text) {
@@ -63,13 +63,13 @@ std::string to_string(const Diagnostics& diagnostics) {
 
 void Diagnostics::error(const Source& source, SourceOffset at, std::string message) {
   all_.push_back(locate(Severity::error, source, at, std::move(message)));
-  if (++errors_ >= most_errors) {
+  if (++errors_ >= max_errors) {
     throw Error(fmt::format("gave up on {} after {} errors", source.path.string(), errors_));
   }
 }
 
 bool Diagnostics::would_warn(const std::string& topic) const {
-  return topics_.size() < most_warnings && !topics_.contains(topic);
+  return topics_.size() < max_warnings && !topics_.contains(topic);
 }
 
 void Diagnostics::warn_once(const std::string& topic, const Source& source, SourceOffset at,

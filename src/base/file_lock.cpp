@@ -73,9 +73,9 @@ FileLock::~FileLock() {
 }
 
 void remove_abandoned(const fs::path& folder, std::string_view prefix, std::string_view suffix,
-                      std::chrono::minutes least_age) {
+                      std::chrono::minutes min_age) {
   const time_t newest =
-      std::chrono::system_clock::to_time_t(std::chrono::system_clock::now() - least_age);
+      std::chrono::system_clock::to_time_t(std::chrono::system_clock::now() - min_age);
   std::error_code failure;
   for (fs::directory_iterator entry(folder, failure), end; entry != end; entry.increment(failure)) {
     const std::string name = entry->path().filename().string();

@@ -31,8 +31,8 @@ class FileLock {
 };
 
 /// Removes what this user's killed programs have left in `folder` under such names, if it has not
-/// been written to for `least_age`.
+/// been written to for `min_age`.
 void remove_abandoned(const std::filesystem::path& folder, std::string_view prefix,
-                      std::string_view suffix, std::chrono::minutes least_age);
+                      std::string_view suffix, std::chrono::minutes min_age);
 
 }  // namespace lancer

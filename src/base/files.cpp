@@ -32,10 +32,10 @@ void require_file(const fs::path& path) {
   if (!fs::is_regular_file(status)) fail("read", path, "it is not an ordinary file");
 }
 
-std::string read_file(const fs::path& path, uint64_t most_bytes) {
+std::string read_file(const fs::path& path, uint64_t max_bytes) {
   require_file(path);
   const uint64_t size = fs::file_size(path);
-  if (size > most_bytes) fail("read", path, fmt::format("the limit is {} bytes", most_bytes));
+  if (size > max_bytes) fail("read", path, fmt::format("the limit is {} bytes", max_bytes));
   require_memory(static_cast<double>(size), "reading " + path.string());
   std::string bytes;
   reserve_mapped(bytes, size);

@@ -15,7 +15,7 @@ namespace lancer {
 /// Checks that `path` is an ordinary file. Reading a device or a pipe might never end.
 void require_file(const std::filesystem::path& path);
 
-std::string read_file(const std::filesystem::path& path, uint64_t most_bytes);
+std::string read_file(const std::filesystem::path& path, uint64_t max_bytes);
 
 /// Checks, before the work is done, that `path` can be written and is none of `inputs`.
 void require_writable(const std::filesystem::path& path,

@@ -26,7 +26,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr size_t most_output = 16'000'000;
+constexpr size_t max_output = 16'000'000;
 constexpr int cannot_start = 127;
 
 [[noreturn]] void fail(std::string_view action, const fs::path& path) {
@@ -51,9 +51,9 @@ class Child {
     std::array<int, 2> ends{};
     if (pipe(ends.data()) != 0) fail("run", command.program);
     for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
-    const rlim_t most_bytes = usable_memory();
+    const rlim_t max_bytes = usable_memory();
     id_ = fork();
-    if (id_ == 0) become(words.data(), command, ends[1], most_bytes);
+    if (id_ == 0) become(words.data(), command, ends[1], max_bytes);
     close(ends[1]);
     pipe_ = ends[0];
     if (id_ > 0) return;
@@ -82,7 +82,7 @@ class Child {
       if (!status_) poll(nullptr, 0, 1);
       return status_;
     }
-    if (output.size() > most_output) output.erase(0, most_output / 2);
+    if (output.size() > max_output) output.erase(0, max_output / 2);
     output.append(bytes.data(), count);
     return std::nullopt;
   }
@@ -90,7 +90,7 @@ class Child {
  private:
   /// Other threads may hold locks, so nothing here allocates.
   [[noreturn]] static void become(char* const* words, const Command& command, int output,
-                                  rlim_t most_bytes) {
+                                  rlim_t max_bytes) {
 #ifdef __linux__
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 #endif
@@ -98,7 +98,7 @@ class Child {
     dup2(output, STDERR_FILENO);
     dup2(open(command.input.c_str(), O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     // It then fails by itself, before the system has to kill something.
-    const rlimit cap{most_bytes, most_bytes};
+    const rlimit cap{max_bytes, max_bytes};
     setrlimit(RLIMIT_DATA, &cap);
     if (chdir(command.folder.c_str()) == 0) execv(words[0], words);
     _exit(cannot_start);
@@ -133,13 +133,13 @@ Outcome run_program(const Command& command) {
   const Stopwatch stopwatch;
   Child child(command);
   std::string output;
-  while (stopwatch.seconds() < command.most_seconds) {
+  while (stopwatch.seconds() < command.max_seconds) {
     if (was_interrupted()) throw Error(command.program.string() + " was interrupted");
     if (const std::optional<int> status = child.read_into(output))
       return {*status == 0, describe_ending(*status), std::move(output)};
   }
   throw Error(fmt::format("{} did not finish in {} seconds, and was stopped",
-                          command.program.string(), command.most_seconds));
+                          command.program.string(), command.max_seconds));
 }
 
 TemporaryFolder::TemporaryFolder() {

@@ -15,7 +15,7 @@ struct Command {
   std::filesystem::path program;
   std::vector<std::string> arguments;
   std::filesystem::path folder;  ///< Its working directory.
-  double most_seconds = 0;
+  double max_seconds = 0;
   std::filesystem::path input = "/dev/null";
 };
 

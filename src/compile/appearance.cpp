@@ -1,6 +1,6 @@
 #include "compile/appearance.h"
 
-#include "compile/albedo_tables.h"
+#include "compile/materials/albedo_tables.h"
 #include "scene/studio.h"
 
 namespace lancer::compile {
@@ -52,11 +52,12 @@ Appearance::Appearance(const scene::Description& description, const Geometry& ge
   scene_.materials = materials_.materials;
   scene_.maps = materials_.maps;
   scene_.conductors = materials_.conductors;
-  scene_.fog = {static_cast<kernel::FogKind>(fog.kind), fog.color, fog.start, fog.end, fog.density};
+  scene_.fog = {fog.kind, fog.color, fog.start, fog.end, fog.density};
 
   scene_.local_viewer = description.light_model.local_viewer;
   scene_.two_sided = description.light_model.two_sided || mode == scene::Mode::path;
-  scene_.has_clear_parts = !geometry.clear.shapes.empty() || !geometry.clear.mesh_bounds.is_empty();
+  scene_.has_clear_primitives =
+      !geometry.clear.shapes.empty() || !geometry.clear.mesh_bounds.is_empty();
   note_materials();
 
   const bool has_environment = std::ranges::any_of(lights, [](const scene::Light& light) {
@@ -116,7 +117,7 @@ void Appearance::note_materials() {
     scene_.has_absorption |= !is_black(material.absorption) && !is_black(material.transparent);
     scene_.has_emission |= !is_black(material.emission);
     scene_.has_rough_glass |= is_rough_glass(material);
-    has_gloss |= material.model != kernel::Model::lab || !is_black(material.specular);
+    has_gloss |= material.model != MaterialModel::lab || !is_black(material.specular);
     brightest_ = std::max(brightest_, max_component(material.emission));
   }
   if (mode_ == scene::Mode::path) scene_.albedos = albedo_tables(has_gloss, scene_.has_rough_glass);

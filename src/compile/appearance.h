@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "compile/emitters.h"
-#include "compile/environment.h"
-#include "compile/materials.h"
+#include "compile/lights/emitters.h"
+#include "compile/lights/environment.h"
+#include "compile/materials/materials.h"
 #include "kernel/scene.h"
 #include "scene/stage.h"
 

@@ -90,10 +90,10 @@ std::optional<int> rank_of(const Layer& layer) {
 }
 
 [[noreturn]] void fail_listing(const std::vector<Layer>& layers) {
-  constexpr size_t most_listed = 12;
+  constexpr size_t max_listed = 12;
   if (layers.empty()) throw Error("it is a deep image, with many samples in each pixel");
   std::vector<std::string> names;
-  for (const Layer& layer : std::span(layers).first(std::min(layers.size(), most_listed))) {
+  for (const Layer& layer : std::span(layers).first(std::min(layers.size(), max_listed))) {
     std::vector<std::string> channels;
     channels.reserve(layer.channels.size());
     for (const auto& [name, index] : layer.channels) channels.push_back(name);
@@ -103,7 +103,7 @@ std::optional<int> rank_of(const Layer& layer) {
   throw Error(
       fmt::format("it has no plain R, G and B channels and no Combined layer, only {}{}; save the "
                   "layer that you want as a file of its own",
-                  fmt::join(names, ", "), layers.size() > most_listed ? " and more" : ""));
+                  fmt::join(names, ", "), layers.size() > max_listed ? " and more" : ""));
 }
 
 }  // namespace

@@ -27,7 +27,7 @@ Json json_of(const ShadowRay& ray) {
           {"blocker", ray.blocker ? json_of(*ray.blocker) : Json()}};
 }
 
-Json json_of(const render::RayLog::Photon& photon) {
+Json json_of(const device::RayLog::Photon& photon) {
   return {{"position", json_of(photon.position)},
           {"to_light", json_of(photon.to_light)},
           {"color", json_of(photon.value)}};

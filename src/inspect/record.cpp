@@ -9,9 +9,9 @@
 namespace lancer::inspect {
 namespace {
 
+using device::RayLog;
 using kernel::none;
 using kernel::Term;
-using render::RayLog;
 
 /// Turns the indices of a log into names, and finds what the renderer had no need to know.
 class Explainer {
@@ -32,11 +32,11 @@ class Explainer {
       lights_.push_back({.kind = fmt::format("Studio light {}", lights_.size() + 1)});
   }
 
-  RayRecord explain(const RayLog::Entry& entry) {
+  RayRecord explain(const device::RayLog::Entry& entry) {
     RayRecord record{.kind = entry.kind, .ray = entry.ray, .weight = entry.weight};
     if (entry.surface) record.hit = hit_of(entry, *entry.surface);
     size_t shadows_begin = 0;
-    for (const RayLog::Share& share : entry.shares) {
+    for (const device::RayLog::Share& share : entry.shares) {
       const auto shadows =
           std::span(entry.shadows).subspan(shadows_begin, share.shadows_end - shadows_begin);
       shadows_begin = share.shadows_end;
@@ -56,20 +56,22 @@ class Explainer {
   }
 
  private:
-  HitRecord hit_of(const RayLog::Entry& entry, const kernel::Surface& surface) {
+  HitRecord hit_of(const device::RayLog::Entry& entry, const kernel::SurfaceInteraction& surface) {
     const scene::ObjectId object{surface.object};
     return {names_(object),
             entry.distance,
             surface.position,
             surface.normal,
-            describe(scene_, entry.ray, entry.distance, entry.hit, kernel::Detail::charted).uv,
+            compute_interaction(scene_, entry.ray, entry.distance, entry.hit,
+                                kernel::Detail::parameterized)
+                .uv,
             surface.is_front,
             strips_.strips(object, entry.ray, entry.distance)};
   }
 
-  void add_light(TermRecord& term, uint32_t index, std::span<const RayLog::Shadow> shadows,
+  void add_light(TermRecord& term, uint32_t index, std::span<const device::RayLog::Shadow> shadows,
                  const HitRecord& hit) {
-    for (const RayLog::Shadow& shadow : shadows) term.shadow_rays.push_back(follow(shadow));
+    for (const device::RayLog::Shadow& shadow : shadows) term.shadow_rays.push_back(follow(shadow));
     if (index != none) {
       const kernel::Light& light = scene_.lights[index];
       term.light = lights_[index];
@@ -82,11 +84,11 @@ class Explainer {
     }
   }
 
-  ShadowRay follow(const RayLog::Shadow& shadow) {
-    ShadowRay ray{shadow.ray, shadow.reach, shadow.transmitted, {}, shadow.reach};
+  ShadowRay follow(const device::RayLog::Shadow& shadow) {
+    ShadowRay ray{shadow.ray, shadow.t_max, shadow.transmitted, {}, shadow.t_max};
     if (!is_black(shadow.transmitted)) return ray;
     // Glass blocks too, in path mode and before the lab has mirrors.
-    const double reach = (1 - 1e-5) * shadow.reach;
+    const double reach = (1 - 1e-5) * shadow.t_max;
     std::optional<render::Sighted> blocker = probe_.first_opaque_hit(shadow.ray, reach);
     if (!blocker) blocker = probe_.first_hit(shadow.ray, reach);
     if (blocker) {
@@ -96,11 +98,11 @@ class Explainer {
     return ray;
   }
 
-  Named emitter_at_end_of(const RayLog::Shadow& shadow) {
-    if (shadow.reach == infinity)
+  Named emitter_at_end_of(const device::RayLog::Shadow& shadow) {
+    if (shadow.t_max == infinity)
       return {.kind = scene_.hides_environments ? "Studio light" : "EnvironmentLight"};
     const std::optional<render::Sighted> found =
-        probe_.first_hit({shadow.ray.at(0.9995 * shadow.reach), shadow.ray.direction});
+        probe_.first_hit({shadow.ray.at(0.9995 * shadow.t_max), shadow.ray.direction});
     return found ? names_({found->surface.object}) : Named{.kind = "Emitter"};
   }
 
@@ -111,7 +113,7 @@ class Explainer {
   std::vector<Named> lights_;  ///< As `kernel::Scene::lights`.
 };
 
-void link_rays(const RayLog& log, Report& report) {
+void link_rays(const device::RayLog& log, Report& report) {
   const auto count = static_cast<kernel::RayId>(log.rays.size());
   for (kernel::RayId id = 0; id < count; ++id) {
     const kernel::RayId parent = log.rays[id].parent;
@@ -141,11 +143,12 @@ Report record_pixel(const render::Renderer& renderer, const scene::Description& 
     throw Error(fmt::format("{} samples are too many to list; the limit is {}", samples,
                             limits::inspected_samples));
   }
-  RayLog log;
+  device::RayLog log;
   Report report{query.x, query.y, setup.view, setup.mode,
                 renderer.inspect(query.x, query.y, samples, log, progress)};
   Explainer explainer(renderer, description, source);
-  for (const RayLog::Entry& entry : log.rays) report.rays.push_back(explainer.explain(entry));
+  for (const device::RayLog::Entry& entry : log.rays)
+    report.rays.push_back(explainer.explain(entry));
   link_rays(log, report);
   return report;
 }

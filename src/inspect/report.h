@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include "device/ray_log.h"
 #include "inspect/names.h"
-#include "render/ray_log.h"
 
 // Why a pixel is its colour. A report stands alone: it needs neither the scene nor the renderer.
 // Colours are linear, and weighted by the way to the pixel, so a sample's terms add up to its own.
@@ -48,7 +48,7 @@ struct TermRecord {
   std::optional<Named> light;
   double cosine = 0;  ///< For a light: N·L.
   std::vector<ShadowRay> shadow_rays;
-  std::vector<render::RayLog::Photon> photons;
+  std::vector<device::RayLog::Photon> photons;
 };
 
 struct RayRecord {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "compile/solids.h"
+#include "compile/csg/solids.h"
 
 namespace lancer::inspect {
 namespace {
@@ -10,17 +10,18 @@ namespace {
 using scene::ObjectId;
 using scene::Operation;
 
-constexpr size_t most_strips = 40;
-constexpr size_t most_intervals = 100;
+constexpr size_t max_strips = 40;
+constexpr size_t max_intervals = 100;
 
-/// What kernel/solids/box_tree.h asks for, without vector instructions.
+/// What kernel/geometry/bvh.h asks for, without vector instructions.
 struct PlainBoxes {
-  static uint32_t enter(const kernel::BoxNode& node, const kernel::BoxRay& ray, float from,
+  static uint32_t enter(const kernel::BvhNode& node, const kernel::BvhRay& ray, float from,
                         float to, kernel::BoxEntries& entries) {
     uint32_t entered = 0;
-    for (uint32_t i = 0; i < kernel::BoxNode::width; ++i) {
+    for (uint32_t i = 0; i < kernel::BvhNode::width; ++i) {
       const auto reaching = [&](int axis, uint32_t side) {
-        return (node.walls[ray.near_wall[axis] ^ side][i] - ray.origin[axis]) * ray.pace[axis];
+        return (node.planes[ray.near_plane[axis] ^ side][i] - ray.origin[axis]) *
+               ray.inv_direction[axis];
       };
       entries[i] = std::max({from, reaching(0, 0), reaching(1, 0), reaching(2, 0)});
       if (entries[i] <= std::min({to, reaching(0, 1), reaching(1, 1), reaching(2, 1)}))
@@ -31,8 +32,8 @@ struct PlainBoxes {
 };
 
 bool may_meet(const Bounds& bounds, const Ray& ray) {
-  kernel::BoxRay unused;
-  return bounds.is_endless() || approach({bounds, 0}, ray, 0, infinity, unused);
+  kernel::BvhRay unused;
+  return bounds.is_infinite() || approach({bounds, 0}, ray, 0, infinity, unused);
 }
 
 double gap_to_surface(const Strip& strip, double distance) {
@@ -64,13 +65,13 @@ std::vector<Strip> StripFinder::strips(ObjectId leaf, const Ray& ray, double dis
   // An instanced leaf is in several booleans, or in one that is placed several times.
   std::vector<Strip> strips;
   Ray in_parent;
-  double least_gap = 1e-3 * distance;
+  double min_gap = 1e-3 * distance;
   for (auto [entry, end] = booleans_of_leaf_.equal_range(leaf); entry != end; ++entry) {
     const Ray local = entry->second.parent_from_world * ray;
     Strip whole = strip(entry->second.id, local);
     const double gap = gap_to_surface(whole, distance);
-    if (gap >= least_gap) continue;
-    least_gap = gap;
+    if (gap >= min_gap) continue;
+    min_gap = gap;
     strips = {std::move(whole)};
     in_parent = local;
   }
@@ -86,7 +87,7 @@ void StripFinder::add_operands(std::vector<Strip>& strips, size_t of, const Ray&
   const Ray ray = inverse(object.parent_from_object) * in_parent;
   bool is_first = true;
   for (const ObjectId child : group->children) {
-    if (strips.size() == most_strips) {
+    if (strips.size() == max_strips) {
       strips[of].is_cut_short = true;
       return;
     }
@@ -110,10 +111,10 @@ const StripFinder::Operand& StripFinder::operand(ObjectId id) {
       scene::Placed{.finish = {scene::Description::default_material}}.child(scene_, id);
   const compile::BooleanTree tree(scene_, bounds_, {&body, 1}, nullptr);
   if (tree.root() == compile::BooleanTree::nothing) return entry->second;
-  const size_t gates_before = geometry_.most_gates;
+  const size_t gates_before = geometry_.max_gates;
   entry->second = {add_solid(scene_, tree, meshes_, geometry_), tree[tree.root()].bounds};
   geometry_.solids.back().is_clear = false;  // Only the outside counts, not a change of glass.
-  if (geometry_.most_gates > gates_before) memory_.emplace(geometry_.most_gates);
+  if (geometry_.max_gates > gates_before) memory_.emplace(geometry_.max_gates);
   return entry->second;
 }
 
@@ -128,13 +129,13 @@ Strip StripFinder::strip(ObjectId id, const Ray& in_parent) {
     if (next.t == infinity) break;
     const double t = start + next.t;
     const bool enters = next.hit.after != kernel::none;
-    strip.is_cut_short = enters && strip.inside.size() == most_intervals;
+    strip.is_cut_short = enters && strip.inside.size() == max_intervals;
     if (strip.is_cut_short) break;
     if (enters || strip.inside.empty()) strip.inside.push_back({enters ? t : 0, infinity});
     if (!enters) strip.inside.back().exit = t;
     start = t * (1 + 1e-11) + nudge;
   }
-  if (strip.inside.empty() && bounds.is_endless() && holds(solid, in_parent.origin))
+  if (strip.inside.empty() && bounds.is_infinite() && holds(solid, in_parent.origin))
     strip.inside.push_back({0, infinity});
   return strip;
 }

@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "compile/meshes.h"
+#include "compile/geometry/meshes.h"
+#include "device/cpu/tracer.h"
 #include "inspect/report.h"
-#include "render/tracer.h"
 #include "scene/traverse.h"
 
 namespace lancer::inspect {
@@ -41,7 +41,7 @@ class StripFinder {
   compile::ShapeBounds bounds_;
   compile::Geometry geometry_;
   compile::MeshStore meshes_;
-  std::optional<render::SweepMemory> memory_;
+  std::optional<cpu::SweepMemory> memory_;
   std::map<scene::ObjectId, Operand> operands_;
   std::multimap<scene::ObjectId, PlacedBoolean> booleans_of_leaf_;
 };

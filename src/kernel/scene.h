@@ -1,13 +1,13 @@
 #pragma once
 
+#include "kernel/bsdf/albedo_tables.h"
+#include "kernel/bsdf/fresnel.h"
+#include "kernel/bsdf/material.h"
 #include "kernel/camera.h"
-#include "kernel/fog.h"
-#include "kernel/geometry.h"
-#include "kernel/lights/emitter.h"
-#include "kernel/materials/albedo_tables.h"
-#include "kernel/materials/fresnel.h"
-#include "kernel/materials/material.h"
-#include "kernel/materials/texture.h"
+#include "kernel/geometry/geometry.h"
+#include "kernel/light/emitter.h"
+#include "kernel/medium/fog.h"
+#include "kernel/texture/texture.h"
 
 namespace lancer::kernel {
 
@@ -31,7 +31,7 @@ struct Scene {
   bool two_sided = true;
 
   // Knowing what a scene lacks lets whole stages be skipped.
-  bool has_clear_parts = false;
+  bool has_clear_primitives = false;
   bool has_absorption = false;
   bool has_emission = false;
   bool has_rough_glass = false;

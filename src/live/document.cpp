@@ -10,7 +10,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr size_t most_steps = 200;
+constexpr size_t max_steps = 200;
 constexpr const char* reload_label = "Reload";
 
 fs::path real_path(const fs::path& path) {
@@ -53,7 +53,7 @@ void Document::edit(const std::string& label,
 void Document::push(Step step) {
   steps_.resize(current_ + 1);
   steps_.push_back(std::move(step));
-  if (steps_.size() > most_steps) steps_.pop_front();
+  if (steps_.size() > max_steps) steps_.pop_front();
   current_ = steps_.size() - 1;
 }
 

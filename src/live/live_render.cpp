@@ -149,7 +149,7 @@ void LiveRender::refine_path(Picture& picture, const render::Progress& is_wanted
   uint32_t next_denoised = 4;
   const auto glimpse = [&](const render::Film& film, uint32_t samples) {
     const bool denoises =
-        setup.schedule.denoise && samples >= next_denoised && samples < setup.schedule.most_samples;
+        setup.schedule.denoise && samples >= next_denoised && samples < setup.schedule.max_samples;
     if (denoises) next_denoised *= 4;
     // Once the picture is smooth, it does not go back to noise.
     if (denoises || !picture.is_denoised) {

@@ -1,6 +1,6 @@
 #include "live/selection.h"
 
-#include "compile/boolean_tree.h"
+#include "compile/csg/boolean_tree.h"
 #include "render/probe.h"
 
 namespace lancer::live {
@@ -51,7 +51,7 @@ Bounds bounds_of(const Description& scene, const ObjectPath& path) {
       const compile::BooleanTree tree(scene, shape_bounds, {&placed, 1}, nullptr);
       if (tree.root() != compile::BooleanTree::nothing) bounds = tree[tree.root()].tight_bounds;
     }
-    if (!bounds.is_endless()) all = merge(all, bounds);
+    if (!bounds.is_infinite()) all = merge(all, bounds);
     return false;
   });
   return all;

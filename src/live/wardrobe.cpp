@@ -4,7 +4,7 @@
 #include <set>
 #include <utility>
 
-#include "compile/shapes.h"
+#include "compile/geometry/shapes.h"
 #include "formats/scn/definitions.h"
 
 namespace lancer::live {
@@ -15,7 +15,7 @@ using scene::Material;
 using scene::Object;
 using scene::ObjectId;
 
-constexpr uint32_t most_objects_to_separate = 50'000;
+constexpr uint32_t max_objects_to_separate = 50'000;
 
 Id<Material> copy_of(Description& scene, Id<Material> id) {
   return scene.materials.add(std::as_const(scene).materials[id]);
@@ -51,7 +51,7 @@ std::vector<ObjectId> bare_objects(const Description& scene) {
 }  // namespace
 
 void separate_materials(Description& scene) {
-  if (!scene.is_lab_scene || scene.objects.size() > most_objects_to_separate) return;
+  if (!scene.is_lab_scene || scene.objects.size() > max_objects_to_separate) return;
   std::set<Id<Material>> named;
   for (const Object& object : scene.objects) {
     if (object.is_imported || scn::defines_material(object))

@@ -5,30 +5,42 @@
 namespace lancer {
 
 /// An affine map, held as the images of the three axes and of the origin.
-struct Affine {
-  Vec3 x{1, 0, 0}, y{0, 1, 0}, z{0, 0, 1};
-  Vec3 origin;
+template <class T>
+struct Affine3 {
+  Vector3<T> x{1, 0, 0}, y{0, 1, 0}, z{0, 0, 1};
+  Vector3<T> origin;
 
-  constexpr Vec3 vector(Vec3 v) const { return v.x * x + v.y * y + v.z * z; }
-  constexpr Vec3 point(Vec3 p) const { return vector(p) + origin; }
+  constexpr Vector3<T> vector(Vector3<T> v) const { return v.x * x + v.y * y + v.z * z; }
+  constexpr Vector3<T> point(Vector3<T> p) const { return vector(p) + origin; }
   /// Carries a normal the other way: `object_from_world.transposed(n)` is a world normal.
-  constexpr Vec3 transposed(Vec3 n) const { return {dot(x, n), dot(y, n), dot(z, n)}; }
+  constexpr Vector3<T> transposed(Vector3<T> n) const { return {dot(x, n), dot(y, n), dot(z, n)}; }
 
-  friend bool operator==(const Affine&, const Affine&) = default;
+  friend bool operator==(const Affine3&, const Affine3&) = default;
 };
+
+using Affine = Affine3<double>;
+
+template <class To, class From>
+constexpr Affine3<To> cast(const Affine3<From>& m) {
+  return {cast<To>(m.x), cast<To>(m.y), cast<To>(m.z), cast<To>(m.origin)};
+}
 
 constexpr Affine operator*(const Affine& a, const Affine& b) {
   return {a.vector(b.x), a.vector(b.y), a.vector(b.z), a.point(b.origin)};
 }
 
-constexpr double determinant(const Affine& m) { return dot(m.x, cross(m.y, m.z)); }
+template <class T = double>
+constexpr T determinant(const Affine3<T>& m) {
+  return dot(m.x, cross(m.y, m.z));
+}
 
-constexpr Affine inverse(const Affine& m) {
-  const double scale = 1 / determinant(m);
-  const Vec3 a = scale * cross(m.y, m.z);
-  const Vec3 b = scale * cross(m.z, m.x);
-  const Vec3 c = scale * cross(m.x, m.y);
-  Affine result{{a.x, b.x, c.x}, {a.y, b.y, c.y}, {a.z, b.z, c.z}, {}};
+template <class T = double>
+constexpr Affine3<T> inverse(const Affine3<T>& m) {
+  const T scale = 1 / determinant(m);
+  const Vector3<T> a = scale * cross(m.y, m.z);
+  const Vector3<T> b = scale * cross(m.z, m.x);
+  const Vector3<T> c = scale * cross(m.x, m.y);
+  Affine3<T> result{{a.x, b.x, c.x}, {a.y, b.y, c.y}, {a.z, b.z, c.z}, {}};
   result.origin = -result.vector(m.origin);
   return result;
 }

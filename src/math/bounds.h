@@ -12,7 +12,7 @@ struct Bounds {
   static constexpr Bounds everything() { return {splat(-infinity), splat(infinity)}; }
 
   constexpr bool is_empty() const { return low.x > high.x || low.y > high.y || low.z > high.z; }
-  bool is_endless() const { return !is_empty() && !(is_finite(low) && is_finite(high)); }
+  bool is_infinite() const { return !is_empty() && !(is_finite(low) && is_finite(high)); }
   constexpr Vec3 center() const { return 0.5 * (low + high); }
   constexpr Vec3 size() const { return high - low; }
   double diagonal() const { return length(size()); }
@@ -74,7 +74,7 @@ inline Bounds overlap(const Bounds& box, const HalfSpace& half) {
 
 inline Bounds operator*(const Affine& map, const Bounds& box) {
   if (box.is_empty()) return box;
-  if (box.is_endless()) return Bounds::everything();
+  if (box.is_infinite()) return Bounds::everything();
   const Vec3 half = 0.5 * box.size();
   const Vec3 reach = half.x * abs(map.x) + half.y * abs(map.y) + half.z * abs(map.z);
   const Vec3 center = map.point(box.center());

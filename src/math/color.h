@@ -7,43 +7,70 @@
 
 namespace lancer {
 
-struct Rgb {
-  float r = 0, g = 0, b = 0;
-  friend bool operator==(const Rgb&, const Rgb&) = default;
+/// Linear RGB. `T` is `float`, or SIMD lanes of it.
+template <class T>
+struct Color {
+  T r = 0, g = 0, b = 0;
+
+  friend constexpr Color operator+(Color x, Color y) { return {x.r + y.r, x.g + y.g, x.b + y.b}; }
+  friend constexpr Color operator-(Color x, Color y) { return {x.r - y.r, x.g - y.g, x.b - y.b}; }
+  friend constexpr Color operator*(Color x, Color y) { return {x.r * y.r, x.g * y.g, x.b * y.b}; }
+  friend constexpr Color operator*(T s, Color x) { return {s * x.r, s * x.g, s * x.b}; }
+  friend constexpr Color& operator+=(Color& x, Color y) { return x = x + y; }
+  friend constexpr Color& operator*=(Color& x, Color y) { return x = x * y; }
+  friend constexpr Color select(Mask<T> condition, Color x, Color y) {
+    return {select(condition, x.r, y.r), select(condition, x.g, y.g), select(condition, x.b, y.b)};
+  }
+  friend bool operator==(const Color&, const Color&) = default;
 };
 
-struct Rgba {
-  Rgb rgb;
-  float alpha = 0;
-  friend bool operator==(const Rgba&, const Rgba&) = default;
+template <class T>
+struct ColorAlpha {
+  Color<T> rgb;
+  T alpha = 0;
+  friend bool operator==(const ColorAlpha&, const ColorAlpha&) = default;
 };
 
-constexpr Rgb grey(float level) { return {level, level, level}; }
+using Rgb = Color<float>;
+using Rgba = ColorAlpha<float>;
+
+template <class To, class From>
+constexpr Color<To> cast(Color<From> color) {
+  return {static_cast<To>(color.r), static_cast<To>(color.g), static_cast<To>(color.b)};
+}
+
+template <class T = float>
+constexpr Color<T> grey(std::type_identity_t<T> level) {
+  return {level, level, level};
+}
 inline constexpr Rgb black = grey(0);
 inline constexpr Rgb white = grey(1);
 
-constexpr Rgb operator+(Rgb a, Rgb b) { return {a.r + b.r, a.g + b.g, a.b + b.b}; }
-constexpr Rgb operator-(Rgb a, Rgb b) { return {a.r - b.r, a.g - b.g, a.b - b.b}; }
-constexpr Rgb operator*(Rgb a, Rgb b) { return {a.r * b.r, a.g * b.g, a.b * b.b}; }
-/// The factor is a double because most come from geometry.
-constexpr Rgb operator*(double s, Rgb a) { return grey(static_cast<float>(s)) * a; }
-constexpr Rgb& operator+=(Rgb& a, Rgb b) { return a = a + b; }
-constexpr Rgb& operator*=(Rgb& a, Rgb b) { return a = a * b; }
-
-constexpr Rgb mix(Rgb from, Rgb to, double share) { return from + share * (to - from); }
-constexpr Rgba mix(Rgba from, Rgba to, double share) {
-  return {mix(from.rgb, to.rgb, share),
-          from.alpha + static_cast<float>(share) * (to.alpha - from.alpha)};
+template <class T = float>
+constexpr Color<T> mix(Color<T> from, Color<T> to, std::type_identity_t<T> share) {
+  return from + share * (to - from);
+}
+template <class T = float>
+constexpr ColorAlpha<T> mix(ColorAlpha<T> from, ColorAlpha<T> to, std::type_identity_t<T> share) {
+  return {mix(from.rgb, to.rgb, share), from.alpha + share * (to.alpha - from.alpha)};
 }
 
-constexpr Rgb min(Rgb a, Rgb b) {
-  return {std::min(a.r, b.r), std::min(a.g, b.g), std::min(a.b, b.b)};
+template <class T = float>
+constexpr Color<T> min(Color<T> a, Color<T> b) {
+  return {min(a.r, b.r), min(a.g, b.g), min(a.b, b.b)};
 }
-constexpr Rgb max(Rgb a, Rgb b) {
-  return {std::max(a.r, b.r), std::max(a.g, b.g), std::max(a.b, b.b)};
+template <class T = float>
+constexpr Color<T> max(Color<T> a, Color<T> b) {
+  return {max(a.r, b.r), max(a.g, b.g), max(a.b, b.b)};
 }
-constexpr float max_component(Rgb a) { return std::max(std::max(a.r, a.g), a.b); }
-constexpr float average(Rgb a) { return (a.r + a.g + a.b) * (1.0F / 3); }
+template <class T = float>
+constexpr T max_component(Color<T> a) {
+  return max(max(a.r, a.g), a.b);
+}
+template <class T = float>
+constexpr T average(Color<T> a) {
+  return (a.r + a.g + a.b) * (1.0F / 3);
+}
 constexpr bool is_black(Rgb a) { return a == black; }
 
 constexpr Vec3 to_vec3(Rgb a) { return {a.r, a.g, a.b}; }

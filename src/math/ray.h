@@ -5,14 +5,18 @@
 namespace lancer {
 
 /// In world space the direction has length 1, so that t is a distance.
-struct Ray {
-  Vec3 origin, direction;
+template <class T>
+struct Ray3 {
+  Vector3<T> origin, direction;
 
-  constexpr Vec3 at(double t) const { return origin + t * direction; }
+  constexpr Vector3<T> at(T t) const { return origin + t * direction; }
 };
 
+using Ray = Ray3<double>;
+
 /// The direction is not normalised again, so t names the same point in both spaces.
-constexpr Ray operator*(const Affine& map, const Ray& ray) {
+template <class T>
+constexpr Ray3<T> operator*(const Affine3<T>& map, const Ray3<T>& ray) {
   return {map.point(ray.origin), map.vector(ray.direction)};
 }
 

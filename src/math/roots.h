@@ -21,9 +21,9 @@ struct Roots {
 /// whenever one leaves the bracket, so it cannot fail.
 template <class Function>
 double bracketed_root(Function f, double low, double high, bool rises, double accuracy) {
-  constexpr int most_steps = 80;
+  constexpr int max_steps = 80;
   double x = 0.5 * (low + high);
-  for (int step = 0; step < most_steps; ++step) {
+  for (int step = 0; step < max_steps; ++step) {
     const auto [value, slope] = f(x);
     ((value < 0) == rises ? low : high) = x;
     const double newton = x - value / slope;

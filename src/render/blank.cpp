@@ -22,7 +22,7 @@ Survey survey_view(const Renderer& renderer) {
     const auto [row, column] = std::div(i, side);
     const Vec2 point{(column + 0.5) * size.width / side, (row + 0.5) * size.height / side};
     const std::optional<Sighted> first = probe.first_hit(camera_ray(scene.camera, point, {}));
-    if (!first || first->hit.part == renderer.setup().geometry().floor) continue;
+    if (!first || first->hit.primitive == renderer.setup().geometry().floor) continue;
     const kernel::Material& material = scene.materials[first->surface.material];
     ++survey.hits;
     if (first->is_opaque && first->surface.is_inner) ++survey.from_inside;
@@ -36,14 +36,14 @@ Survey survey_view(const Renderer& renderer) {
 bool any_pixel_meets_a_shape(const Renderer& renderer) {
   std::atomic<bool> meets = false;
   look_through_pixels(renderer, [&](Pixel /*pixel*/, const Sighted& sighted) {
-    if (sighted.hit.part != renderer.setup().geometry().floor) meets = true;
+    if (sighted.hit.primitive != renderer.setup().geometry().floor) meets = true;
   });
   return meets;
 }
 
 std::string why_empty(const Setup& setup) {
   const compile::Geometry& geometry = setup.geometry();
-  if (geometry.parts.size() == (geometry.floor == kernel::none ? 0 : 1)) {
+  if (geometry.primitives.size() == (geometry.floor == kernel::none ? 0 : 1)) {
     return geometry.section ? "the section cuts everything away"
                             : "the scene has no shape, or only ones that have no size or are "
                               "wholly cut away";
@@ -63,7 +63,7 @@ std::string why_black(const Setup& setup, const Survey& survey, const Image& pic
   if (std::ranges::any_of(picture.pixels(), [](Rgba pixel) { return !is_black(pixel.rgb); }))
     return "the light that reaches the camera is too faint; brighten it, or raise --exposure";
   if (!has_light) return "the scene has no light";
-  if ((is_path ? setup.path.most_bounces : setup.classic.depth) == 0)
+  if ((is_path ? setup.path.max_bounces : setup.classic.depth) == 0)
     return "a depth of 0 shows only what emits light";
   if (survey.hits > 0 && survey.with_color == 0) return "all that is in view has a black material";
   return "no light reaches what is in view; look for a light that is inside a solid, behind the "

@@ -2,7 +2,7 @@
 
 #include <tbb/parallel_for.h>
 
-#include "render/accelerator.h"
+#include "device/cpu/accelerator.h"
 
 namespace lancer::render {
 namespace {
@@ -13,7 +13,7 @@ double box_reach(const Bounds& box, Vec3 direction) {
 
 }  // namespace
 
-Caliper::Caliper(const scene::Description& description, const Accelerator& accelerator)
+Caliper::Caliper(const scene::Description& description, const cpu::Accelerator& accelerator)
     : accelerator_(accelerator),
       geometry_(accelerator.geometry()),
       materials_(compile::compile_materials(description, true)),
@@ -24,11 +24,11 @@ Caliper::Caliper(const scene::Description& description, const Accelerator& accel
 double Caliper::reach(Vec3 direction) const {
   double known = -infinity;
   double possible = -infinity;
-  for (size_t i = 0; i < geometry_.parts.size(); ++i) {
-    const Bounds& box = geometry_.part_bounds[i];
-    const double most = box.is_endless() ? -infinity : box_reach(box, direction);
+  for (size_t i = 0; i < geometry_.primitives.size(); ++i) {
+    const Bounds& box = geometry_.primitive_bounds[i];
+    const double most = box.is_infinite() ? -infinity : box_reach(box, direction);
     if (most <= known) continue;
-    const kernel::Shape& shape = geometry_.parts[i].shape;
+    const kernel::Shape& shape = geometry_.primitives[i].shape;
     if (shape.kind == kernel::ShapeKind::mesh) {
       known = std::max(known, mesh_reach(shape, direction));
     } else {
@@ -92,15 +92,15 @@ std::vector<Caliper::Touch> Caliper::feel(const Basis& axes, Vec2 center, double
   const Tiles tiles({side, side});
   tbb::parallel_for(
       tbb::blocked_range(0, tiles.count()), [&](const tbb::blocked_range<int>& range) {
-        Tracer tracer(accelerator_, scene_);
+        cpu::Tracer tracer(accelerator_, scene_);
         for (int tile = range.begin(); tile < range.end(); ++tile) {
-          kernel::PerRay<Pixel> room;
+          cpu::PerRay<Pixel> room;
           const std::span<const Pixel> cells = tiles.pixels(tile, room);
           const auto touch = [&](int i) -> Touch& {
             return touches[cells[i].y * side + cells[i].x];
           };
-          kernel::RayBatch rays;
-          Tracer::Hits hits;
+          cpu::RayBatch rays;
+          cpu::Tracer::Hits hits;
           for (const auto [x, y] : cells) {
             const Vec2 place =
                 center + half_width * Vec2{(2 * x + 1.0) / side - 1, (2 * y + 1.0) / side - 1};
@@ -108,7 +108,7 @@ std::vector<Caliper::Touch> Caliper::feel(const Basis& axes, Vec2 center, double
           }
           tracer.intersect(rays, hits);
           for (int i = 0; i < rays.count; ++i) {
-            if (hits[i].part != kernel::none) touch(i).reach = start - rays.reach[i];
+            if (hits[i].primitive != kernel::none) touch(i).reach = start - rays.t_max[i];
           }
         }
       });

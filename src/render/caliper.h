@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compile/materials.h"
+#include "compile/materials/materials.h"
 #include "render/probe.h"
 
 namespace lancer::render {
@@ -9,7 +9,7 @@ namespace lancer::render {
 /// is left of it, so solids are felt with rays.
 class Caliper {
  public:
-  Caliper(const scene::Description& description, const Accelerator& accelerator);
+  Caliper(const scene::Description& description, const cpu::Accelerator& accelerator);
 
   /// The most of direction·p, for a direction of length 1.
   double reach(Vec3 direction) const;
@@ -25,7 +25,7 @@ class Caliper {
   /// A square of `side`² parallel rays.
   std::vector<Touch> feel(const Basis& axes, Vec2 center, double half_width, int side) const;
 
-  const Accelerator& accelerator_;
+  const cpu::Accelerator& accelerator_;
   const compile::Geometry& geometry_;
   compile::Materials materials_;
   kernel::Scene scene_;

@@ -5,7 +5,7 @@
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 
-#include "render/classic_stages.h"
+#include "device/cpu/classic_stages.h"
 #include "render/long/keeper.h"
 #include "render/long/share.h"
 
@@ -15,15 +15,15 @@ namespace {
 /// One thread's share of a render.
 class Worker {
  public:
-  Worker(const Setup& setup, const Accelerator& accelerator)
+  Worker(const Setup& setup, const cpu::Accelerator& accelerator)
       : setup_(setup),
         tracer_(accelerator, setup.scene()),
-        waiting_(size_t{4} * kernel::batch_size),
-        work_(std::make_unique<kernel::ClassicWorkspace>()) {}
+        waiting_(size_t{4} * cpu::batch_size),
+        work_(std::make_unique<cpu::ClassicWorkspace>()) {}
 
   /// Calls `finish(x, y, color)` for each pixel.
   template <class Finish>
-  void render(std::span<const Pixel> pixels, Tally& tally, RayLog* log, Finish finish) {
+  void render(std::span<const Pixel> pixels, Tally& tally, device::RayLog* log, Finish finish) {
     const uint32_t samples = setup_.classic.samples;
     SampleCursor cursor(pixels, 0, samples);
     Vec3 sum;  // In doubles, since a pixel may have millions of samples.
@@ -42,11 +42,11 @@ class Worker {
   uint64_t rays_traced() const { return tracer_.rays_traced(); }
 
  private:
-  void render_batch(int count, RayLog* log) {
+  void render_batch(int count, device::RayLog* log) {
     const size_t logged = log == nullptr ? 0 : log->rays.size();
     while (true) {
       work_->waiting = waiting_;
-      run_classic_stages({setup_.scene(), setup_.classic, tracer_, *work_, count, log});
+      cpu::run_classic_stages({setup_.scene(), setup_.classic, tracer_, *work_, count, log});
       if (!work_->out_of_room) return;
       waiting_.resize(2 * waiting_.size());
       if (log != nullptr) log->rays.resize(logged);
@@ -54,15 +54,15 @@ class Worker {
   }
 
   const Setup& setup_;
-  Tracer tracer_;
-  std::vector<kernel::WaitingRay> waiting_;
-  std::unique_ptr<kernel::ClassicWorkspace> work_;
+  cpu::Tracer tracer_;
+  std::vector<cpu::WaitingRay> waiting_;
+  std::unique_ptr<cpu::ClassicWorkspace> work_;
 };
 
 /// A tile gets all its samples at once, so the picture itself is the work so far.
 class ClassicRender {
  public:
-  ClassicRender(const Setup& setup, const Accelerator& accelerator, const Progress& progress,
+  ClassicRender(const Setup& setup, const cpu::Accelerator& accelerator, const Progress& progress,
                 Keeper& keeper)
       : samples_(setup.classic.samples),
         keeper_(keeper),
@@ -100,7 +100,7 @@ class ClassicRender {
     const Image stored = film.mean(Film::Channel::color);
     double left = 0;
     for (int tile = 0; tile < tiles_.count(); ++tile) {
-      kernel::PerRay<Pixel> room;
+      cpu::PerRay<Pixel> room;
       for (const Pixel pixel :
            share_.has_tile(tile) ? tiles_.pixels(tile, room) : std::span<const Pixel>()) {
         const bool is_done = film.samples_at(pixel) > 0;
@@ -118,7 +118,7 @@ class ClassicRender {
     std::atomic<bool> has_begun = false;
     tbb::parallel_for(0, tiles_.count(), [&](int tile) {
       if (is_finished_[tile] != 0 || !share_.has_tile(tile)) return;
-      kernel::PerRay<Pixel> room;
+      cpu::PerRay<Pixel> room;
       auto pixels = tiles_.pixels(tile, room);
       // A tile that was interrupted has its first pixels.
       while (has_resumed_ && !pixels.empty() && image_.at(pixels[0].x, pixels[0].y).alpha > 0)
@@ -148,12 +148,13 @@ class ClassicRender {
 
 }  // namespace
 
-Rendering render_classic(const Setup& setup, const Accelerator& accelerator,
+Rendering render_classic(const Setup& setup, const cpu::Accelerator& accelerator,
                          const Progress& progress, Keeper& keeper) {
   return ClassicRender(setup, accelerator, progress, keeper).run();
 }
 
-Rgb inspect_classic(const Setup& setup, const Accelerator& accelerator, Pixel pixel, RayLog& log) {
+Rgb inspect_classic(const Setup& setup, const cpu::Accelerator& accelerator, Pixel pixel,
+                    device::RayLog& log) {
   const Progress nobody;
   Tally tally(nobody, 1);
   Rgb mean;

@@ -1,15 +1,14 @@
 #pragma once
 
-#include "render/ray_log.h"
+#include "device/ray_log.h"
 #include "render/setup.h"
 #include "render/tiles.h"
 
 namespace lancer::render {
 
-class Accelerator;
-
-Rendering render_classic(const Setup& setup, const Accelerator& accelerator,
+Rendering render_classic(const Setup& setup, const cpu::Accelerator& accelerator,
                          const Progress& progress, Keeper& keeper);
-Rgb inspect_classic(const Setup& setup, const Accelerator& accelerator, Pixel pixel, RayLog& log);
+Rgb inspect_classic(const Setup& setup, const cpu::Accelerator& accelerator, Pixel pixel,
+                    device::RayLog& log);
 
 }  // namespace lancer::render

@@ -47,7 +47,7 @@ Film Film::of_classic(const Image& image, uint32_t samples) {
   return film;
 }
 
-uint32_t Film::most_samples() const {
+uint32_t Film::max_samples() const {
   return sums_.empty() ? 0 : std::ranges::max_element(sums_, {}, &Sums::count)->count;
 }
 

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "kernel/camera.h"
-#include "kernel/path/result.h"
+#include "kernel/integrator/path/result.h"
 #include "render/tiles.h"
 
 namespace lancer::render {
@@ -38,7 +38,7 @@ class Film {
   /// A classic render's picture so far. Its finished pixels have an alpha of 1.
   static Film of_classic(const Image& image, uint32_t samples);
 
-  uint32_t most_samples() const;
+  uint32_t max_samples() const;
   double mean_samples() const;
 
   /// The RMS standard error of the pixels once multiplied by `gain` and shown, in levels of 255.

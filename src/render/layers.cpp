@@ -1,17 +1,17 @@
 #include "render/layers.h"
 
-#include "kernel/materials/look.h"
+#include "kernel/bsdf/material_point.h"
 #include "render/film.h"
 #include "render/probe.h"
 
 namespace lancer::render {
 namespace {
 
-Rgb value_at(LayerKind kind, const kernel::Scene& scene, const kernel::Surface& surface,
+Rgb value_at(LayerKind kind, const kernel::Scene& scene, const kernel::SurfaceInteraction& surface,
              double distance) {
   switch (kind) {
     case LayerKind::albedo:
-      return look_of(scene, scene.materials[surface.material], surface).diffuse;
+      return material_at(scene, scene.materials[surface.material], surface).diffuse;
     case LayerKind::normal:
       return to_rgb(surface.normal);
     case LayerKind::depth:

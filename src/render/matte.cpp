@@ -3,7 +3,7 @@
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 
-#include "kernel/classic/camera_rays.h"
+#include "device/cpu/classic/camera_rays.h"
 #include "render/probe.h"
 
 namespace lancer::render {
@@ -66,8 +66,8 @@ class Matte {
       });
     };
     for_each_pixel([&](Pixel pixel) {
-      openings_[index(pixel)] = opening_at(
-          pixel, is_path ? 2 : std::min<int>(setup_.classic.samples, kernel::batch_size));
+      openings_[index(pixel)] =
+          opening_at(pixel, is_path ? 2 : std::min<int>(setup_.classic.samples, cpu::batch_size));
     });
     if (!is_path) return;
     const std::vector<Opening> rough = openings_;
@@ -81,8 +81,8 @@ class Matte {
 
   Ray sample_ray(Pixel pixel, int sample, int count) const {
     if (setup_.mode == scene::Mode::classic)
-      return classic_camera_ray(scene_.camera, setup_.classic,
-                                {pixel.x, pixel.y, static_cast<uint32_t>(sample)});
+      return cpu::classic_camera_ray(scene_.camera, setup_.classic,
+                                     {pixel.x, pixel.y, static_cast<uint32_t>(sample)});
     const Vec2 u = lattice_point(sample, count, {0.5, 0.5});
     const kernel::PixelFilter& filter = setup_.path.filter;
     return camera_ray(scene_.camera,
@@ -93,7 +93,7 @@ class Matte {
   /// Glass that bends light shows some other part of the background, and so covers this one.
   float passing_share(const Sighted& sighted) const {
     const kernel::Material& material = scene_.materials[sighted.surface.material];
-    const bool is_straight = material.refraction_index == 1 && material.model == kernel::Model::lab;
+    const bool is_straight = material.refraction_index == 1 && material.model == MaterialModel::lab;
     return 1 -
            sighted.alpha * (is_straight ? 1 - std::min(1.0F, average(material.transparent)) : 1);
   }
@@ -104,7 +104,7 @@ class Matte {
     std::vector<Opening> shares(count, {0, 1});
     probes_.local().look_along(rays, infinity, [&](size_t i, const Sighted& sighted) {
       Opening& share = shares[i];
-      share = sighted.hit.part == setup_.geometry().floor
+      share = sighted.hit.primitive == setup_.geometry().floor
                   ? Opening{share.to_sky, 0}
                   : Opening{0, sighted.is_opaque ? 0 : share.to_sky * passing_share(sighted)};
     });

@@ -3,10 +3,10 @@
 #include <optional>
 #include <set>
 
-#include "compile/geometry.h"
+#include "compile/geometry/geometry.h"
 #include "image/view_transform.h"
-#include "kernel/classic/settings.h"
-#include "kernel/path/settings.h"
+#include "kernel/integrator/classic/settings.h"
+#include "kernel/integrator/path/settings.h"
 #include "scene/stage.h"
 
 namespace lancer::render {

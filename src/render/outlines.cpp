@@ -12,7 +12,7 @@ constexpr int samples_a_side = 2;
 constexpr Rgb ink = grey(0.012F);
 
 struct Spot {
-  Vec3 position, normal, face_normal;
+  Vec3 position, normal, geometric_normal;
   double spacing = 0;                ///< Between samples, there.
   uint32_t material = kernel::none;  ///< `none` for the background and the floor.
 };
@@ -21,7 +21,7 @@ bool has_edge_between(const Spot& a, const Spot& b) {
   if (a.material != b.material) return true;
   if (a.material == kernel::none) return false;
   // On a smooth surface the step from one to the other is square to the mean of their normals.
-  const double rise = dot(b.position - a.position, a.face_normal + b.face_normal) / 2;
+  const double rise = dot(b.position - a.position, a.geometric_normal + b.geometric_normal) / 2;
   const double run = length(b.position - a.position);
   return dot(a.normal, b.normal) < std::cos(radians(25)) ||
          std::abs(rise) > std::max(0.12 * run, 0.5 * a.spacing);
@@ -38,9 +38,9 @@ class Block {
     kernel::Camera camera = renderer.setup().scene().camera;
     camera.lens_radius = 0;
     Probe probe(renderer);
-    for (size_t first = 0; first < spots_.size(); first += kernel::batch_size) {
+    for (size_t first = 0; first < spots_.size(); first += cpu::batch_size) {
       std::vector<Ray> rays;
-      for (size_t i = first; i < std::min(first + kernel::batch_size, spots_.size()); ++i) {
+      for (size_t i = first; i < std::min(first + cpu::batch_size, spots_.size()); ++i) {
         const auto [row, column] =
             std::pair(static_cast<int>(i) / width_, static_cast<int>(i) % width_);
         rays.push_back(camera_ray(
@@ -48,14 +48,16 @@ class Block {
       }
       probe.look_along(rays, infinity, [&](size_t i, const Sighted& sighted) {
         Spot& spot = spots_[first + i];
-        if (spot.material != kernel::none || sighted.hit.part == renderer.setup().geometry().floor)
+        if (spot.material != kernel::none ||
+            sighted.hit.primitive == renderer.setup().geometry().floor)
           return;
-        const kernel::Surface& surface = sighted.surface;
+        const kernel::SurfaceInteraction& surface = sighted.surface;
         const kernel::Material& material = renderer.setup().scene().materials[surface.material];
         const bool is_mapped =
             material.normal_map != kernel::none || material.bump_map != kernel::none;
         spot = {
-            surface.position, is_mapped ? surface.face_normal : surface.normal, surface.face_normal,
+            surface.position, is_mapped ? surface.geometric_normal : surface.normal,
+            surface.geometric_normal,
             camera.pixel_size / samples_a_side * (camera.is_orthographic ? 1 : sighted.distance),
             surface.material};
       });

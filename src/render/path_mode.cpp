@@ -20,7 +20,7 @@ namespace {
 /// numbered from the start of the whole render, of which this may be a part.
 class PathRender {
  public:
-  PathRender(const Setup& setup, const Accelerator& accelerator, const Progress& progress,
+  PathRender(const Setup& setup, const cpu::Accelerator& accelerator, const Progress& progress,
              Keeper& keeper)
       : setup_(setup),
         schedule_(setup.schedule),
@@ -28,7 +28,7 @@ class PathRender {
         pass_length_(pass_length(setup.size())),
         judging_step_(std::max(schedule_.judging_step, pass_length_)),
         next_(schedule_.first_sample),
-        end_(next_ + schedule_.most_samples),
+        end_(next_ + schedule_.max_samples),
         share_(keeper.team(), schedule_.noise > 0 || schedule_.seconds
                                   ? 1
                                   : (end_ - 1) / pass_length_ - next_ / pass_length_ + 1),
@@ -85,7 +85,7 @@ class PathRender {
     std::optional<Checkpoint> resumed = keeper_.take_resumed();
     if (!resumed) return Film(setup_.size());
     for (int tile = 0; tile < tiles_.count(); ++tile) {
-      kernel::PerRay<Pixel> room;
+      cpu::PerRay<Pixel> room;
       const std::span<const Pixel> pixels = tiles_.pixels(tile, room);
       next_of_tile_[tile] += resumed->film.samples_at(pixels[0]);
       if (share_.crew() > 0 || !share_.has_tile(tile)) resumed->film.clear(pixels);
@@ -140,7 +140,7 @@ class PathRender {
         is_whole = false;
         return;
       }
-      kernel::PerRay<Pixel> room;
+      cpu::PerRay<Pixel> room;
       const std::span<const Pixel> pixels = tiles_.pixels(tile, room);
       workers_.local().render({pixels, from, end}, caustics, nullptr,
                               [&](const kernel::PixelSample& sample,
@@ -156,11 +156,11 @@ class PathRender {
     std::vector<double> samples_left(tiles_.count());
     tbb::parallel_for(0, tiles_.count(), [&](int tile) {
       if (is_finished_[tile] != 0 || !share_.has_tile(tile)) return;
-      kernel::PerRay<Pixel> room;
+      cpu::PerRay<Pixel> room;
       const std::span<const Pixel> pixels = tiles_.pixels(tile, room);
       const double noise = film_.noise(pixels, setup_.view_transform.gain);
       const double needed =
-          std::min<double>(done * square(noise / schedule_.noise), schedule_.most_samples);
+          std::min<double>(done * square(noise / schedule_.noise), schedule_.max_samples);
       samples_left[tile] = std::max(0.0, needed - done) * static_cast<double>(pixels.size());
     });
     tally_.expect(std::reduce(samples_left.begin(), samples_left.end(), tally_.done()));
@@ -212,19 +212,19 @@ class PathRender {
 
 }  // namespace
 
-Rendering render_path(const Setup& setup, const Accelerator& accelerator, const Progress& progress,
-                      const Glimpse& glimpse, Keeper& keeper) {
+Rendering render_path(const Setup& setup, const cpu::Accelerator& accelerator,
+                      const Progress& progress, const Glimpse& glimpse, Keeper& keeper) {
   return PathRender(setup, accelerator, progress, keeper).run(glimpse);
 }
 
-uint32_t adaptive_samples_at(const Setup& setup, const Accelerator& accelerator, Pixel pixel,
+uint32_t adaptive_samples_at(const Setup& setup, const cpu::Accelerator& accelerator, Pixel pixel,
                              const Progress& progress) {
   Keeper nobody;
   return PathRender(setup, accelerator, progress, nobody).samples_at(pixel);
 }
 
-Rgb inspect_path(const Setup& setup, const Accelerator& accelerator, Pixel pixel, uint32_t samples,
-                 RayLog& log, const Progress& progress) {
+Rgb inspect_path(const Setup& setup, const cpu::Accelerator& accelerator, Pixel pixel,
+                 uint32_t samples, device::RayLog& log, const Progress& progress) {
   Caustics caustics(setup, accelerator);
   PathWorker worker(setup, accelerator);
   const uint32_t length = pass_length(setup.size());

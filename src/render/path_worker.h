@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "render/path_stages.h"
+#include "device/cpu/path_stages.h"
 #include "render/setup.h"
 #include "render/tiles.h"
 
@@ -17,16 +17,17 @@ inline uint32_t pass_length(ImageSize size) {
 /// One thread's share of a render.
 class PathWorker {
  public:
-  PathWorker(const Setup& setup, const Accelerator& accelerator)
+  PathWorker(const Setup& setup, const cpu::Accelerator& accelerator)
       : setup_(setup),
         tracer_(accelerator, setup.scene()),
-        work_(std::make_unique<kernel::PathWorkspace>()) {}
+        work_(std::make_unique<cpu::PathWorkspace>()) {}
 
   /// Calls `add(sample, result)` for each sample, in order.
   template <class Add>
-  void render(SampleCursor cursor, const kernel::PhotonMap& caustics, RayLog* log, Add add) {
+  void render(SampleCursor cursor, const kernel::PhotonMap& caustics, device::RayLog* log,
+              Add add) {
     while (const int count = cursor.fill(work_->samples)) {
-      run_path_stages({setup_.scene(), setup_.path, caustics, tracer_, *work_, count, log});
+      cpu::run_path_stages({setup_.scene(), setup_.path, caustics, tracer_, *work_, count, log});
       for (int i = 0; i < count; ++i) add(work_->samples[i], work_->results[i]);
     }
   }
@@ -35,8 +36,8 @@ class PathWorker {
 
  private:
   const Setup& setup_;
-  Tracer tracer_;
-  std::unique_ptr<kernel::PathWorkspace> work_;
+  cpu::Tracer tracer_;
+  std::unique_ptr<cpu::PathWorkspace> work_;
 };
 
 }  // namespace lancer::render

@@ -3,9 +3,9 @@
 #include <span>
 #include <stop_token>
 
+#include "device/cpu/tracer.h"
 #include "render/renderer.h"
 #include "render/tiles.h"
-#include "render/tracer.h"
 
 // What rays meet, with no light computed.
 
@@ -14,7 +14,7 @@ namespace lancer::render {
 struct Sighted {
   double distance = 0;
   kernel::Hit hit;
-  kernel::Surface surface;
+  kernel::SurfaceInteraction surface;
   float alpha = 1;
   bool is_opaque = true;  ///< It is all there, and is not glass.
 };
@@ -22,22 +22,22 @@ struct Sighted {
 /// Traces single rays, for one thread. The renderer must outlive it.
 class Probe {
  public:
-  Probe(const Accelerator& accelerator, const kernel::Scene& scene)
+  Probe(const cpu::Accelerator& accelerator, const kernel::Scene& scene)
       : scene_(scene), tracer_(accelerator, scene) {}
   explicit Probe(const Renderer& renderer)
       : Probe(renderer.accelerator(), renderer.setup().scene()) {}
 
-  std::optional<Sighted> first_hit(const Ray& ray, double reach = infinity);
-  std::optional<Sighted> first_opaque_hit(const Ray& ray, double reach = infinity);
+  std::optional<Sighted> first_hit(const Ray& ray, double t_max = infinity);
+  std::optional<Sighted> first_opaque_hit(const Ray& ray, double t_max = infinity);
 
   using Visit = std::function<void(size_t ray, const Sighted& sighted)>;
   /// Visits the surfaces on each ray in order, up to its first opaque one, and leaves out those
   /// that are wholly cut away. At most a batch of rays.
-  void look_along(std::span<const Ray> rays, double reach, const Visit& visit);
+  void look_along(std::span<const Ray> rays, double t_max, const Visit& visit);
 
  private:
   const kernel::Scene& scene_;
-  Tracer tracer_;
+  cpu::Tracer tracer_;
 };
 
 /// The same for the ray through the centre of each pixel, on all threads, until asked to stop.

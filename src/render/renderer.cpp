@@ -1,7 +1,7 @@
 #include "render/renderer.h"
 
 #include "base/memory.h"
-#include "render/accelerator.h"
+#include "device/cpu/accelerator.h"
 #include "render/classic_mode.h"
 #include "render/layers.h"
 #include "render/long/keeper.h"
@@ -29,8 +29,8 @@ Renderer::Renderer(std::unique_ptr<const Setup> setup, const Renderer* similar)
     accelerator_ = similar->accelerator_;
   if (!accelerator_)
     accelerator_ =
-        std::make_shared<Accelerator>(setup_->compiled.geometry, setup_->mode,
-                                      similar == nullptr ? nullptr : &similar->accelerator());
+        std::make_shared<cpu::Accelerator>(setup_->compiled.geometry, setup_->mode,
+                                           similar == nullptr ? nullptr : &similar->accelerator());
 }
 
 Rendering Renderer::render(const Progress& progress, const Glimpse& glimpse) const {
@@ -57,12 +57,13 @@ Rendering Renderer::render(Keeper& keeper, const Progress& progress, const Glimp
 uint32_t Renderer::samples_at(int x, int y, const Progress& progress) const {
   if (setup_->mode == scene::Mode::classic) return setup_->classic.samples;
   const Schedule& schedule = setup_->schedule;
-  if (schedule.seconds) return std::min(16U, schedule.most_samples);
-  return schedule.noise == 0 ? schedule.most_samples
+  if (schedule.seconds) return std::min(16U, schedule.max_samples);
+  return schedule.noise == 0 ? schedule.max_samples
                              : adaptive_samples_at(*setup_, *accelerator_, {x, y}, progress);
 }
 
-Rgb Renderer::inspect(int x, int y, uint32_t samples, RayLog& log, const Progress& progress) const {
+Rgb Renderer::inspect(int x, int y, uint32_t samples, device::RayLog& log,
+                      const Progress& progress) const {
   return setup_->mode == scene::Mode::classic
              ? inspect_classic(*setup_, *accelerator_, {x, y}, log)
              : inspect_path(*setup_, *accelerator_, {x, y}, samples, log, progress);

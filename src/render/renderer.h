@@ -2,13 +2,11 @@
 
 #include <memory>
 
-#include "render/ray_log.h"
+#include "device/ray_log.h"
 #include "render/rendering.h"
 #include "render/setup.h"
 
 namespace lancer::render {
-
-class Accelerator;
 
 /// A scene that is ready to be rendered. Work is shared among the threads of the caller's TBB
 /// arena, and their number changes no bit of the result.
@@ -29,14 +27,15 @@ class Renderer {
 
   /// Renders one pixel again, recording all of its rays, and returns its colour before denoising.
   /// In path mode it takes the first `samples`.
-  Rgb inspect(int x, int y, uint32_t samples, RayLog& log, const Progress& progress = {}) const;
+  Rgb inspect(int x, int y, uint32_t samples, device::RayLog& log,
+              const Progress& progress = {}) const;
 
   const Setup& setup() const { return *setup_; }
-  const Accelerator& accelerator() const { return *accelerator_; }
+  const cpu::Accelerator& accelerator() const { return *accelerator_; }
 
  private:
   std::unique_ptr<const Setup> setup_;
-  std::shared_ptr<const Accelerator> accelerator_;
+  std::shared_ptr<const cpu::Accelerator> accelerator_;
 };
 
 }  // namespace lancer::render

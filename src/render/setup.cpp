@@ -37,7 +37,7 @@ kernel::ClassicSettings classic_settings(const Description& description,
   settings.grid_side = side * side == settings.samples ? side : 0;
   settings.shadow_samples = options.shadow_samples.value_or(0);
   settings.seed = mix_bits(options.seed);
-  settings.least_weight = faintest_contribution / brightest;
+  settings.min_weight = faintest_contribution / brightest;
   settings.filter = compile::tabulate_filter(options.filter.value_or(FilterKind::box));
   return settings;
 }
@@ -45,7 +45,7 @@ kernel::ClassicSettings classic_settings(const Description& description,
 kernel::PathSettings path_settings(const Description& description, const Options& options) {
   const scene::RenderDefaults defaults = defaults_for(description, Mode::path);
   kernel::PathSettings settings;
-  settings.most_bounces = options.depth.value_or(defaults.depth.value_or(settings.most_bounces));
+  settings.max_bounces = options.depth.value_or(defaults.depth.value_or(settings.max_bounces));
   settings.strategy = options.strategy.value_or(settings.strategy);
   settings.seed = mix_bits(options.seed);
   settings.filter = compile::tabulate_filter(
@@ -61,15 +61,15 @@ Schedule schedule_for(const Description& description, const Options& options) {
     samples = defaults_for(description, Mode::path).samples;
   if (options.noise) {
     schedule.noise = *options.noise;
-    schedule.most_samples = samples.value_or(16'384);
+    schedule.max_samples = samples.value_or(16'384);
   } else if (samples || options.seconds) {
-    schedule.most_samples = samples.value_or(limits::samples);
+    schedule.max_samples = samples.value_or(limits::samples);
   } else {
     schedule.noise = schedule.denoise ? 6 : 2;
-    schedule.most_samples = schedule.denoise ? 128 : 1024;
+    schedule.max_samples = schedule.denoise ? 128 : 1024;
     // A model in the open has no rare, bright paths that a few samples could miss.
     if (schedule.denoise && description.studio_up)
-      schedule = {.most_samples = 32, .noise = 11, .judging_step = 4, .photons = schedule.photons};
+      schedule = {.max_samples = 32, .noise = 11, .judging_step = 4, .photons = schedule.photons};
   }
   schedule.first_sample = options.first_sample.value_or(0);
   return schedule;

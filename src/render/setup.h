@@ -5,27 +5,29 @@
 #include "compile/appearance.h"
 #include "render/options.h"
 
+namespace lancer::cpu {
+class Accelerator;
+}
+
 namespace lancer::render {
 
 /// When path mode stops, and what it does then.
 struct Schedule {
-  uint32_t most_samples = 0;
+  uint32_t max_samples = 0;
   double noise = 0;  ///< A tile stops once it is this clean. 0: never.
   uint32_t judging_step =
       16;  ///< Noise is judged at its multiples, whatever the threads or the clock.
   std::optional<double> seconds;
   bool denoise = true;
   bool photons = true;
-  uint32_t first_sample = 0;  ///< `most_samples` are counted from it.
+  uint32_t first_sample = 0;  ///< `max_samples` are counted from it.
 };
-
-class Accelerator;
 
 /// What is slow to make, and so is shared among the setups that it suits.
 struct Compiled {
   std::shared_ptr<const compile::Geometry> geometry;
   /// Only a model has its hierarchies so early, to be measured. They come with the geometry.
-  std::shared_ptr<const Accelerator> accelerator;
+  std::shared_ptr<const cpu::Accelerator> accelerator;
   /// The view of a scene with no camera. It holds for every frame of an animation.
   std::optional<scene::View> framed_view;
   /// Where an animated model goes. The view and the floor leave room for it, and so keep still.

@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "compile/shapes.h"
-#include "render/accelerator.h"
+#include "compile/geometry/shapes.h"
+#include "device/cpu/accelerator.h"
 #include "render/caliper.h"
 #include "scene/animation.h"
 #include "scene/motion_hull.h"
@@ -25,13 +25,13 @@ uint32_t add_floor(compile::Geometry& geometry, const scene::Description& descri
                    const HalfSpace& ground) {
   const Basis plan = scene::floor_plan(ground.normal);
   const Affine frame{plan.x, plan.y, plan.z, ground.offset * ground.normal};
-  geometry.part_bounds.push_back(Bounds::everything());
-  geometry.parts.push_back({.front = description.materials.size(),
-                            .back = description.materials.size(),
-                            .object = description.objects.size(),
-                            .rank = rank(compile::RankClass::opaque, Bounds::everything()),
-                            .shape = compile::analytic_shape({scene::Plane{}}, frame, false)});
-  return geometry.floor = static_cast<uint32_t>(geometry.parts.size() - 1);
+  geometry.primitive_bounds.push_back(Bounds::everything());
+  geometry.primitives.push_back({.front = description.materials.size(),
+                                 .back = description.materials.size(),
+                                 .object = description.objects.size(),
+                                 .rank = rank(compile::RankClass::opaque, Bounds::everything()),
+                                 .shape = compile::analytic_shape({scene::Plane{}}, frame, false)});
+  return geometry.floor = static_cast<uint32_t>(geometry.primitives.size() - 1);
 }
 
 scene::Subject measured_subject(const Caliper& caliper, const Bounds& bounds, Vec3 up) {
@@ -68,7 +68,8 @@ Compiled compiled_afresh(const scene::Description& description, const scene::Sta
             .own_view =
                 still_view(stage, options, including(scene::subject_in(geometry->bounds), motion))};
 
-  const auto accelerator = std::make_shared<Accelerator>(geometry, mode_for(description, options));
+  const auto accelerator =
+      std::make_shared<cpu::Accelerator>(geometry, mode_for(description, options));
   const Caliper caliper(description, *accelerator);
   const scene::Subject subject =
       including(measured_subject(caliper, geometry->bounds,
@@ -79,7 +80,7 @@ Compiled compiled_afresh(const scene::Description& description, const scene::Sta
     const HalfSpace ground = ground_under(subject);
     geometry->ground = ground;
     if (ground.height(eye.value_or(view).world_from_camera.origin) > 0)
-      accelerator->add_endless(add_floor(*geometry, description, ground));
+      accelerator->add_infinite(add_floor(*geometry, description, ground));
   }
   return {.geometry = geometry, .accelerator = accelerator, .own_view = view};
 }

@@ -4,7 +4,7 @@
 #include <mutex>
 #include <span>
 
-#include "kernel/ray_batch.h"
+#include "device/cpu/ray_batch.h"
 #include "render/rendering.h"
 
 namespace lancer::render {
@@ -34,7 +34,7 @@ class Tiles {
   }
 
   /// Lists a tile's pixels along a Z curve, so that each packet covers a compact patch.
-  std::span<const Pixel> pixels(int tile, kernel::PerRay<Pixel>& room) const {
+  std::span<const Pixel> pixels(int tile, cpu::PerRay<Pixel>& room) const {
     const auto even_bits = [](unsigned i) {
       return static_cast<int>((i & 1U) | (i >> 1U & 2U) | (i >> 2U & 4U) | (i >> 3U & 8U));
     };
@@ -49,7 +49,7 @@ class Tiles {
 
  private:
   static constexpr int side = 16;
-  static_assert(side * side == kernel::batch_size);
+  static_assert(side * side == cpu::batch_size);
 
   ImageSize size_;
   int columns_;
@@ -63,9 +63,9 @@ class SampleCursor {
       : pixels_(pixels), first_(first), end_(end), next_(first) {}
 
   /// Returns how many it gave, which is 0 at the end.
-  int fill(kernel::PerRay<kernel::PixelSample>& samples) {
+  int fill(cpu::PerRay<kernel::PixelSample>& samples) {
     int count = 0;
-    for (; count < kernel::batch_size && !pixels_.empty(); ++count) {
+    for (; count < cpu::batch_size && !pixels_.empty(); ++count) {
       samples[count] = {pixels_[0].x, pixels_[0].y, next_};
       if (++next_ < end_) continue;
       next_ = first_;

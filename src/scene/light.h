@@ -38,8 +38,6 @@ struct Light {
   friend bool operator==(const Light&, const Light&) = default;
 };
 
-enum class FogKind : uint8_t { off, linear, exp, exp2 };
-
 struct Fog {
   FogKind kind = FogKind::off;
   Rgb color;

@@ -7,6 +7,7 @@
 
 #include "base/table.h"
 #include "image/read.h"
+#include "kinds/kinds.h"
 #include "math/color.h"
 #include "math/vector.h"
 
@@ -17,13 +18,6 @@ struct Texture {
   /// Shared with compiled scenes, which may outlive the description.
   std::shared_ptr<const Bitmap> bitmap;
 };
-
-enum class TextureMode : uint8_t { modulate, replace, blend };
-
-enum class Wrap : uint8_t { repeat, clamp, mirror };
-
-/// What a bump map's height is measured against. With `uv`, one unit of u or v has length 1.
-enum class HeightUnit : uint8_t { object, world, uv };
 
 /// How a texture is laid on a surface.
 struct TextureMap {
@@ -47,12 +41,6 @@ struct Conductor {
   Rgb eta, k;
 };
 
-/// kernel/materials/material.h says what each means.
-enum class Model : uint8_t { lab, surface, coated, conductor };
-
-/// What a mesh's colours multiply. With `srgb_diffuse` they are sRGB, and are blended as such.
-enum class VertexColors : uint8_t { nothing, diffuse, diffuse_and_alpha, srgb_diffuse };
-
 struct Material {
   Rgb diffuse;
   std::optional<Rgb> ambient;  ///< Absent: the diffuse colour, with its texture.
@@ -73,13 +61,13 @@ struct Material {
   Id<TextureMap> surface_map;      ///< Green scales the roughness, and blue the metallic.
   Id<TextureMap> transparent_map;  ///< Red scales the transparent colour.
   Id<Conductor> conductor;
-  Model model = Model::lab;
+  MaterialModel model = MaterialModel::lab;
   VertexColors vertex_colors = VertexColors::nothing;
   bool tints_glass = false;  ///< The diffuse colour also colours what passes through, as in glTF.
   bool tints_emission = false;  ///< Its vertex colours also multiply its emission.
   bool is_thin = false;         ///< Its glass is a pane, which does not bend light.
   /// Its rough glass loses the light that would bounce twice among facets, as pbrt's does.
-  bool loses_rebounds = false;
+  bool loses_multiscatter = false;
   /// Its glass is one surface, not a solid. The index is the ratio from its front to its back,
   /// whatever is around it, and each side's absorption is that of what lies beyond the side.
   bool is_interface = false;
@@ -99,7 +87,10 @@ inline constexpr std::array all_maps{&Material::color_map,      &Material::bump_
 
 /// Slightly glossy, so that black shows its shape. Models are made of it unless they say otherwise.
 constexpr Material plastic(Rgb color) {
-  return {.diffuse = color, .refraction_index = 1.5F, .roughness = 0.4F, .model = Model::surface};
+  return {.diffuse = color,
+          .refraction_index = 1.5F,
+          .roughness = 0.4F,
+          .model = MaterialModel::surface};
 }
 
 /// A warm yellow, which OpenSCAD's users know their parts in. It is in sRGB.

@@ -41,7 +41,7 @@ struct Plane {
   double width = 0, height = 0;
 
   /// Only then is it a solid in a boolean: the half-space z <= 0.
-  constexpr bool is_endless() const { return width == 0 && height == 0; }
+  constexpr bool is_infinite() const { return width == 0 && height == 0; }
 };
 
 /// At z = 0, centred.

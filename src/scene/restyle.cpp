@@ -18,7 +18,7 @@ std::string hex(Rgb srgb) {
 void apply_preset(Preset preset, Material& material) {
   const bool is_glass = preset == Preset::glass;
   constexpr std::array roughness{0.85F, 0.14F, 0.26F, 0.0F};
-  material.model = Model::surface;
+  material.model = MaterialModel::surface;
   material.roughness = roughness[static_cast<size_t>(preset)];
   material.metallic = preset == Preset::metal ? 1 : 0;
   material.refraction_index = 1.5F;

@@ -183,7 +183,7 @@ class Validator {
   }
 
   bool is_open_surface(const Object& object) const {
-    if (const auto* plane = std::get_if<Plane>(&object.content)) return !plane->is_endless();
+    if (const auto* plane = std::get_if<Plane>(&object.content)) return !plane->is_infinite();
     if (std::holds_alternative<Disk>(object.content)) return true;
     const auto* mesh = std::get_if<Id<Mesh>>(&object.content);
     return mesh != nullptr && !is_closed(scene_.meshes[*mesh].closure);

@@ -109,19 +109,19 @@ void check_tree(uint32_t seed, bool snapped, int depth, int widest) {
     options.depth = 1000;
     const render::Renderer renderer(description, options);
     for (int pixel = 0; pixel < 9; ++pixel) {
-      render::RayLog log;
+      device::RayLog log;
       renderer.inspect(pixel % 3, pixel / 3, 1, log);
       const Ray ray = log.rays[0].ray;
       const auto expected = true_boundaries(solid, ray);
       if (!expected) continue;
       size_t found = 0;
-      for (const render::RayLog::Entry& entry : log.rays) {
+      for (const device::RayLog::Entry& entry : log.rays) {
         if (!entry.surface || length(entry.surface->position - ray.origin) > farthest) break;
-        const kernel::Surface& surface = *entry.surface;
+        const kernel::SurfaceInteraction& surface = *entry.surface;
         RC_ASSERT(found < expected->size());
         RC_ASSERT(std::abs(length(surface.position - ray.origin) - (*expected)[found++]) < 1e-6);
         RC_ASSERT(surface.is_front ==
-                  solid.contains(surface.position - 1e-7 * surface.face_normal));
+                  solid.contains(surface.position - 1e-7 * surface.geometric_normal));
       }
       RC_ASSERT(found == expected->size());
     }

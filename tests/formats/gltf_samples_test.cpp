@@ -41,7 +41,7 @@ class GltfSamples : public testing::Test {
   Image albedo(double x, double y, double side, int pixels = 24) const {
     scene::Description matte = model_;
     for (uint32_t i = 0; i < matte.materials.size(); ++i)
-      matte.materials[{i}].model = scene::Model::lab;
+      matte.materials[{i}].model = MaterialModel::lab;
     matte.add({matte.lights.add({.kind = scene::LightKind::ambient})});
     Options options{.mode = scene::Mode::classic};
     options.view = {ImageSize{pixels, pixels},
@@ -160,7 +160,7 @@ TEST_F(GltfSamples, AttenuationFollowsTrueThickness) {
       // The inspector gives the weight of the ray that gets through to the grid.
       Options options{.mode = scene::Mode::classic};
       options.view = {ImageSize{1, 1}, Vec3{x + 0.03, y + 0.05, 60}, Vec3{x + 0.03, y + 0.05, 0}};
-      render::RayLog log;
+      device::RayLog log;
       render::Renderer(model(), options).inspect(0, 0, 1, log);
       const auto through = std::ranges::find_if(
           log.rays, [](const auto& ray) { return ray.surface && ray.surface->position.z < -1.9; });

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "kernel/materials/look.h"
+#include "kernel/bsdf/material_point.h"
 #include "render/probe.h"
 #include "support/models.h"
 

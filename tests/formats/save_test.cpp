@@ -29,9 +29,9 @@ void expect_same_once_saved(const fs::path& path,
   const render::Setup before(edited, {});
   const render::Setup after(copy, {});
   EXPECT_EQ(
-      std::tuple(after.mode, after.size(), after.view_transform.tone, after.schedule.most_samples),
+      std::tuple(after.mode, after.size(), after.view_transform.tone, after.schedule.max_samples),
       std::tuple(before.mode, before.size(), before.view_transform.tone,
-                 before.schedule.most_samples));
+                 before.schedule.max_samples));
 }
 
 fs::path sheared_design() {

@@ -1,4 +1,4 @@
-#include "kernel/materials/make_bsdf.h"
+#include "kernel/bsdf/make_bsdf.h"
 #include "math/random.h"
 #include "support/chi_square.h"
 #include "support/pictures.h"
@@ -16,7 +16,7 @@ class Sample {
 
   Bsdf towards(Vec3 out, double eta = 1) const {
     const kernel::Material& material = setup_.scene().materials.back();
-    return make_bsdf(setup_.scene(), material, plain_look(material), out, eta);
+    return make_bsdf(setup_.scene(), material, untextured(material), out, eta);
   }
 
  private:

@@ -1,6 +1,6 @@
 #include <set>
 
-#include "kernel/lights/environment_sampling.h"
+#include "device/cpu/path/environment_sampling.h"
 #include "math/sobol.h"
 #include "support/chi_square.h"
 #include "support/pictures.h"
@@ -62,7 +62,7 @@ TEST(LightSampling, EveryShapeFollowsItsDensity) {
           sum +=
               pdf(scene.emitters, scene.geometry, emitter, {}, ray.at(crossing.t), crossing.face);
       };
-      const kernel::Shape& shape = scene.geometry.parts[0].shape;
+      const kernel::Shape& shape = scene.geometry.primitives[0].shape;
       if (emitter.kind == kernel::EmitterKind::triangle) {
         const Ray local = shape.local_from_outer * ray;
         const kernel::Triangle triangle = scene.geometry.meshes.triangle(0);
@@ -120,17 +120,18 @@ TEST(LightSampling, AnEnvironmentFollowsItsDensity) {
   const render::Setup setup(
       load(tag("EnvironmentLight", "file='sky.png'", at({}, turn({1, 2, 3}, 40)))), unbiased(1));
   const kernel::Environment& sky = setup.scene().environments[0];
-  kernel::RayList one;
+  cpu::RayList one;
   one.add(0);
-  kernel::PerRay<kernel::SkyPoint> points;
-  kernel::PerRay<kernel::SumSearch> searches;
+  cpu::PerRay<kernel::SkyPoint> points;
+  cpu::PerRay<cpu::SumSearch> searches;
   const auto sample = [&](Vec2 u, double) {
     points[0].uv = u;
-    kernel::sample(sky, one, points, searches);
+    cpu::sample(sky, one, points, searches);
     return sky.frame.to_world(points[0].direction);
   };
   // The density is infinite at the poles, so its integral needs many points.
-  EXPECT_TRUE(samples_follow(sample, [&](Vec3 d) { return pdf(sky, locate(sky, d)); }, 3'000'000));
+  EXPECT_TRUE(samples_follow(
+      sample, [&](Vec3 d) { return pdf(sky, locate(sky, d)); }, 3'000'000));
   for (const double u : {0.0, 1 - 0x1p-31}) EXPECT_TRUE(is_finite(sample({u, u}, 0)));
 }
 
@@ -141,7 +142,8 @@ TEST(LightSampling, TheTreeChoosesAsOftenAsItSays) {
                      glow(grey(1 + static_cast<float>(i))));
   const render::Setup setup(load(lights), unbiased(1));
   const kernel::Emitters& emitters = setup.scene().emitters;
-  const kernel::Receiver receiver{{0.1, 0.2, 0}, {0, 0, 1}, {{0.6F, 0, 0.8F}, 0.3F, 0.5F}};
+  const kernel::LightSampleContext receiver{
+      {0.1, 0.2, 0}, {0, 0, 1}, {{0.6F, 0, 0.8F}, 0.3F, 0.5F}};
   constexpr int samples = 50'000;
   std::vector<double> observed(emitters.all.size());
   std::vector<double> expected;

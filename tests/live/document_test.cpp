@@ -58,7 +58,7 @@ void edit_everything(Description& scene) {
     Affine& frame = scene.objects[{i}].parent_from_object;
     frame = translation({0.01, 0.02, 0.003 * (i % 5)}) * frame * rotation({1, 2, 3}, 0.02);
   }
-  scene.fog = {scene::FogKind::exp2, {0.2F, 0.3F, 0.4F}, 0, 1, 0.03};
+  scene.fog = {FogKind::exp2, {0.2F, 0.3F, 0.4F}, 0, 1, 0.03};
   scene.background = blue;
   scene.light_model.local_viewer = false;
 }

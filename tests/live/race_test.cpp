@@ -44,7 +44,7 @@ void edit(scene::Description& scene, int step) {
   if (step % 4 == 0) scene.lights[{0}].position.x = amount;
   if (step % 4 == 1) scene.materials[{1}].diffuse = to_rgb({amount, 0.5, 0.2});
   if (step % 4 == 2) scene.objects[{3}].parent_from_object.origin.y = amount;
-  if (step % 4 == 3) scene.fog = {scene::FogKind::exp, white, 0, 1, 0.1 * amount};
+  if (step % 4 == 3) scene.fog = {FogKind::exp, white, 0, 1, 0.1 * amount};
 }
 
 TEST(Races, EditingWhileRenderingEndsWithThePictureOfTheLastEdit) {

@@ -49,7 +49,7 @@ TEST_F(Finishing, AnInterruptStopsTheDenoiserAndTheSamplesAreKept) {
 
 TEST_F(Finishing, TheWorkIsOnTheDiskBeforeTheDenoiserStarts) {
   render::Keeping careful = keeping();
-  careful.most_seconds_at_risk = 0;
+  careful.max_seconds_at_risk = 0;
   render::Keeper keeper(alone, std::move(careful));
   int calls = 0;
   render_with(keeper, [&] {

@@ -1,10 +1,10 @@
 #include <tbb/global_control.h>
 #include <tbb/task_arena.h>
 
+#include "device/cpu/instruction_set.h"
 #include "formats/load.h"
 #include "image/compare.h"
 #include "image/read.h"
-#include "render/instruction_set.h"
 #include "support/pictures.h"
 
 namespace lancer::test {
@@ -46,11 +46,11 @@ TEST(Renderer, TheSeedChoosesTheNoise) {
 
 TEST(Renderer, EveryInstructionSetGivesThePicture) {
   const Image best = picture(busy_scene(), sized(70, 50));
-  for (const auto set : {render::InstructionSet::baseline, render::InstructionSet::avx2,
-                         render::InstructionSet::avx512}) {
-    limit_instruction_set(set);
-    EXPECT_TRUE(set != render::InstructionSet::baseline ||
-                !render::instruction_set_name().starts_with("AVX"));
+  for (const auto set :
+       {cpu::InstructionSet::baseline, cpu::InstructionSet::avx2, cpu::InstructionSet::avx512}) {
+    cpu::limit_instruction_set(set);
+    EXPECT_TRUE(set != cpu::InstructionSet::baseline ||
+                !cpu::instruction_set_name().starts_with("AVX"));
     EXPECT_EQ(differing(picture(busy_scene(), sized(70, 50)), best, 0.5), 0);
   }
 }
@@ -59,7 +59,7 @@ void expect_terms_to_add_up(const Options& options) {
   const render::Renderer renderer(load(busy_scene()), options);
   const Image image = renderer.render().image;
   for (int pixel = 0; pixel < 6 * 6; ++pixel) {
-    render::RayLog log;
+    device::RayLog log;
     const Rgb color = renderer.inspect(pixel % 6, pixel / 6, 4, log);
     Rgb sum;
     for (const auto& ray : log.rays) {
@@ -78,7 +78,7 @@ TEST(Renderer, RecordedTermsAddUpToThePixel) {
 TEST(Renderer, TheLogHoldsATreeOfRays) {
   const std::string scene = floor_at(0, matte(white, rgb("ReflectiveColor", white))) +
                             sphere(0.5, {3, 0, 4}) + lamp({6, 0, 8}) + camera({-3, 0, 4}, {});
-  render::RayLog log;
+  device::RayLog log;
   render::Renderer(load(scene), sized(1, 1)).inspect(0, 0, 1, log);
   ASSERT_EQ(log.rays.size(), 2);
   EXPECT_NEAR(log.rays[0].distance, 5, 1e-9);

@@ -1,16 +1,16 @@
 #include <fmt/format.h>
 
+#include "device/cpu/accelerator.h"
+#include "device/cpu/instruction_set.h"
+#include "device/cpu/tracer.h"
 #include "math/random.h"
-#include "render/accelerator.h"
-#include "render/instruction_set.h"
-#include "render/tracer.h"
 #include "support/pictures.h"
 
 namespace lancer::test {
 namespace {
 
-using kernel::batch_size;
-using render::InstructionSet;
+using cpu::batch_size;
+using cpu::InstructionSet;
 
 Vec3 random_point(uint64_t key) {
   return 2 * Vec3{uniform_point(hash(key, 0)).x, uniform_point(hash(key, 1)).x,
@@ -42,28 +42,28 @@ double nearest_distance(std::span<const kernel::Triangle> triangles, const Ray& 
   return nearest;
 }
 
-class Trees : public testing::TestWithParam<InstructionSet> {
+class Trees : public testing::TestWithParam<cpu::InstructionSet> {
  protected:
-  void SetUp() override { limit_instruction_set(GetParam()); }
-  void TearDown() override { limit_instruction_set(InstructionSet::avx512); }
+  void SetUp() override { cpu::limit_instruction_set(GetParam()); }
+  void TearDown() override { cpu::limit_instruction_set(cpu::InstructionSet::avx512); }
 };
 
 /// Returns how many of the rays hit.
-int expect_hits(const render::Renderer& renderer, const kernel::RayBatch& rays,
+int expect_hits(const render::Renderer& renderer, const cpu::RayBatch& rays,
                 const std::function<double(const Ray&)>& nearest, double tolerance) {
-  render::Tracer tracer(renderer.accelerator(), renderer.setup().scene());
-  kernel::RayBatch traced = rays;
-  kernel::RayBatch shadows = rays;
-  render::Tracer::Hits hits;
+  cpu::Tracer tracer(renderer.accelerator(), renderer.setup().scene());
+  cpu::RayBatch traced = rays;
+  cpu::RayBatch shadows = rays;
+  cpu::Tracer::Hits hits;
   tracer.intersect(traced, hits);
   tracer.occlude(shadows);
   int hit_count = 0;
   for (int i = 0; i < rays.count; ++i) {
     const double expected = nearest(rays[i]);
-    const bool does_hit = expected < rays.reach[i];
-    EXPECT_EQ(hits[i].part != kernel::none, does_hit) << i;
+    const bool does_hit = expected < rays.t_max[i];
+    EXPECT_EQ(hits[i].primitive != kernel::none, does_hit) << i;
     EXPECT_EQ(shadows.has_ended(i), does_hit || rays.has_ended(i)) << i;
-    EXPECT_NEAR(does_hit ? traced.reach[i] - expected : 0, 0, tolerance) << i;
+    EXPECT_NEAR(does_hit ? traced.t_max[i] - expected : 0, 0, tolerance) << i;
     hit_count += does_hit ? 1 : 0;
   }
   return hit_count;
@@ -98,14 +98,14 @@ TEST_P(Trees, FindWhatTestingEveryShapeFinds) {
   ASSERT_FALSE(renderer.accelerator().opaque().shapes.nodes.empty());
   int hit_count = 0;
   for (uint64_t trial = 0; trial < 12; ++trial) {
-    kernel::RayBatch rays;
+    cpu::RayBatch rays;
     for (int i = 0; i < batch_size - 5; ++i) {
       const uint64_t group = hash(trial, i / 64);
       const double spread = std::array{0.0, 0.02, 0.1, 2.0}[group % 4];
       const Vec3 heading = trial % 3 == 0 ? -unit_axis(i / 64 % 3) : random_point(group + 1);
       rays.add({random_point(group) + (0.05 + spread) * random_point(hash(group, i)),
                 normalize(heading + spread * random_point(hash(group + 1, i)))},
-               std::array{infinity, 0.4, kernel::RayBatch::ended}[i % 3]);
+               std::array{infinity, 0.4, cpu::RayBatch::ended}[i % 3]);
     }
     hit_count += expect_hits(renderer, rays, nearest, 1e-9);
   }
@@ -122,7 +122,7 @@ TEST_P(Trees, FindWhatTestingEveryTriangleFinds) {
   }
   const render::Renderer renderer(load(mesh_of(triangles)), unbiased(1));
   ASSERT_FALSE(renderer.accelerator().opaque().baked.nodes.empty());
-  kernel::RayBatch rays;
+  cpu::RayBatch rays;
   for (int i = 0; i < batch_size; ++i) {
     const Vec3 direction = i % 4 == 0 ? unit_axis(i % 3) : normalize(random_point(5000 + i));
     rays.add({1.2 * random_point(9000 + i), direction}, i % 2 == 0 ? infinity : 0.7);
@@ -147,23 +147,24 @@ TEST_P(Trees, LetNoRayThroughAnEdgeOrACorner) {
     }
   }
   const render::Renderer renderer(load(mesh_of(ball)), unbiased(1));
-  render::Tracer tracer(renderer.accelerator(), renderer.setup().scene());
+  cpu::Tracer tracer(renderer.accelerator(), renderer.setup().scene());
   for (size_t index = 0; index < ball.size(); ++index) {
     const auto [a, b, c] = ball[index];
-    kernel::RayBatch rays;
+    cpu::RayBatch rays;
     for (int i = 0; i < 64; ++i) {
       const Vec3 from = i < 8 ? Vec3{} : 0.5 * random_point(hash(index, i));
       rays.add({from, normalize(a + (i % 8 / 8.0) * (b - a) - from)});
     }
-    render::Tracer::Hits hits;
+    cpu::Tracer::Hits hits;
     tracer.intersect(rays, hits);
-    for (int i = 0; i < rays.count; ++i) ASSERT_NE(hits[i].part, kernel::none) << index << " " << i;
+    for (int i = 0; i < rays.count; ++i)
+      ASSERT_NE(hits[i].primitive, kernel::none) << index << " " << i;
   }
 }
 
 INSTANTIATE_TEST_SUITE_P(On, Trees,
-                         testing::Values(InstructionSet::baseline, InstructionSet::avx2,
-                                         InstructionSet::avx512));
+                         testing::Values(cpu::InstructionSet::baseline, cpu::InstructionSet::avx2,
+                                         cpu::InstructionSet::avx512));
 
 }  // namespace
 }  // namespace lancer::test

@@ -16,7 +16,7 @@ Found found_at(const scene::Description& scene, Vec3 at, std::optional<int> fram
   const kernel::Scene& compiled = renderer.setup().scene();
   const kernel::Material& material = compiled.materials[hit->surface.material];
   return {hit->surface.position.z, hit->surface.normal, material,
-          look_of(compiled, material, hit->surface)};
+          material_at(compiled, material, hit->surface)};
 }
 
 double area_of(const scene::Description& scene) {

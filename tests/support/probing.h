@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/materials/look.h"
+#include "kernel/bsdf/material_point.h"
 #include "support/models.h"
 
 // What a ray finds that comes down -Z from 5 above a point.
@@ -11,7 +11,7 @@ struct Found {
   double height = -infinity;  ///< The z of the first surface that is there.
   Vec3 normal;                ///< The shading normal.
   kernel::Material material;
-  kernel::Look look{.alpha = 0};
+  kernel::MaterialPoint look{.alpha = 0};
 };
 
 Found found_at(const scene::Description& scene, Vec3 at, std::optional<int> frame = {});

@@ -34,7 +34,7 @@ void Inspection::inspect_picture(int x, int y) {
   const live::Picture& picture = workspace_.picture();
   if (!picture.renderer) return;
   const render::Setup& setup = picture.renderer->setup();
-  uint32_t samples = std::min(fewest_path_samples, setup.schedule.most_samples);
+  uint32_t samples = std::min(fewest_path_samples, setup.schedule.max_samples);
   if (picture.sample_counts)
     samples = (*picture.sample_counts)[int64_t{y} * setup.size().width + x];
   target_ = {{x, y, std::min(samples, limits::inspected_samples)}, setup.view};

@@ -10,8 +10,8 @@ constexpr QColor camera_color{0x8f, 0xbe, 0xff};
 /// The side of the cells that are drawn, in pixels: 1 for a tiny image. It is odd, so that the
 /// centre of a cell is that of a pixel.
 int cell_side(ImageSize size) {
-  constexpr int most_cells = 12;
-  const int side = (std::max(size.width, size.height) + most_cells - 1) / most_cells;
+  constexpr int max_cells = 12;
+  const int side = (std::max(size.width, size.height) + max_cells - 1) / max_cells;
   return side + 1 - side % 2;
 }
 

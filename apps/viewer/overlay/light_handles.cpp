@@ -6,7 +6,7 @@ namespace lancer::viewer {
 namespace {
 
 /// More would hide the scene.
-constexpr size_t most_handles = 200;
+constexpr size_t max_handles = 200;
 
 Vec3 subject_center(const scene::View& own) {
   return own.world_from_camera.point({0, 0, -live::pivot_distance(own)});
@@ -41,7 +41,7 @@ std::vector<LightHandle> light_handles(const Workspace& workspace) {
   const std::optional<scene::View> own = workspace.own_view();
   const std::vector<scene::Light>& lights = workspace.stage().lights;
   std::vector<LightHandle> handles;
-  for (size_t i = 0; own && i < lights.size() && handles.size() < most_handles; ++i) {
+  for (size_t i = 0; own && i < lights.size() && handles.size() < max_handles; ++i) {
     if (lights[i].has_position()) {
       handles.push_back({i, lights[i].position});
     } else if (lights[i].has_direction()) {

@@ -5,7 +5,7 @@ namespace lancer::viewer {
 namespace {
 
 /// Of the hundreds that a soft shadow may take.
-constexpr size_t most_shadow_rays = 24;
+constexpr size_t max_shadow_rays = 24;
 
 class RaySketcher {
  public:
@@ -16,9 +16,9 @@ class RaySketcher {
     for (const inspect::TermRecord& term : ray.terms) {
       const size_t count = term.shadow_rays.size();
       const double opacity = (is_current ? 1 : 0.55) * (count > 1 ? 0.6 : 1);
-      for (size_t i = 0; i < count; i += 1 + count / most_shadow_rays)
+      for (size_t i = 0; i < count; i += 1 + count / max_shadow_rays)
         add_shadow_ray(term.shadow_rays[i], opacity, count > 1 || !is_current ? 1 : 1.6);
-      for (const render::RayLog::Photon& photon : term.photons) {
+      for (const device::RayLog::Photon& photon : term.photons) {
         line(photon.position, photon.position + pixels(26, photon.position) * photon.to_light,
              faded(colors::photon, 0.5), 1);
         sketch_.markers.push_back({photon.position, colors::photon, 0.8});

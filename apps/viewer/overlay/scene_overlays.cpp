@@ -73,7 +73,7 @@ void sketch_normals(Sketch& sketch, const render::Renderer& renderer, const scen
     for (int x = spacing / 2; x < view.camera.size.width; x += spacing) {
       const auto sighted = probe.first_hit(projection.ray({x + 0.5, y + 0.5}));
       if (!sighted) continue;
-      const kernel::Surface& surface = sighted->surface;
+      const kernel::SurfaceInteraction& surface = sighted->surface;
       const Vec3 step = length_in_pixels *
                         projection.pixel_width(projection.depth(surface.position)) * surface.normal;
       const QColor color = on_screen(to_rgb(splat(0.55) + 0.45 * surface.normal), {});

@@ -19,7 +19,7 @@ class Properties : public QScrollArea {
 
  private:
   /// What decides which rows there are.
-  using Outline = std::tuple<scene::FogKind, scene::Model, scene::ObjectId, size_t>;
+  using Outline = std::tuple<FogKind, MaterialModel, scene::ObjectId, size_t>;
 
   Outline outline() const;
   void rebuild();

@@ -83,11 +83,11 @@ void add_material(Form& form, Workspace& workspace) {
         scene.materials[id] = material;
       });
   const live::Worn worn = live::worn_by(workspace.description(), path);
-  const scene::Model model = workspace.description().materials[worn.material].model;
-  const bool is_lab = model == scene::Model::lab;
+  const MaterialModel model = workspace.description().materials[worn.material].model;
+  const bool is_lab = model == MaterialModel::lab;
   form.heading("Material");
   add_wearers(form, workspace, worn);
-  if (is_lab || model == scene::Model::surface)
+  if (is_lab || model == MaterialModel::surface)
     form.choice("Model", {"Phong", "Metal and roughness"},
                 fields.bind<int>("Model", &Material::model));
   fields.color(is_lab ? "Diffuse" : "Base colour", &Material::diffuse);
@@ -140,7 +140,6 @@ void add_light(Form& form, Workspace& workspace, Id<scene::Light> id) {
 
 void add_surroundings(Form& form, Workspace& workspace) {
   using scene::Fog;
-  using scene::FogKind;
   using scene::LightModel;
   const Fields<Description> whole(
       form, workspace, std::identity{},

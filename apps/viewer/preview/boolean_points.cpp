@@ -11,12 +11,12 @@ namespace lancer::viewer {
 namespace {
 
 struct SeenPoint {
-  uint32_t part, material;
+  uint32_t primitive, material;
   Vertex vertex;
 };
 
 struct PlanePoint {
-  uint32_t part;
+  uint32_t primitive;
   Vec3 position;
 };
 
@@ -32,9 +32,9 @@ std::vector<char> hidden_by_booleans(const render::Renderer& renderer,
                                      const kernel::Light& light) {
   std::vector<char> is_hidden(points.size());
   tbb::enumerable_thread_specific<render::Probe> probes(std::cref(renderer));
-  tbb::parallel_for(size_t{0}, points.size(), size_t{kernel::batch_size}, [&](size_t first) {
+  tbb::parallel_for(size_t{0}, points.size(), size_t{cpu::batch_size}, [&](size_t first) {
     std::vector<Ray> rays;
-    for (size_t i = first; i < std::min(first + kernel::batch_size, points.size()); ++i) {
+    for (size_t i = first; i < std::min(first + cpu::batch_size, points.size()); ++i) {
       const Vec3 from = points[i].position;
       rays.push_back({from, light.is_directional ? -light.direction
                                                  : normalize_or(light.position - from, {0, 0, 1})});
@@ -59,15 +59,15 @@ BooleanPoints trace_booleans(const render::Renderer& renderer, std::span<const S
   const Vec3 eye = scene.camera.position;
   tbb::enumerable_thread_specific<Seen> seen;
   look_through_pixels(renderer, [&](render::Pixel /*pixel*/, const render::Sighted& sighted) {
-    const kernel::Surface& surface = sighted.surface;
+    const kernel::SurfaceInteraction& surface = sighted.surface;
     if (is_on_boolean(sighted)) {
       const Vec3 normal = surface.is_front || scene.two_sided ? surface.normal : -surface.normal;
       const Vec2f uv{static_cast<float>(surface.uv.x), static_cast<float>(surface.uv.y)};
-      seen.local().on_booleans.push_back({sighted.hit.part,
+      seen.local().on_booleans.push_back({sighted.hit.primitive,
                                           surface.material,
                                           {narrow(surface.position - eye), narrow(normal), uv}});
-    } else if (std::ranges::count(planes, sighted.hit.part, &ShadowPlane::part) > 0) {
-      seen.local().on_planes.push_back({sighted.hit.part, surface.departure(1)});
+    } else if (std::ranges::count(planes, sighted.hit.primitive, &ShadowPlane::primitive) > 0) {
+      seen.local().on_planes.push_back({sighted.hit.primitive, surface.offset_origin(1)});
     }
   });
 
@@ -75,13 +75,13 @@ BooleanPoints trace_booleans(const render::Renderer& renderer, std::span<const S
   for (const auto& [on_booleans, on_planes] : seen) {
     // One thread has seen all of a pixel's surfaces, the nearest first.
     for (const SeenPoint& point : on_booleans | std::views::reverse)
-      points.surfaces[{point.part, point.material}].push_back(point.vertex);
+      points.surfaces[{point.primitive, point.material}].push_back(point.vertex);
     for (uint32_t light = 0; light < light_count; ++light) {
       const std::vector<char> is_hidden =
           hidden_by_booleans(renderer, on_planes, scene.lights[light]);
       for (size_t i = 0; i < on_planes.size(); ++i) {
         if (is_hidden[i] != 0)
-          points.shadows[{on_planes[i].part, light}].push_back(
+          points.shadows[{on_planes[i].primitive, light}].push_back(
               {narrow(on_planes[i].position - eye)});
       }
     }

@@ -1,6 +1,6 @@
 #include "preview/pipeline.h"
 
-#include "kernel/classic/phong_material.h"
+#include "kernel/integrator/classic/phong_material.h"
 #include "preview/shaders.h"
 
 namespace lancer::viewer {
@@ -48,7 +48,7 @@ void Pipeline::set(const std::string& name, Vec3 value) {
 void Pipeline::begin(const render::Setup& setup, double depth_scale) {
   scene_ = &setup.scene();
   material_ = kernel::none;
-  least_height_ = 1e-4 * depth_scale;
+  min_height_ = 1e-4 * depth_scale;
   set_camera(depth_scale);
   set_lights();
   const kernel::Fog& fog = scene_->fog;
@@ -83,7 +83,7 @@ void Pipeline::set_camera(double depth_scale) {
 }
 
 void Pipeline::set_lights() {
-  for (size_t i = 0; i < std::min(scene_->lights.size(), most_lights); ++i) {
+  for (size_t i = 0; i < std::min(scene_->lights.size(), max_lights); ++i) {
     const kernel::Light& light = scene_->lights[i];
     const std::string name = "lights[" + std::to_string(i) + "].";
     program_.setUniformValue((name + "position").c_str(),
@@ -111,7 +111,7 @@ void Pipeline::set_interpolation(Interpolation interpolation) {
 
 void Pipeline::set_job(Job job, uint32_t light) {
   const size_t end =
-      job == Job::one_light ? light + 1 : std::min(scene_->lights.size(), most_lights);
+      job == Job::one_light ? light + 1 : std::min(scene_->lights.size(), max_lights);
   program_.setUniformValue("job", static_cast<int>(job));
   program_.setUniformValue("first_light", static_cast<int>(light));
   program_.setUniformValue("end_light", job == Job::shadow_mask ? 0 : static_cast<int>(end));
@@ -122,8 +122,8 @@ void Pipeline::set_shadow(const ShadowProjection* shadow) {
   const auto& [onto_plane, height, light_height] = shadow != nullptr ? *shadow : none;
   program_.setUniformValue("clip_from_world", clip_from_world_ * onto_plane);
   program_.setUniformValue("caster_height", height);
-  program_.setUniformValue("caster_range",
-                           shadow != nullptr ? static_cast<float>(least_height_) : 0, light_height);
+  program_.setUniformValue("caster_range", shadow != nullptr ? static_cast<float>(min_height_) : 0,
+                           light_height);
 }
 
 void Pipeline::set_section(const HalfSpace* kept) {
@@ -135,7 +135,7 @@ void Pipeline::set_section(const HalfSpace* kept) {
 void Pipeline::set_material(uint32_t index) {
   if (std::exchange(material_, index) == index) return;
   const kernel::Material& material = scene_->materials[index];
-  const kernel::PhongMaterial phong = phong_material(*scene_, material, plain_look(material));
+  const kernel::PhongMaterial phong = phong_material(*scene_, material, untextured(material));
   set("diffuse", to_vec3(phong.diffuse));
   set("ambient", to_vec3(material.ambient));
   set("specular", to_vec3(phong.specular));

@@ -16,7 +16,7 @@ using Gl = QOpenGLFunctions_3_3_Core;
 /// The shaders, and the state that they are given from a compiled scene.
 class Pipeline {
  public:
-  static constexpr size_t most_lights = 32;
+  static constexpr size_t max_lights = 32;
   enum class Job : uint8_t { surface, shadow_mask, one_light };
 
   /// Throws `Error` if the shaders do not compile.
@@ -47,7 +47,7 @@ class Pipeline {
   QOpenGLShaderProgram program_;
   const kernel::Scene* scene_ = nullptr;
   QMatrix4x4 clip_from_world_;
-  double least_height_ = 0;
+  double min_height_ = 0;
   uint32_t material_ = kernel::none;
   std::map<const void*, GLuint> textures_;
 };

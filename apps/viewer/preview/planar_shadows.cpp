@@ -1,13 +1,13 @@
 #include "preview/planar_shadows.h"
 
-#include "compile/shapes.h"
+#include "compile/geometry/shapes.h"
 
 namespace lancer::viewer {
 namespace {
 
 /// Each costs a pass over the whole scene for each light.
-constexpr size_t most_planes = 6;
-constexpr uint32_t most_triangles_in_plane = 512;
+constexpr size_t max_planes = 6;
+constexpr uint32_t max_triangles_in_plane = 512;
 
 std::optional<HalfSpace> plane_of(const compile::Geometry& geometry, const kernel::Shape& shape) {
   using kernel::ShapeKind;
@@ -18,7 +18,7 @@ std::optional<HalfSpace> plane_of(const compile::Geometry& geometry, const kerne
   }
   if (shape.kind != ShapeKind::mesh) return std::nullopt;
   const kernel::Mesh& mesh = geometry.meshes[shape.index];
-  if (mesh.triangle_count > most_triangles_in_plane) return std::nullopt;
+  if (mesh.triangle_count > max_triangles_in_plane) return std::nullopt;
   const kernel::MeshArrays arrays = geometry.view().meshes;
   const kernel::Triangle first = arrays.triangle(mesh.first_triangle);
   const Vec3 normal = normalize_or(first.area_vector(), {});
@@ -42,14 +42,14 @@ QVector4D homogeneous(Vec3 v, double w) {
 
 std::vector<ShadowPlane> shadow_planes(const compile::Geometry& geometry) {
   std::vector<ShadowPlane> planes;
-  for (uint32_t part = 0; part < geometry.parts.size(); ++part) {
-    if (const auto plane = plane_of(geometry, geometry.parts[part].shape))
-      planes.push_back({part, *plane});
+  for (uint32_t primitive = 0; primitive < geometry.primitives.size(); ++primitive) {
+    if (const auto plane = plane_of(geometry, geometry.primitives[primitive].shape))
+      planes.push_back({primitive, *plane});
   }
   std::ranges::stable_sort(planes, std::greater{}, [&](const ShadowPlane& each) {
-    return geometry.part_bounds[each.part].diagonal();
+    return geometry.primitive_bounds[each.primitive].diagonal();
   });
-  planes.resize(std::min(planes.size(), most_planes));
+  planes.resize(std::min(planes.size(), max_planes));
   return planes;
 }
 

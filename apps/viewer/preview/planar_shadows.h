@@ -4,14 +4,14 @@
 
 #include <QMatrix4x4>
 
-#include "compile/geometry.h"
-#include "kernel/lights/light.h"
+#include "compile/geometry/geometry.h"
+#include "kernel/light/light.h"
 
 namespace lancer::viewer {
 
 /// A flat part that shadows are projected onto.
 struct ShadowPlane {
-  uint32_t part = kernel::none;
+  uint32_t primitive = kernel::none;
   HalfSpace plane;  ///< Its normal has length 1.
 };
 

@@ -8,7 +8,7 @@
 namespace lancer::viewer {
 namespace {
 
-constexpr size_t most_shadow_lights = 8;
+constexpr size_t max_shadow_lights = 8;
 /// The other bits of the stencil say which shadow plane a pixel shows.
 constexpr GLuint shadow_bit = 0x80;
 
@@ -62,7 +62,7 @@ bool Rasteriser::draw(live::Picture& picture, const PreviewSettings& settings,
   Frame frame{setup, settings};
   if (settings.planar_shadows) {
     frame.planes = shadow_planes(setup.geometry());
-    frame.shadow_lights = std::min(setup.scene().lights.size(), most_shadow_lights);
+    frame.shadow_lights = std::min(setup.scene().lights.size(), max_shadow_lights);
   }
   frame.booleans = trace_booleans(*picture.renderer, frame.planes, frame.shadow_lights);
   frame.is_abandoned = [&] { return outdated.stop_requested() && stopwatch.seconds() > 2; };
@@ -101,20 +101,20 @@ void Rasteriser::draw_opaque(const Frame& frame) {
   gl_.glEnable(GL_DEPTH_TEST);
   gl_.glEnable(GL_STENCIL_TEST);
   gl_.glStencilOp(GL_KEEP, GL_KEEP, GL_REPLACE);
-  for (uint32_t part = 0; part < frame.setup.geometry().parts.size(); ++part) {
-    const auto plane = std::ranges::find(frame.planes, part, &ShadowPlane::part);
+  for (uint32_t primitive = 0; primitive < frame.setup.geometry().primitives.size(); ++primitive) {
+    const auto plane = std::ranges::find(frame.planes, primitive, &ShadowPlane::primitive);
     gl_.glStencilFunc(
         GL_ALWAYS,
         plane == frame.planes.end() ? 0 : static_cast<GLint>(plane - frame.planes.begin() + 1),
         0xff);
-    draw_part(frame, part, false);
+    draw_part(frame, primitive, false);
   }
 }
 
 /// Marks the plane's pixels that the flattened scene covers, then takes that light away from them.
 void Rasteriser::draw_shadow(const Frame& frame, size_t plane, uint32_t light) {
   const kernel::Scene& scene = frame.setup.scene();
-  const uint32_t receiver = frame.planes[plane].part;
+  const uint32_t receiver = frame.planes[plane].primitive;
   const auto marked = static_cast<GLint>((plane + 1) | shadow_bit);
   gl_.glDisable(GL_DEPTH_TEST);
   gl_.glDisable(GL_CULL_FACE);
@@ -130,12 +130,12 @@ void Rasteriser::draw_shadow(const Frame& frame, size_t plane, uint32_t light) {
   const ShadowProjection projection =
       shadow_projection(frame.planes[plane].plane, scene.lights[light], scene.camera.position);
   pipeline_.set_shadow(&projection);
-  for (uint32_t index = 0; index < scene.geometry.parts.size(); ++index) {
-    const kernel::Part& part = scene.geometry.parts[index];
-    if (index != receiver && part.shape.kind != kernel::ShapeKind::solid &&
-        casts_planar_shadow(scene.materials[part.front])) {
-      pipeline_.set_material(part.front);
-      draw_facets(frame, part, 1);
+  for (uint32_t index = 0; index < scene.geometry.primitives.size(); ++index) {
+    const kernel::Primitive& primitive = scene.geometry.primitives[index];
+    if (index != receiver && primitive.shape.kind != kernel::ShapeKind::solid &&
+        casts_planar_shadow(scene.materials[primitive.front])) {
+      pipeline_.set_material(primitive.front);
+      draw_facets(frame, primitive, 1);
     }
   }
 
@@ -152,12 +152,13 @@ void Rasteriser::draw_shadow(const Frame& frame, size_t plane, uint32_t light) {
 
 void Rasteriser::draw_clear(const Frame& frame) {
   const kernel::Scene& scene = frame.setup.scene();
-  if (!scene.has_clear_parts) return;
+  if (!scene.has_clear_primitives) return;
   std::vector<std::pair<double, uint32_t>> by_distance;
-  for (uint32_t part = 0; part < scene.geometry.parts.size(); ++part) {
-    const Bounds& bounds = frame.setup.geometry().part_bounds[part];
+  for (uint32_t primitive = 0; primitive < scene.geometry.primitives.size(); ++primitive) {
+    const Bounds& bounds = frame.setup.geometry().primitive_bounds[primitive];
     by_distance.emplace_back(
-        bounds.is_endless() ? infinity : length(bounds.center() - scene.camera.position), part);
+        bounds.is_infinite() ? infinity : length(bounds.center() - scene.camera.position),
+        primitive);
   }
   std::ranges::sort(by_distance, std::greater{});
   pipeline_.set_job(Pipeline::Job::surface);
@@ -167,14 +168,14 @@ void Rasteriser::draw_clear(const Frame& frame) {
   gl_.glEnable(GL_BLEND);
   gl_.glBlendEquation(GL_FUNC_ADD);
   gl_.glBlendFunc(GL_ONE, GL_SRC1_COLOR);
-  for (const auto& [distance, part] : by_distance) draw_part(frame, part, true);
+  for (const auto& [distance, primitive] : by_distance) draw_part(frame, primitive, true);
 }
 
 /// Back faces come first, which sorts the two walls of a convex glass.
 void Rasteriser::draw_part(const Frame& frame, uint32_t index, bool is_clear) {
   const kernel::Scene& scene = frame.setup.scene();
-  const kernel::Part& part = scene.geometry.parts[index];
-  if (part.shape.kind == kernel::ShapeKind::solid) {
+  const kernel::Primitive& primitive = scene.geometry.primitives[index];
+  if (primitive.shape.kind == kernel::ShapeKind::solid) {
     const auto& surfaces = frame.booleans.surfaces;
     for (auto next = surfaces.lower_bound({index, 0});
          next != surfaces.end() && next->first.first == index; ++next) {
@@ -184,22 +185,23 @@ void Rasteriser::draw_part(const Frame& frame, uint32_t index, bool is_clear) {
     return;
   }
   const bool hides_its_back =
-      part.has_inside && !scene.materials[part.front].is_clear() && !scene.camera.is_orthographic &&
-      !contains(frame.setup.geometry().part_bounds[index], merge({}, scene.camera.position));
+      primitive.has_inside && !scene.materials[primitive.front].is_clear() &&
+      !scene.camera.is_orthographic &&
+      !contains(frame.setup.geometry().primitive_bounds[index], merge({}, scene.camera.position));
   gl_.glEnable(GL_CULL_FACE);
   for (const bool is_back : {true, false}) {
     const bool is_turned = is_back && scene.two_sided;
-    const uint32_t material = is_turned ? part.back : part.front;
+    const uint32_t material = is_turned ? primitive.back : primitive.front;
     if (needs_blending(scene, material) != is_clear || (is_back && hides_its_back)) continue;
     gl_.glCullFace(is_back ? GL_FRONT : GL_BACK);
     pipeline_.set_material(material);
-    draw_facets(frame, part, is_turned ? -1 : 1);
+    draw_facets(frame, primitive, is_turned ? -1 : 1);
   }
 }
 
-void Rasteriser::draw_facets(const Frame& frame, const kernel::Part& part, double side) {
+void Rasteriser::draw_facets(const Frame& frame, const kernel::Primitive& primitive, double side) {
   if (frame.is_abandoned()) return;
-  const kernel::Shape& shape = part.shape;
+  const kernel::Shape& shape = primitive.shape;
   const double scale = shape.kind == kernel::ShapeKind::sphere ? shape.size.x : 1;
   pipeline_.set_interpolation(frame.settings.interpolation);
   pipeline_.set_section(frame.setup.scene().geometry.section);

@@ -39,7 +39,7 @@ class Rasteriser {
   void draw_shadow(const Frame& frame, size_t plane, uint32_t light);
   void draw_clear(const Frame& frame);
   void draw_part(const Frame& frame, uint32_t index, bool is_clear);
-  void draw_facets(const Frame& frame, const kernel::Part& part, double side);
+  void draw_facets(const Frame& frame, const kernel::Primitive& primitive, double side);
   void draw_points(const Frame& frame, std::span<const Vertex> points, uint32_t material);
 
   QOpenGLContext context_;

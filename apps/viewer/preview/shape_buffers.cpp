@@ -3,7 +3,7 @@
 namespace lancer::viewer {
 namespace {
 
-constexpr size_t most_kept_bytes = size_t{1} << 30U;
+constexpr size_t max_kept_bytes = size_t{1} << 30U;
 
 /// Equal for shapes that have the same facets.
 std::tuple<kernel::ShapeKind, double, double, double> likeness(const compile::Geometry& geometry,
@@ -64,7 +64,7 @@ void ShapeBuffers::draw(const compile::Geometry& geometry, const kernel::Shape& 
   if (stored == nullptr) {
     const Facets facets = tessellate(geometry, shape, steps);
     // The facets of an endless plane depend on where it is.
-    const bool keeps = bytes_ < most_kept_bytes && is_finite(shape.size);
+    const bool keeps = bytes_ < max_kept_bytes && is_finite(shape.size);
     stored = keeps ? &kept_.emplace(key, create()).first->second : &passing_;
     fill(*stored, facets.vertices, facets.indices);
     if (keeps)

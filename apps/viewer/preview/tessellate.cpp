@@ -1,6 +1,6 @@
 #include "preview/tessellate.h"
 
-#include "kernel/shapes/analytic.h"
+#include "kernel/geometry/shapes/analytic.h"
 
 namespace lancer::viewer {
 namespace {
@@ -52,9 +52,9 @@ void add_box(Facets& facets, const kernel::Box& box, int steps) {
   for (uint32_t face = 0; face < 6; ++face) {
     const Vec3 normal = normal_at(box, {}, face);
     const Vec3 center = normal * box.half_size;
-    const kernel::Chart chart = chart_at(box, center, face);
+    const kernel::Parameterization chart = parameterize(box, center, face);
     add_grid(facets, steps, steps, [&](double u, double v) {
-      return vertex(center + (u - 0.5) * chart.along_u + (v - 0.5) * chart.along_v, normal, {u, v});
+      return vertex(center + (u - 0.5) * chart.dpdu + (v - 0.5) * chart.dpdv, normal, {u, v});
     });
   }
 }
@@ -101,7 +101,7 @@ void add_rectangle(Facets& facets, const kernel::Rectangle& rectangle, const Bou
            [&](double u, double v) {
              const Vec3 point{along(rectangle.half_width, near.center().x, u),
                               along(rectangle.half_height, near.center().y, v), 0};
-             return vertex(point, {0, 0, 1}, chart_at(rectangle, point, 0).uv);
+             return vertex(point, {0, 0, 1}, parameterize(rectangle, point, 0).uv);
            });
 }
 
@@ -135,7 +135,7 @@ void add_mesh(Facets& facets, const kernel::MeshArrays& arrays, const kernel::Me
 
 Facets tessellate(const compile::Geometry& geometry, const kernel::Shape& shape, int steps) {
   using kernel::ShapeKind;
-  constexpr double most_mesh_facets = 200'000;
+  constexpr double max_mesh_facets = 200'000;
   const Vec3 size = shape.size;
   const Bounds near = shape.local_from_outer *
                       (geometry.bounds.is_empty() ? Bounds{splat(-3), splat(3)} : geometry.bounds);
@@ -157,7 +157,7 @@ Facets tessellate(const compile::Geometry& geometry, const kernel::Shape& shape,
       add_disk(facets, {size.x, size.y}, steps);
       break;
     case ShapeKind::mesh: {
-      const double room = most_mesh_facets / static_cast<double>(geometry.triangles.size());
+      const double room = max_mesh_facets / static_cast<double>(geometry.triangles.size());
       add_mesh(facets, geometry.view().meshes, geometry.meshes[shape.index],
                std::clamp(static_cast<int>(std::sqrt(room)), 1, steps));
       break;

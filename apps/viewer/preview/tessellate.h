@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "compile/geometry.h"
+#include "compile/geometry/geometry.h"
 
 namespace lancer::viewer {
 

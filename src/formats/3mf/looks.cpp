@@ -192,7 +192,7 @@ Id<scene::Material> Looks::material(uint32_t style, std::optional<Rgb> color, bo
   Id<scene::Material>& id = materials_[{style, r, g, b, is_glass && is_closed}];
   if (id) return id;
   material.diffuse = color.value_or(white);
-  if (!color) material.vertex_colors = scene::VertexColors::srgb_diffuse;
+  if (!color) material.vertex_colors = VertexColors::srgb_diffuse;
   // Only a closed piece has an inside to absorb light in.
   material.tints_glass = is_glass && !is_closed;
   return id = scene_.materials.add(material);

@@ -36,9 +36,9 @@ float share_of(const Tag& tag, std::string_view name, double otherwise) {
   return static_cast<float>(std::clamp(tag.number(name, otherwise), 0.0, 1.0));
 }
 
-scene::Wrap wrap_of(std::string_view style) {
-  if (style == "mirror") return scene::Wrap::mirror;
-  return style == "clamp" || style == "none" ? scene::Wrap::clamp : scene::Wrap::repeat;
+Wrap wrap_of(std::string_view style) {
+  if (style == "mirror") return Wrap::mirror;
+  return style == "clamp" || style == "none" ? Wrap::clamp : Wrap::repeat;
 }
 
 Display translucent_display(const Tag& tag) {

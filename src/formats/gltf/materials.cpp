@@ -4,7 +4,6 @@ namespace lancer::gltf {
 namespace {
 
 using scene::Material;
-using scene::VertexColors;
 
 float share_or(Json value, double otherwise) {
   return static_cast<float>(std::clamp(value.number_or(otherwise), 0.0, 1.0));
@@ -71,7 +70,7 @@ Material Materials::read(Json entry) {
                     .roughness = share_or(newer["roughnessFactor"], 1),
                     .color_map = textures_.map(
                         is_older ? older["diffuseTexture"] : newer["baseColorTexture"], true),
-                    .model = scene::Model::surface};
+                    .model = MaterialModel::surface};
   read_alpha(entry, color.size() > 3 ? share_or(color.item(3), 1) : 1, material);
   if (entry.extension("KHR_materials_unlit")) {
     return {.emission = material.diffuse,

@@ -20,7 +20,7 @@ class Materials {
 
   scene::Description& scene_;
   Textures textures_;
-  std::map<std::pair<Json, scene::VertexColors>, Id<scene::Material>> fronts_;
+  std::map<std::pair<Json, VertexColors>, Id<scene::Material>> fronts_;
   std::map<Id<scene::Material>, Id<scene::Material>> unseen_backs_;
 };
 

@@ -9,10 +9,10 @@
 namespace lancer::gltf {
 namespace {
 
-scene::Wrap wrap_of(Json code) {
+Wrap wrap_of(Json code) {
   constexpr uint32_t clamp_to_edge = 33071, mirrored_repeat = 33648;
-  if (code.whole_or(0) == clamp_to_edge) return scene::Wrap::clamp;
-  return code.whole_or(0) == mirrored_repeat ? scene::Wrap::mirror : scene::Wrap::repeat;
+  if (code.whole_or(0) == clamp_to_edge) return Wrap::clamp;
+  return code.whole_or(0) == mirrored_repeat ? Wrap::mirror : Wrap::repeat;
 }
 
 /// glTF scales (u, v), turns it and then shifts it. We shift it first.

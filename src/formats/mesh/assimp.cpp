@@ -128,8 +128,8 @@ class MaterialReader {
     const Id<scene::Texture> texture = images_.read(name.C_Str(), {job_.path}, 0);
     if (!texture) return {};
     const auto wrap = [](aiTextureMapMode mode) {
-      if (mode == aiTextureMapMode_Mirror) return scene::Wrap::mirror;
-      return mode == aiTextureMapMode_Clamp ? scene::Wrap::clamp : scene::Wrap::repeat;
+      if (mode == aiTextureMapMode_Mirror) return Wrap::mirror;
+      return mode == aiTextureMapMode_Clamp ? Wrap::clamp : Wrap::repeat;
     };
     return job_.scene.texture_maps.add({.texture = texture,
                                         .wrap_u = wrap(modes[0]),

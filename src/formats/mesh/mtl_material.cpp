@@ -125,7 +125,7 @@ class Translator {
     result.texture = result.texture.value_or(layer.texture);
     result.tile = {tile_for(map.scale.x), tile_for(map.scale.y)};
     result.origin = {-map.offset.x * result.tile.x, 1 + (map.offset.y - 1) * result.tile.y};
-    result.wrap_u = result.wrap_v = map.is_clamped ? scene::Wrap::clamp : scene::Wrap::repeat;
+    result.wrap_u = result.wrap_v = map.is_clamped ? Wrap::clamp : Wrap::repeat;
     result.linear_filter = true;
     return scene_.texture_maps.add(result);
   }

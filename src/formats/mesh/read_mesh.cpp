@@ -55,7 +55,7 @@ Id<scene::Material> with_colors(scene::Mesh& mesh, Id<scene::Material> id,
   if (mesh.colors.empty() || material.color_map) return id;
   if (!is_uniform(mesh.colors)) {
     material.diffuse = white;
-    material.vertex_colors = scene::VertexColors::diffuse;
+    material.vertex_colors = VertexColors::diffuse;
     return scene.materials.add(material);
   }
   // Exporters also fill in one colour where they have none to give.

@@ -124,7 +124,7 @@ Body Bodies::exported(const Node& node) {
 /// A sum of unions is the union of the sums of their parts.
 Body Bodies::sum_of(const Node& node) {
   const auto give_up = [&] { return can_coarsen(node) ? coarser_->body(node) : exported(node); };
-  const double most_cost = can_coarsen(node) ? 2e5 : 2e6;
+  const double max_cost = can_coarsen(node) ? 2e5 : 2e6;
   Body sum = lone(node, {});
   for (const Node* child : node.children) {
     const std::optional<ConvexParts> split = parts(*child);
@@ -134,7 +134,7 @@ Body Bodies::sum_of(const Node& node) {
       std::ranges::move(term, std::back_inserter(sum.meshes));
       continue;
     }
-    if (cost_of_sums(sum.meshes, term) > most_cost) return give_up();
+    if (cost_of_sums(sum.meshes, term) > max_cost) return give_up();
     std::vector<Mesh> sums;
     for (const Mesh& a : sum.meshes) {
       for (const Mesh& b : term) sums.push_back(convex_sum(a, b));

@@ -8,11 +8,11 @@
 namespace lancer::openscad {
 namespace {
 
-constexpr int most_deliberate_sides = 12;
+constexpr int max_deliberate_sides = 12;
 /// Steps of 3 degrees: a circle that fills a picture is a fifth of a pixel from round.
 constexpr int finest = 120;
 
-bool is_few(double count) { return count > 0 && count < most_deliberate_sides + 1; }
+bool is_few(double count) { return count > 0 && count < max_deliberate_sides + 1; }
 
 bool holds(const Node& root, Kind kind) {
   bool found = false;
@@ -83,7 +83,7 @@ Vec2 on_circle(double angle) {
 }
 
 Facets Facets::for_design(const Node& root) {
-  constexpr double most_triangles = 1e6;
+  constexpr double max_triangles = 1e6;
   double patches = 0;  // Each has about as many triangles as a sphere.
   for_each_distinct(root, [&](const Node& node) {
     if (node.kind == Kind::hull || node.kind == Kind::minkowski) {
@@ -95,7 +95,7 @@ Facets Facets::for_design(const Node& root) {
     return node.has_curve && !sweeps;
   });
   Facets facets{finest};
-  while (facets.fine > coarsest && patches * square(facets.fine) > most_triangles)
+  while (facets.fine > coarsest && patches * square(facets.fine) > max_triangles)
     facets = facets.coarser();
   return facets;
 }

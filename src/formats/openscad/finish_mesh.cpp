@@ -32,10 +32,10 @@ Wedge wedge_at(const Mesh& mesh, uint32_t corner) {
 
 /// Only the faces within the crease angle of the corner's own count. Joining faces edge by edge,
 /// as `prepare_mesh` does, would give the tip of a cone one normal, along its axis.
-Vec3f normal_among(std::span<const Wedge> fan, const Wedge& own, double least_cosine) {
+Vec3f normal_among(std::span<const Wedge> fan, const Wedge& own, double min_cosine) {
   Vec3 sum;
   for (const Wedge& other : fan) {
-    if (dot(own.normal, other.normal) > least_cosine) sum += other.weight * other.normal;
+    if (dot(own.normal, other.normal) > min_cosine) sum += other.weight * other.normal;
   }
   return narrow(normalize_or(sum, own.normal));
 }
@@ -45,7 +45,7 @@ Mesh with_smooth_normals(const Mesh& raw, const MeshTopology& topology, double c
   std::iota(corners.begin(), corners.end(), 0U);
   std::ranges::stable_sort(corners, {}, [&](uint32_t corner) { return topology.point(corner); });
 
-  const double least_cosine = std::cos(crease_angle);
+  const double min_cosine = std::cos(crease_angle);
   Mesh mesh{.triangles = raw.triangles};
   std::vector<Wedge> fan;
   for (size_t next = 0; next < corners.size();) {
@@ -55,7 +55,7 @@ Mesh with_smooth_normals(const Mesh& raw, const MeshTopology& topology, double c
       fan.push_back(wedge_at(raw, corners[next]));
     const auto first_vertex = std::ssize(mesh.normals);
     for (const Wedge& wedge : fan) {
-      const Vec3f normal = normal_among(fan, wedge, least_cosine);
+      const Vec3f normal = normal_among(fan, wedge, min_cosine);
       const auto same = std::find(mesh.normals.begin() + first_vertex, mesh.normals.end(), normal);
       mesh.triangles[wedge.corner / 3][wedge.corner % 3] = same - mesh.normals.begin();
       if (same != mesh.normals.end()) continue;

@@ -41,7 +41,7 @@ class Band {
       const Vec2 corner = ring[i % count];
       const Vec2 after = reach(corner, ring[(i + 1) % count]);
       const double angle = angle_between(before, after);
-      const bool opens = angle * distance_ >= 0 || std::abs(angle) < least_angle;
+      const bool opens = angle * distance_ >= 0 || std::abs(angle) < min_angle;
       near_.push_back(corner);
       if (opens) fill_corner(corner, before, after, angle);
       turn_ += std::abs(angle);
@@ -56,7 +56,7 @@ class Band {
   const std::vector<Patch>& patches() const { return patches_; }
 
  private:
-  static constexpr double least_angle = 1e-7;
+  static constexpr double min_angle = 1e-7;
 
   /// From an edge to where it moves.
   Vec2 reach(Vec2 from, Vec2 to) const {
@@ -64,7 +64,7 @@ class Band {
   }
 
   void fill_corner(Vec2 corner, Vec2 before, Vec2 after, double angle) {
-    if (std::abs(angle) < least_angle) return;
+    if (std::abs(angle) < min_angle) return;
     const bool is_on_curve = join_.keeps_curves && std::abs(angle) * steps_per_radian_ < 1.01;
     if (join_.style == Join::Style::mitre || is_on_curve) {
       far_.push_back(corner + before + std::tan(angle / 2) * left_of(before));
@@ -72,8 +72,7 @@ class Band {
       far_.push_back(corner + before + std::tan(angle / 4) * left_of(before));
       far_.push_back(corner + after - std::tan(angle / 4) * left_of(after));
     } else {
-      const double turn =
-          std::abs(std::abs(angle) - pi / 2) < least_angle ? pi / 2 : std::abs(angle);
+      const double turn = std::abs(std::abs(angle) - pi / 2) < min_angle ? pi / 2 : std::abs(angle);
       const auto steps = std::max(1L, std::lround(turn * steps_per_radian_));
       for (int i = 0; i < steps; ++i)
         far_.push_back(corner + turned(before, std::copysign(i / steps_per_radian_, angle)));

@@ -133,11 +133,11 @@ Region Outlines::offset_of(const Node& node) {
 
 /// A sum of unions is the union of the sums of their parts.
 Region Outlines::sum_of(const Node& node) {
-  constexpr size_t most_sums = 5'000'000;
+  constexpr size_t max_sums = 5'000'000;
   Region sum = regularized(region(*node.children[0]));
   for (const Node* child : std::span(node.children).subspan(1)) {
     const Region term = regularized(region(*child));
-    if (corners_of(sum).size() * corners_of(term).size() > most_sums) return export_(node);
+    if (corners_of(sum).size() * corners_of(term).size() > max_sums) return export_(node);
     const std::vector<Ring> pieces = convex_pieces(term);
     std::vector<Region> sums;
     for (const Ring& a : convex_pieces(sum)) {

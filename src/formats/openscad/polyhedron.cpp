@@ -63,17 +63,17 @@ void add_face(scene::Mesh& mesh, const std::vector<uint32_t>& face) {
 }  // namespace
 
 std::vector<Vec3> read_points(const Node& node, Warnings& warnings) {
-  const size_t most_numbers = node.kind == Kind::polygon ? 2 : 3;
+  const size_t max_numbers = node.kind == Kind::polygon ? 2 : 3;
   std::vector<Vec3> points;
   for (const Value& value : node["points"].items()) {
     const std::span<const Value> numbers = value.items();
     const auto coordinate = [&](size_t i) { return i < numbers.size() ? numbers[i].number() : 0; };
     const Vec3 point{coordinate(0), coordinate(1), coordinate(2)};
-    if (numbers.size() < 2 || numbers.size() > most_numbers || !is_finite(point) ||
+    if (numbers.size() < 2 || numbers.size() > max_numbers || !is_finite(point) ||
         max_magnitude(point) > limits::magnitude) {
       warnings.add(node.source, fmt::format("points[{}] is not {} finite numbers, so this {} is "
                                             "left out",
-                                            points.size(), most_numbers, node.name));
+                                            points.size(), max_numbers, node.name));
       return {};
     }
     points.push_back(point);

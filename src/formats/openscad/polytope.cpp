@@ -59,7 +59,7 @@ Polytope clipped(Polytope polytope, const HalfSpace& side) {
 /// Cuts parts by one another, and counts the work.
 class Knife {
  public:
-  bool is_worn() const { return faces_seen_ > most_faces; }
+  bool is_worn() const { return faces_seen_ > max_faces; }
 
   /// Keeps what is in the cutter. What is outside goes to `offcuts`, if given.
   Polytope cut(const Polytope& part, const Polytope& cutter, const Bounds& cutter_bounds,
@@ -86,7 +86,7 @@ class Knife {
 
  private:
   /// Under half a second.
-  static constexpr size_t most_faces = 30'000'000;
+  static constexpr size_t max_faces = 30'000'000;
   static constexpr size_t copying_cost = 10;
 
   std::pair<double, double> heights(const Polytope& polytope, const HalfSpace& side) {

@@ -160,7 +160,7 @@ CsgExport export_csg(const fs::path& design, const LoadOptions& options, Diagnos
   Command command{.program = find_openscad("to read .scad files"),
                   .arguments = definition_arguments(options),
                   .folder = fs::canonical(fs::absolute(design).parent_path()),
-                  .most_seconds = limits::openscad_seconds};
+                  .max_seconds = limits::openscad_seconds};
   // A copy goes in by standard input, so that what it includes is still looked for in its folder.
   const bool is_copied = source.text != bytes;
   if (is_copied) {

@@ -90,9 +90,9 @@ double reach(const Node& node, const Affine& frame, Bodies& bodies) {
 }
 
 std::optional<Region> shadow(const Node& node, Bodies& bodies) {
-  constexpr size_t most_parts = 2000;
+  constexpr size_t max_parts = 2000;
   const std::optional<ConvexParts> parts = bodies.parts_of_children(node);
-  if (!parts || parts->size() > most_parts) return std::nullopt;
+  if (!parts || parts->size() > max_parts) return std::nullopt;
   std::vector<Region> shadows;
   for (const Polytope& part : *parts) {
     std::vector<Vec2> corners;

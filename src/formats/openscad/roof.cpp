@@ -48,7 +48,7 @@ scene::Mesh roof_of_patch(const Patch& patch, double size, double widest_turn) {
 
 /// The work grows with the square of their number.
 void require_few_corners(const Region& piece, int sides) {
-  constexpr double most_corners = 50'000;
+  constexpr double max_corners = 50'000;
   double count = 0;
   for (const Ring& ring : piece[0]) {
     for (size_t i = 0; i < ring.size(); ++i) {
@@ -57,8 +57,8 @@ void require_few_corners(const Region& piece, int sides) {
       count += std::max(1.0, -turn * sides / (2 * pi));
     }
   }
-  if (count > most_corners)
-    throw Error(fmt::format("one piece of it has over {} corners; lower $fn", most_corners));
+  if (count > max_corners)
+    throw Error(fmt::format("one piece of it has over {} corners; lower $fn", max_corners));
 }
 
 }  // namespace

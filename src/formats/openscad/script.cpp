@@ -108,18 +108,18 @@ class ScriptWriter {
   ScriptWriter(Facets facets, const Evaluator& evaluator, const ImportedFiles& imports)
       : facets_(facets), evaluator_(evaluator), imports_(imports) {}
 
-  void write(const Node& node, int least_sides) {
-    if (node.dimension == Dimension::solid) least_sides = exported_sides;
+  void write(const Node& node, int min_sides) {
+    if (node.dimension == Dimension::solid) min_sides = exported_sides;
     has_text |= node.kind == Kind::text;
     if (!node.string("file").empty() && !imports_.contains(node.string("file"))) {
       script.text += "group();\n";
       return;
     }
     script.text += fmt::format("{}{}({}) {{\n", placement_of(node), node.name,
-                               fmt::join(arguments_of(node, least_sides), ","));
+                               fmt::join(arguments_of(node, min_sides), ","));
     for (const Node* child : node.children) {
       if (!is_recent(*child)) {
-        write(*child, least_sides);
+        write(*child, min_sides);
       } else if (child->dimension == Dimension::flat) {
         script.text += polygon_of(evaluator_.region(*child));
       } else {
@@ -141,17 +141,17 @@ class ScriptWriter {
   }
 
   /// 0 leaves the count to OpenSCAD.
-  int sides_of(const Node& node, int least_sides) const {
+  int sides_of(const Node& node, int min_sides) const {
     // Letters and drawings have no one radius, and OpenSCAD gives them few facets.
     const double radius = radius_of(node);
     const int printed = printed_sides(node, is_leaf(node.kind) && radius == infinity ? 1 : radius);
-    if (facets_.smooths(node) && printed < least_sides) return least_sides;
+    if (facets_.smooths(node) && printed < min_sides) return min_sides;
     return node.number("$fe", 0) > 0 && radius < infinity ? printed : 0;
   }
 
-  std::vector<std::string> arguments_of(const Node& node, int least_sides) {
+  std::vector<std::string> arguments_of(const Node& node, int min_sides) {
     std::vector<std::string> arguments;
-    const int sides = sides_of(node, least_sides);
+    const int sides = sides_of(node, min_sides);
     if (sides > 0) arguments.push_back(fmt::format("$fn={}", sides));
     for (const auto& [written_name, value] : node.arguments) {
       const std::string name = lower_case(written_name);

@@ -121,7 +121,7 @@ AreaLight read_area_light(Parameters& parameters, Textures& textures,
   if (const auto file = parameters.text("filename"); file && !file->text.empty()) {
     scene::TextureMap map = textures.load(parameters.tokens(), *file);
     map.holds_color = true;
-    map.wrap_u = map.wrap_v = scene::Wrap::clamp;
+    map.wrap_u = map.wrap_v = Wrap::clamp;
     light.image = description.texture_maps.add(map);
     if (power) exitance *= luminance(mean_of(*textures.bitmap_of(map), true));
   }

@@ -7,8 +7,6 @@
 namespace lancer::pbrt {
 namespace {
 
-using scene::Model;
-
 constexpr auto parameters_of_v3 = std::to_array<std::string_view>(
     {"Kd", "Ks", "Kr", "Kt", "sigma", "roughness", "uroughness", "vroughness", "remaproughness",
      "eta", "index", "k", "opacity", "bumpmap", "color", "metallic", "amount", "namedmaterial1",
@@ -105,7 +103,7 @@ class MaterialReader {
 
   void read_coated() {
     approximate("a closed form of its two layers");
-    material_.model = Model::coated;
+    material_.model = MaterialModel::coated;
     read_base("reflectance", 0.5F);
     read_index();
     read_roughness(false, 0);
@@ -115,7 +113,7 @@ class MaterialReader {
   void read_plastic() {
     approximate("a matte base under a clear coat");
     const float usual = kind_.text == "substrate" ? 0.5F : 0.25F;
-    material_.model = Model::surface;
+    material_.model = MaterialModel::surface;
     read_base("Kd", usual);
     read_index();
     read_roughness(true, 0.1F);
@@ -145,13 +143,13 @@ class MaterialReader {
     read_base("reflectance", 1);
     const std::optional<Rgb> eta = color(prefix + "eta");
     const std::optional<Rgb> k = color(prefix + "k");
-    material_.model = Model::conductor;
+    material_.model = MaterialModel::conductor;
     scene::Conductor metal{eta.value_or(named_index("metal-Cu-eta").value_or(white)),
                            k.value_or(named_index("metal-Cu-k").value_or(white))};
     // With eta and k a reflectance tints them; alone it stands for the metal that has it.
     if (!eta && !k && parameters_.find("reflectance") != nullptr) {
       if (material_.color_map) {
-        material_.model = Model::surface;
+        material_.model = MaterialModel::surface;
         material_.metallic = 1;
         return;
       }
@@ -166,8 +164,8 @@ class MaterialReader {
   }
 
   void read_glass() {
-    material_.model = Model::surface;
-    material_.loses_rebounds = true;
+    material_.model = MaterialModel::surface;
+    material_.loses_multiscatter = true;
     material_.is_interface = true;
     material_.is_thin = kind_.text == "thindielectric";
     material_.transparent = color("Kt").value_or(white);
@@ -178,7 +176,7 @@ class MaterialReader {
 
   void read_disney() {
     approximate("its colour, metallic and roughness");
-    material_.model = Model::surface;
+    material_.model = MaterialModel::surface;
     read_base("color", 0.5F);
     read_index();
     material_.metallic = std::clamp(number("metallic", 0), 0.0F, 1.0F);
@@ -226,7 +224,7 @@ class MaterialReader {
     for (const std::string_view name : {"displacement", "bumpmap"}) {
       std::optional<Paint> bumps = textures_.paint(parameters_, name, TextureType::scalar);
       if (!bumps || !bumps->map || material_.normal_map) continue;  // pbrt uses one of the two.
-      bumps->map->height_unit = scene::HeightUnit::world;
+      bumps->map->height_unit = HeightUnit::world;
       bumps->map->height = average(bumps->color);
       material_.bump_map = description_.texture_maps.add(*bumps->map);
     }

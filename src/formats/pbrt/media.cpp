@@ -56,12 +56,12 @@ void Media::define(Statement& statement) {
 void Media::surround_camera(const Token& name, const Tokens& tokens) {
   if (name.text.empty() || held_.contains(name.text)) return;
   tokens.warn(name, "a medium that fills the whole world is left out");
-  endless_ = name.text;
+  infinite_ = name.text;
 }
 
 Absorption Media::across(const MediumInterface& media, const Parameters& shape) const {
   const auto absorption = [&](const Token& name) {
-    if (name.text.empty() || name.text == endless_) return black;
+    if (name.text.empty() || name.text == infinite_) return black;
     const Rgb* found = by_name_.find(name.text);
     if (found == nullptr) shape.report_unknown(name, "medium");
     return found != nullptr ? *found : black;

@@ -31,7 +31,7 @@ class Media {
  private:
   Names<Rgb> by_name_;
   std::set<std::string_view> held_;  ///< Those that are inside something.
-  std::string_view endless_;
+  std::string_view infinite_;
   std::string_view blind_integrator_;  ///< The scene's, if it is one that does not see media.
 };
 

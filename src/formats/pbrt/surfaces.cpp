@@ -74,7 +74,7 @@ void Surfaces::orient_bumps(const Shape& shape, bool is_v3, bool is_inside_out,
       is_v3 && !shape.is_quadric && !description_.meshes[*mesh].normals.empty();
   if (!material.bump_map || (!has_unit_tangents && !is_inside_out)) return;
   scene::TextureMap map = description_.texture_maps[material.bump_map];
-  if (has_unit_tangents) map.height_unit = scene::HeightUnit::uv;
+  if (has_unit_tangents) map.height_unit = HeightUnit::uv;
   if (is_inside_out) map.height = -map.height.value_or(0);
   material.bump_map = description_.texture_maps.add(map);
 }

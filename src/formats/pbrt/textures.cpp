@@ -171,7 +171,7 @@ void Textures::choose_channel(Version version, TextureMap& map) {
 void Textures::read_wrap(Parameters& parameters, TextureMap& map) {
   const auto wrap = parameters.word("wrap");
   if (!wrap || wrap->text == "repeat") return;
-  map.wrap_u = map.wrap_v = scene::Wrap::clamp;
+  map.wrap_u = map.wrap_v = Wrap::clamp;
   if (wrap->text == "black") {
     const ImageSize size = bitmap_of(map)->size;
     const Vec2 texel{map.tile.x / size.width, map.tile.y / size.height};
@@ -227,8 +227,8 @@ Paint Textures::bilinear(Parameters& parameters) {
                                             corner("v01", white), corner("v11", white)})),
                  .tile = {2, 2},
                  .origin = {-0.5, -0.5},
-                 .wrap_u = scene::Wrap::clamp,
-                 .wrap_v = scene::Wrap::clamp,
+                 .wrap_u = Wrap::clamp,
+                 .wrap_v = Wrap::clamp,
                  .linear_filter = true};
   read_mapping(parameters, map);
   return {white, map};

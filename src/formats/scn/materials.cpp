@@ -3,8 +3,6 @@
 namespace lancer::scn {
 namespace {
 
-using scene::TextureMode;
-
 constexpr std::array<Choice<bool>, 2> texture_filters{{{"nearest", false}, {"linear", true}}};
 
 scene::TextureMap read_texture_map(Element& element, Assets& assets, bool holds_color) {
@@ -19,8 +17,8 @@ scene::TextureMap read_texture_map(Element& element, Assets& assets, bool holds_
           .tile = {tile_side("scaleU", scale), tile_side("scaleV", scale)},
           .origin = {element.number("originU").value_or(0), element.number("originV").value_or(0)},
           .angle = element.angle("angle").value_or(0),
-          .wrap_u = element.choice("wrapU", wraps).value_or(scene::Wrap::repeat),
-          .wrap_v = element.choice("wrapV", wraps).value_or(scene::Wrap::repeat),
+          .wrap_u = element.choice("wrapU", wraps).value_or(Wrap::repeat),
+          .wrap_v = element.choice("wrapV", wraps).value_or(Wrap::repeat),
           .uv_set = static_cast<uint8_t>(element.integer("uvSet", 0, 3).value_or(0)),
           .mode = element.choice("mode", texture_modes).value_or(TextureMode::modulate),
           .linear_filter = element.choice("filter", texture_filters).value_or(false),
@@ -35,15 +33,15 @@ float fraction(Element& element, std::string_view name, double otherwise) {
 
 void read_surface(Element& surface, scene::Description& description, scene::Material& material) {
   material.model =
-      surface.flag("coated").value_or(false) ? scene::Model::coated : scene::Model::surface;
+      surface.flag("coated").value_or(false) ? MaterialModel::coated : MaterialModel::surface;
   material.metallic = fraction(surface, "metallic", 0);
   material.roughness = fraction(surface, "roughness", 0.5);
   material.reflectance = surface.number("reflectance", share);
-  material.loses_rebounds = !surface.flag("rebounds").value_or(true);
+  material.loses_multiscatter = !surface.flag("rebounds").value_or(true);
   scene::Conductor metal{white, black};
   surface.child("K", [&](Element& child) { metal.k = child.color(not_negative); });
   if (surface.child("Eta", [&](Element& child) { metal.eta = child.color(not_negative); })) {
-    material.model = scene::Model::conductor;
+    material.model = MaterialModel::conductor;
     material.conductor = description.conductors.add(metal);
   }
 }
@@ -88,7 +86,7 @@ Id<scene::Material> read_one_side(Element& element, Assets& assets,
   material.alpha = fraction(element, "alpha", 1);
   material.alpha_cutoff = fraction(element, "alphaCutoff", 0);
   material.vertex_colors =
-      element.choice("vertexColors", vertex_color_uses).value_or(scene::VertexColors::nothing);
+      element.choice("vertexColors", vertex_color_uses).value_or(VertexColors::nothing);
   material.is_thin = element.flag("thin").value_or(false);
   material.is_interface = element.flag("interface").value_or(false);
   texture(element, material.color_map, true);
@@ -104,7 +102,7 @@ Id<scene::Material> read_one_side(Element& element, Assets& assets,
   };
   data_map("BumpMap", material.bump_map, [&](Element& child, scene::TextureMap& map) {
     map.height = child.number("height");
-    map.height_unit = child.choice("heightUnit", height_units).value_or(scene::HeightUnit::object);
+    map.height_unit = child.choice("heightUnit", height_units).value_or(HeightUnit::object);
     read_strength(child, map);
   });
   data_map("NormalMap", material.normal_map, read_strength);

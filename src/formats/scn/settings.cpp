@@ -3,8 +3,6 @@
 namespace lancer::scn {
 namespace {
 
-using scene::FogKind;
-
 void read_fog(Element& element, scene::Description& description, Assets& /*assets*/) {
   const std::optional<double> start = element.number("start");
   const std::optional<double> end = element.number("end");

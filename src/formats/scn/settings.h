@@ -7,10 +7,8 @@
 
 namespace lancer::scn {
 
-inline constexpr std::array<Choice<scene::FogKind>, 3> fog_kinds{
-    {{"linear", scene::FogKind::linear},
-     {"exp", scene::FogKind::exp},
-     {"exp2", scene::FogKind::exp2}}};
+inline constexpr std::array<Choice<FogKind>, 3> fog_kinds{
+    {{"linear", FogKind::linear}, {"exp", FogKind::exp}, {"exp2", FogKind::exp2}}};
 inline constexpr std::array<Choice<scene::Mode>, 2> modes{
     {{"classic", scene::Mode::classic}, {"path", scene::Mode::path}}};
 inline constexpr std::array<Choice<scene::FilterKind>, 4> filters{

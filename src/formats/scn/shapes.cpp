@@ -36,7 +36,7 @@ scene::Content read_plane(Element& element, ObjectDraft& draft) {
   const scene::Plane centred{size(element, "width", 0), size(element, "height", 0)};
   const std::optional<double> side = element.number("size", not_negative);
   if (!side) return centred;
-  if (!centred.is_endless())
+  if (!centred.is_infinite())
     element.error("size", "a Plane takes a size, or a width and a height, not both");
   draft.frame_from_content = translation({*side / 2, *side / 2, 0});
   return scene::Plane{*side, *side};

@@ -16,15 +16,14 @@ void write_map(ElementWriter element, const scene::TextureMap& map, const std::s
                bool is_color) {
   element.set("file", file);
   if (map.holds_color != is_color) element.set("srgb", map.holds_color);
-  if (map.mode != scene::TextureMode::modulate)
-    element.set("mode", word_for(texture_modes, map.mode));
+  if (map.mode != TextureMode::modulate) element.set("mode", word_for(texture_modes, map.mode));
   if (map.origin != Vec2{}) {
     element.set("originU", map.origin.x);
     element.set("originV", map.origin.y);
   }
   if (map.angle != 0) element.set("angle", map.angle);
-  if (map.wrap_u != scene::Wrap::repeat) element.set("wrapU", word_for(wraps, map.wrap_u));
-  if (map.wrap_v != scene::Wrap::repeat) element.set("wrapV", word_for(wraps, map.wrap_v));
+  if (map.wrap_u != Wrap::repeat) element.set("wrapU", word_for(wraps, map.wrap_u));
+  if (map.wrap_v != Wrap::repeat) element.set("wrapV", word_for(wraps, map.wrap_v));
   if (map.uv_set != 0) element.set("uvSet", map.uv_set);
   if (map.tile != Vec2{1, 1}) {
     element.set("scaleU", map.tile.x);
@@ -32,14 +31,14 @@ void write_map(ElementWriter element, const scene::TextureMap& map, const std::s
   }
   if (map.linear_filter) element.set("filter", "linear");
   if (map.height) element.set("height", *map.height);
-  if (map.height_unit != scene::HeightUnit::object)
+  if (map.height_unit != HeightUnit::object)
     element.set("heightUnit", word_for(height_units, map.height_unit));
   if (map.strength != 1) element.set("strength", map.strength);
 }
 
 void write_surface(ElementWriter element, const Material& material,
                    const scene::Description& description) {
-  if (material.model == scene::Model::lab) {
+  if (material.model == MaterialModel::lab) {
     element.remove("Surface");
     return;
   }
@@ -48,9 +47,9 @@ void write_surface(ElementWriter element, const Material& material,
   surface.set("roughness", material.roughness);
   material.reflectance ? surface.set("reflectance", *material.reflectance)
                        : surface.unset("reflectance");
-  if (material.model == scene::Model::coated) surface.set("coated", true);
-  if (material.loses_rebounds) surface.set("rebounds", false);
-  if (material.model != scene::Model::conductor) return;
+  if (material.model == MaterialModel::coated) surface.set("coated", true);
+  if (material.loses_multiscatter) surface.set("rebounds", false);
+  if (material.model != MaterialModel::conductor) return;
   surface.child("Eta").set(description.conductors[material.conductor].eta);
   surface.child("K").set(description.conductors[material.conductor].k);
 }
@@ -127,7 +126,7 @@ void write_material(ElementWriter element, const Material& material, const Mater
   map(&Material::alpha_map, "", "AlphaMap");
   map(&Material::transparent_map, "TransparentColor", "Texture");
   map(&Material::emission_map, "EmissiveColor", "Texture");
-  if (material.model != scene::Model::lab) map(&Material::surface_map, "Surface", "Texture");
+  if (material.model != MaterialModel::lab) map(&Material::surface_map, "Surface", "Texture");
 }
 
 void write_light(ElementWriter element, const scene::Light& light, const scene::Light& before) {
@@ -156,7 +155,7 @@ void write_light(ElementWriter element, const scene::Light& light, const scene::
 }
 
 void write_fog(ElementWriter scene, const scene::Fog& fog) {
-  if (fog.kind == scene::FogKind::off) {
+  if (fog.kind == FogKind::off) {
     scene.remove("Fog");
     return;
   }
@@ -164,7 +163,7 @@ void write_fog(ElementWriter scene, const scene::Fog& fog) {
   const ElementWriter element = scene.child("Fog");
   for (const char* name : {"val1", "val2", "start", "end", "density"}) element.unset(name);
   element.set("type", word_for(fog_kinds, fog.kind));
-  if (fog.kind == scene::FogKind::linear) {
+  if (fog.kind == FogKind::linear) {
     element.set("start", fog.start);
     element.set("end", fog.end);
   } else {

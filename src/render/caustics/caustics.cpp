@@ -1,6 +1,6 @@
 #include "render/caustics/caustics.h"
 
-#include "compile/box_tree.h"
+#include "compile/bvh/builder.h"
 #include "render/caustics/crowding.h"
 #include "render/caustics/survey.h"
 
@@ -14,7 +14,7 @@ constexpr double photons_across_cell = 4;
 
 bool can_have_caustics(const Setup& setup) {
   const kernel::Scene& scene = setup.scene();
-  return setup.schedule.photons && !scene.lights.empty() && setup.path.most_bounces >= 2 &&
+  return setup.schedule.photons && !scene.lights.empty() && setup.path.max_bounces >= 2 &&
          std::ranges::any_of(scene.materials, compile::can_focus);
 }
 
@@ -36,7 +36,7 @@ void add_echoes(std::vector<Aim::Hint>& hints, int trial) {
 
 }  // namespace
 
-Caustics::Caustics(const Setup& setup, const Accelerator& accelerator)
+Caustics::Caustics(const Setup& setup, const cpu::Accelerator& accelerator)
     : setup_(setup), walks_(accelerator, setup.scene()) {
   if (!can_have_caustics(setup)) return;
   const Survey survey(setup, walks_);
@@ -89,7 +89,7 @@ std::vector<Caustics::Landing> Caustics::trace(uint32_t count, uint64_t key) {
     double stretch;  ///< Its share of the light's rays.
   };
   std::vector<Shot> shots(count);
-  const auto start = [&](uint32_t i, kernel::SharpWalk& walk) {
+  const auto start = [&](uint32_t i, cpu::DeltaWalk& walk) {
     const Aim::Cell& cell = aim_->pick((i + stagger) / count);
     const Vec2 place = cell.corner + cell.size * plastic_point(i, shift);
     const double spacing = cell.size / std::sqrt(cell.chance * count);
@@ -99,20 +99,20 @@ std::vector<Caustics::Landing> Caustics::trace(uint32_t count, uint64_t key) {
                 stretch * square(spacing)};
     walk.add(ray, {.key = hash(key, i), .source = i});
   };
-  const auto land = [&](const kernel::Walker& walker, const Ray& ray,
-                        const kernel::Surface& surface, const kernel::Scatterer& scatterer,
-                        std::vector<Landing>& found) {
-    if (walker.bounces == 0 || scatterer.bsdf.wide_share() == 0) return;
+  const auto land = [&](const cpu::Walker& walker, const Ray& ray,
+                        const kernel::SurfaceInteraction& surface,
+                        const kernel::Scatterer& scatterer, std::vector<Landing>& found) {
+    if (walker.bounces == 0 || scatterer.bsdf.non_delta_share() == 0) return;
     const Shot& shot = shots[walker.source];
     const kernel::PhotonSource& source = sources_[shot.origin.light];
     const Rgb flux = shot.stretch * (walker.weight * source.flux(shot.direction, walker.length));
     if (!std::isnormal(average(flux))) return;
-    found.push_back({{surface.position, narrow(surface.face_normal), narrow(-ray.direction), flux,
-                      0, walker.bounces},
+    found.push_back({{surface.position, narrow(surface.geometric_normal), narrow(-ray.direction),
+                      flux, 0, walker.bounces},
                      shot.origin,
                      std::sqrt(shot.stretch) * source.widening(walker.length)});
   };
-  return walks_.run<Landing>(count, setup_.path.most_bounces - 1, start, land);
+  return walks_.run<Landing>(count, setup_.path.max_bounces - 1, start, land);
 }
 
 /// Wide enough to overlap its neighbours, as they left the light and as they landed, but never a
@@ -142,14 +142,14 @@ void Caustics::shoot(uint32_t pass) {
   const std::vector<double> widths = cluster_widths(positions);
 
   photons_.resize(landings.size());
-  std::vector<compile::BoxItem> boxes(landings.size());
+  std::vector<compile::BvhItem> boxes(landings.size());
   for (uint32_t i = 0; i < landings.size(); ++i) {
     photons_[i] = landings[i].photon;
     photons_[i].radius = static_cast<float>(shrink * radius_for(landings[i], widths[i]));
     boxes[i] = {grow(merge({}, positions[i]), photons_[i].radius), i};
   }
   nodes_.clear();
-  tree_ = build_box_tree(boxes, nodes_);
+  tree_ = build_bvh(boxes, nodes_);
 }
 
 }  // namespace lancer::render

@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "kernel/path/photon_map.h"
-#include "kernel/path/photon_source.h"
+#include "kernel/light/photon_map.h"
+#include "kernel/light/photon_source.h"
 #include "render/caustics/aim.h"
 #include "render/caustics/walks.h"
 #include "render/setup.h"
@@ -18,7 +18,7 @@ class Survey;
 class Caustics {
  public:
   /// Learns where photons are worth sending, from a few trial passes.
-  Caustics(const Setup& setup, const Accelerator& accelerator);
+  Caustics(const Setup& setup, const cpu::Accelerator& accelerator);
 
   /// The photons depend only on the scene, the seed and `pass`.
   void shoot(uint32_t pass);
@@ -46,8 +46,8 @@ class Caustics {
   double scale_ = 1;
 
   std::vector<kernel::Photon> photons_;
-  std::vector<kernel::BoxNode> nodes_;
-  kernel::BoxTree tree_;
+  std::vector<kernel::BvhNode> nodes_;
+  kernel::Bvh tree_;
 };
 
 }  // namespace lancer::render

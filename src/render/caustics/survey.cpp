@@ -1,6 +1,6 @@
 #include "render/caustics/survey.h"
 
-#include "compile/box_tree.h"
+#include "compile/bvh/builder.h"
 
 namespace lancer::render {
 namespace {
@@ -21,16 +21,16 @@ template <class Start, class Spread>
 std::vector<Sighting> scout(Walks& walks, size_t count, Start start, Spread spread) {
   return walks.run<Sighting>(
       static_cast<uint32_t>(count), scout_bounces, start,
-      [&](const kernel::Walker& walker, const Ray& /*ray*/, const kernel::Surface& surface,
+      [&](const cpu::Walker& walker, const Ray& /*ray*/, const kernel::SurfaceInteraction& surface,
           const kernel::Scatterer& scatterer, std::vector<Sighting>& found) {
         const kernel::Bsdf& bsdf = scatterer.bsdf;
         const Vec3 onward =
             scatterer.frame.to_world(cosine_hemisphere(uniform_point(hash(walker.key, 1))));
-        found.push_back(
-            {{surface.position, spread(walker.length), average(walker.weight) * bsdf.wide_share()},
-             surface.spawn(onward, 1),
-             bsdf.wide_share() > 0,
-             !is_black(bsdf.mirrored + bsdf.refracted)});
+        found.push_back({{surface.position, spread(walker.length),
+                          average(walker.weight) * bsdf.non_delta_share()},
+                         surface.spawn(onward, 1),
+                         bsdf.non_delta_share() > 0,
+                         !is_black(bsdf.mirrored + bsdf.refracted)});
       });
 }
 
@@ -45,7 +45,7 @@ Survey::Survey(const Setup& setup, Walks& walks) {
   const kernel::Camera& camera = setup.scene().camera;
   const double spacing =
       camera.pixel_size * std::sqrt(static_cast<double>(setup.size().area()) / scout_count);
-  const auto from_camera = [&](uint32_t i, kernel::SharpWalk& walk) {
+  const auto from_camera = [&](uint32_t i, cpu::DeltaWalk& walk) {
     const Vec2 u = lattice_point(static_cast<int>(i), scout_count, {0.5, 0.5});
     walk.add(camera_ray(camera, {u.x * setup.size().width, u.y * setup.size().height},
                         plastic_point(i, {})),
@@ -65,24 +65,24 @@ Survey::Survey(const Setup& setup, Walks& walks) {
   measure(setup);
 
   std::erase_if(seen, [](const Sighting& sighting) { return !sighting.receives; });
-  const auto from_seen = [&](uint32_t i, kernel::SharpWalk& walk) {
+  const auto from_seen = [&](uint32_t i, cpu::DeltaWalk& walk) {
     walk.add(seen[i].onward,
              {.key = hash(2, i), .weight = grey(static_cast<float>(seen[i].patch.weight))});
   };
   note(scout(walks, seen.size(), from_seen, [](double length) { return 0.1 * length; }),
        indirect_weight);
-  add_part_leads(setup);
+  add_primitive_leads(setup);
 
   std::erase_if(receivers_,
                 [&](const Patch& patch) { return is_on_horizon(patch.position, center_, scale_); });
-  std::vector<compile::BoxItem> boxes(receivers_.size());
+  std::vector<compile::BvhItem> boxes(receivers_.size());
   for (uint32_t i = 0; i < boxes.size(); ++i)
     boxes[i] = {grow(merge({}, receivers_[i].position), receivers_[i].radius), i};
-  tree_ = build_box_tree(boxes, nodes_);
+  tree_ = build_bvh(boxes, nodes_);
 }
 
 /// Scouts can miss a small mirror that is out of view.
-void Survey::add_part_leads(const Setup& setup) {
+void Survey::add_primitive_leads(const Setup& setup) {
   const compile::Geometry& geometry = setup.geometry();
   const auto focuses = [&](uint32_t material) {
     return material != kernel::none && compile::can_focus(setup.scene().materials[material]);
@@ -95,12 +95,13 @@ void Survey::add_part_leads(const Setup& setup) {
         [&](const kernel::Leaf& leaf) { return focuses(leaf.front) || focuses(leaf.back); }));
   }
   std::vector<Bounds> boxes;
-  for (size_t i = 0; i < geometry.parts.size(); ++i) {
-    const kernel::Part& part = geometry.parts[i];
-    const bool is_solid = part.shape.kind == kernel::ShapeKind::solid;
-    const bool can =
-        is_solid ? solid_focuses[part.shape.index] : focuses(part.front) || focuses(part.back);
-    if (can && !geometry.part_bounds[i].is_endless()) boxes.push_back(geometry.part_bounds[i]);
+  for (size_t i = 0; i < geometry.primitives.size(); ++i) {
+    const kernel::Primitive& primitive = geometry.primitives[i];
+    const bool is_solid = primitive.shape.kind == kernel::ShapeKind::solid;
+    const bool can = is_solid ? solid_focuses[primitive.shape.index]
+                              : focuses(primitive.front) || focuses(primitive.back);
+    if (can && !geometry.primitive_bounds[i].is_infinite())
+      boxes.push_back(geometry.primitive_bounds[i]);
   }
   for (int i = 0; i < scout_count / 2 && !boxes.empty(); ++i) {
     const uint64_t key = hash(3, i);

@@ -35,12 +35,12 @@ class Survey {
   double scale() const { return scale_; }
 
  private:
-  void add_part_leads(const Setup& setup);
+  void add_primitive_leads(const Setup& setup);
   void measure(const Setup& setup);
 
   std::vector<Patch> receivers_, leads_;
-  std::vector<kernel::BoxNode> nodes_;
-  kernel::BoxTree tree_;
+  std::vector<kernel::BvhNode> nodes_;
+  kernel::Bvh tree_;
   Vec3 center_;
   double scale_ = 1;
 };

@@ -5,28 +5,28 @@
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 
-#include "kernel/path/sharp_walk.h"
-#include "render/tracer.h"
+#include "device/cpu/delta_walk.h"
+#include "device/cpu/tracer.h"
 
 namespace lancer::render {
 
 /// Follows many rays through mirrors and glass, on all threads.
 class Walks {
  public:
-  Walks(const Accelerator& accelerator, const kernel::Scene& scene)
+  Walks(const cpu::Accelerator& accelerator, const kernel::Scene& scene)
       : scene_(scene), threads_(std::cref(accelerator), std::cref(scene)) {}
 
   /// `start(i, walk)` adds ray i. `visit(walker, ray, surface, scatterer, found)` may add to
   /// `found` at each hit. What is found comes back in an order that does not depend on the threads.
   template <class Found, class Start, class Visit>
-  std::vector<Found> run(uint32_t count, int most_bounces, Start start, Visit visit) {
-    constexpr uint32_t size = kernel::batch_size;
+  std::vector<Found> run(uint32_t count, int max_bounces, Start start, Visit visit) {
+    constexpr uint32_t size = cpu::batch_size;
     std::vector<std::vector<Found>> batches((count + size - 1) / size);
     tbb::parallel_for(size_t{0}, batches.size(), [&](size_t batch) {
       Thread& thread = threads_.local();
       for (uint32_t i = batch * size; i < std::min<size_t>(count, (batch + 1) * size); ++i)
         start(i, thread.walk);
-      thread.walk.run(scene_, thread.tracer, most_bounces,
+      thread.walk.run(scene_, thread.tracer, max_bounces,
                       [&](const auto&... hit) { visit(hit..., batches[batch]); });
     });
     std::vector<Found> all;
@@ -43,10 +43,10 @@ class Walks {
 
  private:
   struct Thread {
-    Thread(const Accelerator& accelerator, const kernel::Scene& scene)
+    Thread(const cpu::Accelerator& accelerator, const kernel::Scene& scene)
         : tracer(accelerator, scene) {}
-    Tracer tracer;
-    kernel::SharpWalk walk;
+    cpu::Tracer tracer;
+    cpu::DeltaWalk walk;
   };
 
   const kernel::Scene& scene_;

@@ -27,7 +27,7 @@ const Team& alone() {
 CheckpointHeader first_header(const Setup& setup, Fingerprint fingerprint) {
   const Schedule& schedule = setup.schedule;
   return {std::move(fingerprint),
-          fmt::format("{} samples, noise {} judged every {} at gain {}, {}", schedule.most_samples,
+          fmt::format("{} samples, noise {} judged every {} at gain {}, {}", schedule.max_samples,
                       schedule.noise, schedule.judging_step,
                       schedule.noise > 0 ? setup.view_transform.gain : 1,
                       schedule.seconds ? "timed" : "untimed"),
@@ -50,7 +50,7 @@ Keeper::Keeper(const Team& team, Keeping keeping)
 
 void Keeper::pace() {
   if (!keeping_) return;
-  interval_ = std::max(keeping_->least_seconds,
+  interval_ = std::max(keeping_->min_seconds,
                        keeping_->is_paced ? work_between_checkpoints * seconds_to_write_ : 0);
 }
 
@@ -76,7 +76,7 @@ bool Keeper::wants_last(bool is_complete, bool denoises) const {
   if (keeping_->keeps_finished) return true;
   // The denoiser takes longer than a checkpoint, and so much memory that the system may kill it.
   const double least =
-      std::max(keeping_->most_seconds_at_risk, denoises ? 0 : work_before_last * seconds_to_write_);
+      std::max(keeping_->max_seconds_at_risk, denoises ? 0 : work_before_last * seconds_to_write_);
   std::array votes{since_last_.seconds() >= least ? 1.0 : 0.0};
   team_.sum_for_all(votes);
   return votes[0] > 0;
@@ -87,7 +87,7 @@ void Keeper::write(const fs::path& path, const Film& whole, uint32_t next_sample
   if (!keeping_ || !team_.is_leader()) return;
   CheckpointHeader header = keeping_->header;
   header.next_sample = next_sample;
-  header.samples.end = header.samples.first + whole.most_samples();
+  header.samples.end = header.samples.first + whole.max_samples();
   write_checkpoint(path, header, whole, is_tile_finished);
 }
 

@@ -17,9 +17,9 @@ struct Keeping {
   CheckpointHeader header;
   std::optional<Checkpoint> resumed;
   bool keeps_finished = false, keeps_interrupted = true;
-  double least_seconds = 10;        ///< Between two checkpoints.
-  bool is_paced = true;             ///< They are also spaced out to take about 1% of the time.
-  double most_seconds_at_risk = 1;  ///< Of sampling that is not kept before denoising.
+  double min_seconds = 10;         ///< Between two checkpoints.
+  bool is_paced = true;            ///< They are also spaced out to take about 1% of the time.
+  double max_seconds_at_risk = 1;  ///< Of sampling that is not kept before denoising.
   std::function<void(const std::string& cause)> on_failure;
 };
 

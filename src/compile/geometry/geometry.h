@@ -1,0 +1,92 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "kernel/geometry/geometry.h"
+#include "scene/description.h"
+
+namespace lancer::compile {
+
+/// Parts that are traced together.
+struct Layer {
+  /// Meshes that are placed once have been moved into the world, and form one run of triangles.
+  uint32_t first_baked_triangle = 0;
+  std::vector<uint32_t> primitive_of_baked_triangle;
+  /// The run starts with the triangles of a few walls and floors. Rays are tested against those
+  /// directly, so that only the rays that come near the detailed meshes go through a hierarchy.
+  uint32_t wall_triangle_count = 0;
+  Bounds detail_bounds;             ///< Of the meshes that are not walls.
+  std::vector<uint32_t> instances;  ///< The parts that share a mesh.
+  Bounds mesh_bounds;
+  std::vector<uint32_t> shapes;  ///< All other parts.
+};
+
+/// Owns the arrays that `kernel::Geometry` views. It depends on a material only through whether
+/// it emits, is clear, and bends or absorbs light.
+struct Geometry {
+  std::vector<kernel::Primitive> primitives;
+  std::vector<Bounds> primitive_bounds;
+  /// Shadow rays can stop at any opaque surface, but must visit clear ones in order.
+  Layer opaque, clear;
+
+  std::vector<kernel::Mesh> meshes;
+  std::vector<std::array<uint32_t, 3>> triangles;
+  std::vector<Vec3f> positions, normals;
+  std::vector<Vec2f> uvs;
+  std::vector<Rgba> colors;
+  std::vector<Tangent> tangents;
+
+  std::vector<kernel::Solid> solids;
+  std::vector<kernel::Leaf> leaves;
+  std::vector<kernel::Gate> gates;
+  std::vector<uint32_t> owners;
+  std::vector<kernel::Bvh> mesh_trees;
+  std::vector<kernel::BvhNode> nodes;
+  std::vector<kernel::Prism> prisms;
+  std::vector<kernel::OutlineRun> outline_runs;
+  size_t max_gates = 0;  ///< In one solid.
+
+  Vec3 mesh_origin;
+  std::optional<HalfSpace> section;
+  double min_ray_offset = 0;
+  Bounds bounds;  ///< Of all that is not endless.
+
+  /// Around the operands of the unions that were taken apart, which only look right from outside.
+  std::vector<Bounds> loose_operands;
+
+  /// Which of the description's meshes starts at a triangle, and those meshes if it is animated.
+  Table<scene::Mesh> mesh_sources;
+  std::map<uint32_t, Id<scene::Mesh>> source_of_instance;
+
+  /// What is under the studio's floor. Seen from there, the floor is left out.
+  std::optional<HalfSpace> ground;
+  uint32_t floor = kernel::none;  ///< Its part, which is in no layer's lists.
+
+  kernel::Geometry view() const;
+  bool can_be_seen_from(const Bounds& viewpoint) const;
+};
+
+/// A plane that cuts the scene. What is on the side that the normal points to is removed.
+struct Section {
+  Vec3 normal;
+  /// normal·p on the plane. Absent: the plane goes through the middle of the scene.
+  std::optional<double> offset;
+  friend bool operator==(const Section&, const Section&) = default;
+};
+
+struct GeometryOptions {
+  /// Where camera rays may start, if that is known.
+  Bounds viewpoint;
+  std::optional<Section> section;
+  /// Meshes are not baked, so that their hierarchies serve for the next frame too.
+  bool is_animated = false;
+};
+
+/// Whether a geometry that was compiled with the materials of `before` suits those of `after`.
+bool materials_sort_alike(const scene::Description& before, const scene::Description& after);
+
+Geometry compile_geometry(const scene::Description& scene, const GeometryOptions& options);
+
+}  // namespace lancer::compile

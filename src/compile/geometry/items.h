@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "compile/geometry/shapes.h"
+#include "scene/traverse.h"
+
+namespace lancer::compile {
+
+/// A shape or a whole boolean, placed in the world.
+struct Item {
+  scene::Placed placed;
+  Bounds bounds;
+  Optics optics;
+  bool is_boolean = false;
+  bool is_operand = false;  ///< It comes from a union that was taken apart.
+  bool is_closed = false;
+};
+
+/// Everything in the scene that has a surface. The bounds and optics of booleans are left unset.
+///
+/// An opaque union looks the same as its operands do, from anywhere outside them. It is taken apart
+/// unless the `viewpoint` may be inside, and then needs no boolean work at all.
+std::vector<Item> list_items(const scene::Description& scene, const ShapeBounds& shape_bounds,
+                             const Bounds& viewpoint);
+
+/// Groups the clear solids that may touch or hold one another, as indices into `items`. Tracing
+/// each group as one solid tells what is on both sides of every surface, with no list of media
+/// carried by rays, and makes one boundary of two faces that touch.
+std::vector<std::vector<uint32_t>> touching_glasses(const std::vector<Item>& items);
+
+}  // namespace lancer::compile

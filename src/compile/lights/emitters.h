@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include "compile/geometry/geometry.h"
+#include "kernel/bsdf/material.h"
+#include "kernel/light/emitter.h"
+
+namespace lancer::compile {
+
+/// Owns the arrays that `kernel::Emitters` views.
+struct Emitters {
+  std::vector<uint32_t> every_time;
+  std::vector<kernel::LightNode> tree;
+  std::vector<kernel::Emitter> all;
+  std::vector<kernel::EmittingTriangle> triangles;
+  std::vector<kernel::EmittingShape> shapes;
+  std::vector<uint32_t> first_of_primitive, first_of_leaf;
+
+  kernel::Emitters view() const {
+    return {every_time, tree, all, triangles, shapes, first_of_primitive, first_of_leaf};
+  }
+};
+
+Emitters compile_emitters(const Geometry& geometry, std::span<const kernel::Material> materials,
+                          std::span<const kernel::Light> lights);
+
+}  // namespace lancer::compile

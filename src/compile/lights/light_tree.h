@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "kernel/light/light_tree.h"
+#include "math/bounds.h"
+
+namespace lancer::compile {
+
+/// How one or more lights shine, in the world. `kernel::LightNode` explains the terms.
+struct Glow {
+  Vec3 axis{0, 0, 1};
+  double spread = pi;
+  Vec3 power;
+  bool two_sided = false;
+};
+
+struct LightTreeItem {
+  Bounds bounds;
+  Glow glow;
+  uint32_t emitter = 0;
+};
+
+/// The root is node 0. Reorders `items`.
+std::vector<kernel::LightNode> build_light_tree(std::span<LightTreeItem> items);
+
+}  // namespace lancer::compile

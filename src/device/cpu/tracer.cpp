@@ -1,0 +1,56 @@
+#include "device/cpu/tracer.h"
+
+#include <algorithm>
+
+#include "device/cpu/accelerator.h"
+#include "device/cpu/trees/walks.h"
+#include "kernel/geometry/ray_offset.h"
+
+namespace lancer::cpu {
+
+Tracer::Tracer(const Accelerator& accelerator, const kernel::Scene& scene)
+    : accelerator_(accelerator), scene_(scene), memory_(accelerator.geometry().max_gates) {
+  if (accelerator.opaque().has_trees() || accelerator.clear().has_trees())
+    walks_ = std::make_shared_for_overwrite<TreeWalks>();
+}
+
+void Tracer::trace(Query query, RayBatch& rays, Hits* hits) {
+  if (query != Query::nearest_clear) {
+    rays_traced_ += std::count_if(rays.t_max.begin(), rays.t_max.begin() + rays.count,
+                                  [](double t_max) { return t_max >= 0; });
+  }
+  const Job job{accelerator_, scene_, memory_, walks_.get(), query, rays, hits};
+  scene_.geometry.section == nullptr ? run_packets(job) : trace_within_section(job);
+}
+
+/// Traces only the stretch of each ray that is on the kept side, and a hair more for the caps.
+void Tracer::trace_within_section(const Job& job) {
+  const HalfSpace& kept = *scene_.geometry.section;
+  RayBatch& rays = job.rays;
+  RayBatch clipped;
+  PerRay<double> starts;
+  PerRay<bool> skipped;
+  for (int i = 0; i < rays.count; ++i) {
+    const Ray ray = rays[i];
+    const double hair = kernel::float_error * std::abs(kept.height(ray.origin)) +
+                        1e3 * kernel::point_ray_offset(ray.origin, 0) +
+                        scene_.geometry.min_ray_offset;
+    const double height = kept.height(ray.origin) - hair;
+    const double climb = dot(kept.normal, ray.direction);
+    starts[i] = height > 0 ? -height / climb : 0;
+    const double end = climb > 0 ? std::min(rays.t_max[i], -height / climb) : rays.t_max[i];
+    skipped[i] = (height > 0 && climb >= 0) || starts[i] > end;
+    skipped[i] ? clipped.add(ray, RayBatch::ended)
+               : clipped.add({ray.at(starts[i]), ray.direction}, end - starts[i]);
+  }
+  run_packets({accelerator_, scene_, memory_, walks_.get(), job.query, clipped, job.hits});
+  for (int i = 0; i < rays.count; ++i) {
+    if (job.query == Query::any_opaque) {
+      if (!skipped[i] && clipped.has_ended(i)) rays.t_max[i] = RayBatch::ended;
+    } else if ((*job.hits)[i].primitive != kernel::none) {
+      rays.t_max[i] = starts[i] + clipped.t_max[i];
+    }
+  }
+}
+
+}  // namespace lancer::cpu
