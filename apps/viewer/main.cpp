@@ -33,7 +33,7 @@ void use_bundled_files() {
 
 int show_window(const lancer::cli::ViewCommand& command) {
   namespace viewer = lancer::viewer;
-  if (command.machine.cpu) lancer::render::limit_instruction_set(*command.machine.cpu);
+  if (command.machine.cpu) lancer::cpu::limit_instruction_set(*command.machine.cpu);
   std::optional<tbb::global_control> limit;
   if (command.machine.threads)
     limit.emplace(tbb::global_control::max_allowed_parallelism, *command.machine.threads);

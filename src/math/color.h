@@ -9,66 +9,73 @@ namespace lancer {
 
 /// Linear RGB. `T` is `float`, or SIMD lanes of it.
 template <class T>
-struct Color {
+struct Spectrum {
   T r = 0, g = 0, b = 0;
 
-  friend constexpr Color operator+(Color x, Color y) { return {x.r + y.r, x.g + y.g, x.b + y.b}; }
-  friend constexpr Color operator-(Color x, Color y) { return {x.r - y.r, x.g - y.g, x.b - y.b}; }
-  friend constexpr Color operator*(Color x, Color y) { return {x.r * y.r, x.g * y.g, x.b * y.b}; }
-  friend constexpr Color operator*(T s, Color x) { return {s * x.r, s * x.g, s * x.b}; }
-  friend constexpr Color& operator+=(Color& x, Color y) { return x = x + y; }
-  friend constexpr Color& operator*=(Color& x, Color y) { return x = x * y; }
-  friend constexpr Color select(Mask<T> condition, Color x, Color y) {
+  friend constexpr Spectrum operator+(Spectrum x, Spectrum y) {
+    return {x.r + y.r, x.g + y.g, x.b + y.b};
+  }
+  friend constexpr Spectrum operator-(Spectrum x, Spectrum y) {
+    return {x.r - y.r, x.g - y.g, x.b - y.b};
+  }
+  friend constexpr Spectrum operator*(Spectrum x, Spectrum y) {
+    return {x.r * y.r, x.g * y.g, x.b * y.b};
+  }
+  friend constexpr Spectrum operator*(T s, Spectrum x) { return {s * x.r, s * x.g, s * x.b}; }
+  friend constexpr Spectrum& operator+=(Spectrum& x, Spectrum y) { return x = x + y; }
+  friend constexpr Spectrum& operator*=(Spectrum& x, Spectrum y) { return x = x * y; }
+  friend constexpr Spectrum select(Mask<T> condition, Spectrum x, Spectrum y) {
     return {select(condition, x.r, y.r), select(condition, x.g, y.g), select(condition, x.b, y.b)};
   }
-  friend bool operator==(const Color&, const Color&) = default;
+  friend bool operator==(const Spectrum&, const Spectrum&) = default;
 };
 
 template <class T>
-struct ColorAlpha {
-  Color<T> rgb;
+struct SpectrumAlpha {
+  Spectrum<T> rgb;
   T alpha = 0;
-  friend bool operator==(const ColorAlpha&, const ColorAlpha&) = default;
+  friend bool operator==(const SpectrumAlpha&, const SpectrumAlpha&) = default;
 };
 
-using Rgb = Color<float>;
-using Rgba = ColorAlpha<float>;
+using Rgb = Spectrum<float>;
+using Rgba = SpectrumAlpha<float>;
 
 template <class To, class From>
-constexpr Color<To> cast(Color<From> color) {
+constexpr Spectrum<To> cast(Spectrum<From> color) {
   return {static_cast<To>(color.r), static_cast<To>(color.g), static_cast<To>(color.b)};
 }
 
 template <class T = float>
-constexpr Color<T> grey(std::type_identity_t<T> level) {
+constexpr Spectrum<T> grey(std::type_identity_t<T> level) {
   return {level, level, level};
 }
 inline constexpr Rgb black = grey(0);
 inline constexpr Rgb white = grey(1);
 
 template <class T = float>
-constexpr Color<T> mix(Color<T> from, Color<T> to, std::type_identity_t<T> share) {
+constexpr Spectrum<T> mix(Spectrum<T> from, Spectrum<T> to, std::type_identity_t<T> share) {
   return from + share * (to - from);
 }
 template <class T = float>
-constexpr ColorAlpha<T> mix(ColorAlpha<T> from, ColorAlpha<T> to, std::type_identity_t<T> share) {
+constexpr SpectrumAlpha<T> mix(SpectrumAlpha<T> from, SpectrumAlpha<T> to,
+                               std::type_identity_t<T> share) {
   return {mix(from.rgb, to.rgb, share), from.alpha + share * (to.alpha - from.alpha)};
 }
 
 template <class T = float>
-constexpr Color<T> min(Color<T> a, Color<T> b) {
+constexpr Spectrum<T> min(Spectrum<T> a, Spectrum<T> b) {
   return {min(a.r, b.r), min(a.g, b.g), min(a.b, b.b)};
 }
 template <class T = float>
-constexpr Color<T> max(Color<T> a, Color<T> b) {
+constexpr Spectrum<T> max(Spectrum<T> a, Spectrum<T> b) {
   return {max(a.r, b.r), max(a.g, b.g), max(a.b, b.b)};
 }
 template <class T = float>
-constexpr T max_component(Color<T> a) {
+constexpr T max_component(Spectrum<T> a) {
   return max(max(a.r, a.g), a.b);
 }
 template <class T = float>
-constexpr T average(Color<T> a) {
+constexpr T average(Spectrum<T> a) {
   return (a.r + a.g + a.b) * (1.0F / 3);
 }
 constexpr bool is_black(Rgb a) { return a == black; }
