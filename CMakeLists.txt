@@ -8,6 +8,9 @@ option(LANCER_BUNDLE "Install copies of the libraries from CMAKE_PREFIX_PATH too
 option(LANCER_WERROR "Treat warnings as errors" OFF)
 option(LANCER_SANITIZE "Check addresses and undefined behaviour as it runs" OFF)
 option(LANCER_PRECOMPILE "Precompile the common headers" ${LANCER_SANITIZE})
+include(CMakeDependentOption)
+cmake_dependent_option(LANCER_WIDE_SIMD "Compile the kernel for AVX2 and AVX-512 too" ON
+  "CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64;NOT LANCER_SANITIZE" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -31,7 +34,6 @@ endif()
 find_package(assimp REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(draco REQUIRED)
-find_package(embree 4 REQUIRED)
 find_package(expat CONFIG REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(fmt REQUIRED)
@@ -52,6 +54,7 @@ if(LANCER_SANITIZE)
   include(cmake/Sanitize.cmake)
 endif()
 include(cmake/Layers.cmake)
+include(cmake/Simd.cmake)
 lancer_layer(math)
 lancer_layer(kinds)
 lancer_layer(base LIBRARIES fmt::fmt TBB::tbb)
@@ -63,13 +66,10 @@ lancer_layer(formats USES scene
     GEOS::geos_c Iconv::Iconv meshoptimizer::meshoptimizer ${MINIZIP} nlohmann_json::nlohmann_json
     OpenImageIO::OpenImageIO Qhull::qhull_r simdutf::simdutf TBB::tbb)
 lancer_layer(kernel USES math kinds)
-lancer_layer(compile USES scene kernel LIBRARIES fmt::fmt TBB::tbb)
-lancer_layer(device USES compile LIBRARIES embree fmt::fmt hwy::hwy TBB::tbb)
-# Loops across rays are still vectorised. Pairing up the x and y of one ray only stalls on memory.
-target_compile_options(lancer_device PRIVATE -fno-tree-slp-vectorize)
-# Only GCC needs, or knows, the hint that a loop's arrays do not overlap.
-set_source_files_properties(src/device/cpu/packets.cpp PROPERTIES COMPILE_OPTIONS -Wno-unknown-pragmas)
-
+lancer_layer(compile USES scene kernel LIBRARIES fmt::fmt hwy::hwy TBB::tbb)
+lancer_layer(device USES compile LIBRARIES fmt::fmt hwy::hwy TBB::tbb)
+file(GLOB simd_sources CONFIGURE_DEPENDS src/device/cpu/simd/*.cpp)
+lancer_compile_for_each_instruction_set(lancer_device ${simd_sources})
 lancer_layer(render USES device LIBRARIES fmt::fmt nlohmann_json::nlohmann_json OpenImageDenoise
   TBB::tbb)
 lancer_layer(inspect USES render LIBRARIES fmt::fmt nlohmann_json::nlohmann_json)

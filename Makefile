@@ -34,7 +34,7 @@ test: build/build.ninja
 # Edits a scene while it renders, under the thread sanitizer.
 races: $(ENV)/.ready
 	@$(CONFIGURE) -B build/races -DCMAKE_BUILD_TYPE=None -DLANCER_VIEWER=OFF -DLANCER_MPI=OFF \
-	  -DLANCER_PRECOMPILE=ON -DCMAKE_CXX_FLAGS="-fsanitize=thread -g1 -DHWY_COMPILE_ONLY_STATIC"
+	  -DLANCER_PRECOMPILE=ON -DLANCER_WIDE_SIMD=OFF -DCMAKE_CXX_FLAGS="-fsanitize=thread -g1"
 	@$(IN_ENV) cmake --build build/races --target lancer_race_tests
 	TSAN_OPTIONS=halt_on_error=1 build/races/bin/lancer_race_tests
 

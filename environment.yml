@@ -7,7 +7,6 @@ dependencies:
   - gxx=14
   - cmake=4
   - ninja=1
-  - embree=4.4
   - tbb-devel=2023
   - libhwy=1.4
   - libopenimageio=3.1

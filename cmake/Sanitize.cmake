@@ -1,7 +1,7 @@
 # With LANCER_SANITIZE, the tests and the fuzzers share one build. It needs Clang.
 set(checks address,undefined,float-cast-overflow)
 add_compile_options(-fsanitize=${checks} -fno-sanitize-recover=all -O1 -g1
-  -D_GLIBCXX_ASSERTIONS -DHWY_COMPILE_ONLY_STATIC)
+  -D_GLIBCXX_ASSERTIONS)
 add_link_options(-fsanitize=${checks})
 # CMake leaves this out if the C compiler is from there and finds it unaided, but Clang is not.
 foreach(prefix IN LISTS CMAKE_PREFIX_PATH)

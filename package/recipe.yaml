@@ -23,7 +23,6 @@ requirements:
     - assimp 6.0.*
     - cli11 2.7.*
     - draco 1.5.*
-    - embree 4.4.*
     - expat 2.*
     - fast_float 8.*
     - fmt 12.*
@@ -43,7 +42,6 @@ requirements:
     - simdutf 8.*
     - tbb-devel 2023.*
   run:
-    - ${{ pin_compatible("embree", upper_bound="x.x") }}
     - ${{ pin_compatible("libopenimageio", upper_bound="x.x") }}
     - ${{ pin_compatible("openimagedenoise", upper_bound="x.x") }}
 

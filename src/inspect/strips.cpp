@@ -13,27 +13,9 @@ using scene::Operation;
 constexpr size_t max_strips = 40;
 constexpr size_t max_intervals = 100;
 
-/// What kernel/geometry/bvh.h asks for, without vector instructions.
-struct PlainBoxes {
-  static uint32_t enter(const kernel::BvhNode& node, const kernel::BvhRay& ray, float from,
-                        float to, kernel::BoxEntries& entries) {
-    uint32_t entered = 0;
-    for (uint32_t i = 0; i < kernel::BvhNode::width; ++i) {
-      const auto reaching = [&](int axis, uint32_t side) {
-        return (node.planes[ray.near_plane[axis] ^ side][i] - ray.origin[axis]) *
-               ray.inv_direction[axis];
-      };
-      entries[i] = std::max({from, reaching(0, 0), reaching(1, 0), reaching(2, 0)});
-      if (entries[i] <= std::min({to, reaching(0, 1), reaching(1, 1), reaching(2, 1)}))
-        entered |= 1U << i;
-    }
-    return entered;
-  }
-};
-
 bool may_meet(const Bounds& bounds, const Ray& ray) {
   kernel::BvhRay unused;
-  return bounds.is_infinite() || approach({bounds, 0}, ray, 0, infinity, unused);
+  return bounds.is_infinite() || approach({.bounds = bounds, .root = 0}, ray, 0, infinity, unused);
 }
 
 double gap_to_surface(const Strip& strip, double distance) {
@@ -153,7 +135,7 @@ bool StripFinder::holds(uint32_t solid, Vec3 point) {
 kernel::SweepResult StripFinder::first_surface(uint32_t solid, const Ray& ray) {
   const kernel::Geometry view = geometry_.view();
   while (memory_) {
-    const kernel::SweepResult result = kernel::Sweep<PlainBoxes>(view, {}, geometry_.solids[solid],
+    const kernel::SweepResult result = kernel::Sweep<kernel::ScalarBoxes>(view, {}, geometry_.solids[solid],
                                                                  ray, infinity, memory_->scratch())
                                            .run();
     if (!result.out_of_room) return result;

@@ -29,7 +29,7 @@ Renderer::Renderer(std::unique_ptr<const Setup> setup, const Renderer* similar)
     accelerator_ = similar->accelerator_;
   if (!accelerator_)
     accelerator_ =
-        std::make_shared<cpu::Accelerator>(setup_->compiled.geometry, setup_->mode,
+        std::make_shared<cpu::Accelerator>(setup_->compiled.geometry,
                                            similar == nullptr ? nullptr : &similar->accelerator());
 }
 

@@ -69,7 +69,7 @@ Compiled compiled_afresh(const scene::Description& description, const scene::Sta
                 still_view(stage, options, including(scene::subject_in(geometry->bounds), motion))};
 
   const auto accelerator =
-      std::make_shared<cpu::Accelerator>(geometry, mode_for(description, options));
+      std::make_shared<cpu::Accelerator>(geometry);
   const Caliper caliper(description, *accelerator);
   const scene::Subject subject =
       including(measured_subject(caliper, geometry->bounds,

@@ -2,130 +2,152 @@
 
 #include <algorithm>
 
+#include <tbb/concurrent_vector.h>
+#include <tbb/parallel_for.h>
+
+#include "compile/bvh/sah.h"
+
 namespace lancer::compile {
 namespace {
 
+using kernel::Bvh;
 using kernel::BvhNode;
 
-struct Range {
-  std::span<BvhItem> items;
-  Bounds bounds;
+constexpr size_t worth_a_thread = 2048;
+/// From here on ranges are halved, which ends any tree within the depth that traversal allows.
+constexpr int max_sah_depth = Bvh::max_depth - 12;
+
+/// A node while threads are still adding others. A leaf is its first reference and a count.
+struct Draft {
+  BvhNode node;
+  std::array<uint8_t, BvhNode::width> leaf_sizes{};
 };
 
-Range range_of(std::span<BvhItem> items) {
-  Range range{items, {}};
-  for (const BvhItem& item : items) range.bounds = merge(range.bounds, item.bounds);
-  return range;
-}
-
-/// Splits where the surface area heuristic is lowest, among 16 bins along the widest spread of
-/// centres (Wald, 2007). Returns the size of the first part, or 0 if all centres coincide.
-size_t split_by_area(std::span<BvhItem> items) {
-  constexpr int bin_count = 16;
-  Bounds centers;
-  for (const BvhItem& item : items) centers = merge(centers, item.bounds.center());
-  const int axis = largest_axis(centers.size());
-  const double bins_per_unit = (bin_count - 0.01) / centers.size()[axis];
-  if (!std::isfinite(bins_per_unit)) return 0;
-  const auto bin_of = [&](const BvhItem& item) {
-    return static_cast<int>((item.bounds.center()[axis] - centers.low[axis]) * bins_per_unit);
-  };
-
-  struct Bin {
-    Bounds bounds;
-    double count = 0;
-    void add(const Bounds& more, double number) {
-      bounds = merge(bounds, more);
-      count += number;
-    }
-    double cost() const { return bounds.half_area() * count; }
-  };
-  std::array<Bin, bin_count> bins;
-  for (const BvhItem& item : items) bins[bin_of(item)].add(item.bounds, 1);
-  std::array<Bin, bin_count> from = bins;
-  for (int i = bin_count - 2; i > 0; --i) from[i].add(from[i + 1].bounds, from[i + 1].count);
-
-  Bin before;
-  int best = 1;
-  double least = infinity;
-  for (int i = 1; i < bin_count; ++i) {
-    before.add(bins[i - 1].bounds, bins[i - 1].count);
-    if (const double cost = before.cost() + from[i].cost(); cost < least) {
-      least = cost;
-      best = i;
-    }
-  }
-  return std::ranges::partition(items, [&](const BvhItem& item) { return bin_of(item) < best; })
-             .begin() -
-         items.begin();
-}
+struct Child {
+  ReferenceRange range;
+  double urgency = 0;  ///< To be split. Negative if it is to stay as it is.
+};
 
 class Builder {
  public:
-  Builder(std::vector<BvhNode>& nodes, Vec3 center, double margin)
-      : nodes_(nodes), center_(center), margin_(margin) {}
+  Builder(std::span<BvhReference> references, const LeafRule& leaves)
+      : references_(references), leaves_(leaves) {}
 
-  uint32_t build(const Range& whole, int depth) {
-    std::array<Range, BvhNode::width> parts{whole};
-    const int count = divide(parts, depth);
-    const auto index = static_cast<uint32_t>(nodes_.size());
-    nodes_.emplace_back();
-    BvhNode node{};
-    for (int i = 0; i < BvhNode::width; ++i) {
-      const Vec3f low = narrow(parts[i].bounds.low - center_ - splat(margin_));
-      const Vec3f high = narrow(parts[i].bounds.high - center_ + splat(margin_));
-      const std::array planes{low.x, high.x, low.y, high.y, low.z, high.z};
-      for (size_t plane = 0; plane < planes.size(); ++plane) node.planes[plane][i] = planes[plane];
-      node.children[i] = i < count ? child(parts[i], depth) : kernel::none;
+  /// Returns the index of its draft.
+  uint32_t build(const ReferenceRange& whole, int depth) {
+    std::array<Child, BvhNode::width> children{child_of(whole)};
+    const int count = divide(children, depth);
+    Draft draft = empty_draft();
+    const auto finish = [&](int i) {
+      const ReferenceRange& range = children[i].range;
+      const Bounds box = range.box.widened();
+      for (int axis = 0; axis < 3; ++axis) {
+        draft.node.planes[2 * axis][i] = static_cast<float>(box.low[axis]);
+        draft.node.planes[2 * axis + 1][i] = static_cast<float>(box.high[axis]);
+      }
+      const bool is_leaf = range.references.size() <= leaves_.max_size;
+      draft.leaf_sizes[i] = is_leaf ? range.references.size() : 0;
+      draft.node.children[i] =
+          is_leaf ? range.references.data() - references_.data() : build(range, depth + 1);
+    };
+    if (whole.references.size() > worth_a_thread) {
+      tbb::parallel_for(0, count, finish);
+    } else {
+      for (int i = 0; i < count; ++i) finish(i);
     }
-    nodes_[index] = node;
+    return drafts_.push_back(draft) - drafts_.begin();
+  }
+
+  /// Copies a draft and those under it, depth first. Returns the index of its node.
+  uint32_t append(uint32_t draft, int depth, Bvh& tree, std::vector<BvhNode>& nodes) const {
+    const auto& [node, leaf_sizes] = drafts_[draft];
+    const auto index = static_cast<uint32_t>(nodes.size());
+    nodes.push_back(node);
+    tree.depth = std::max(tree.depth, depth);
+    for (int i = 0; i < BvhNode::width && node.children[i] != kernel::none; ++i) {
+      const uint32_t child =
+          leaf_sizes[i] > 0
+              ? BvhNode::leaf_bit | leaves_.encode(references_.subspan(node.children[i], leaf_sizes[i]))
+              : append(node.children[i], depth + 1, tree, nodes);
+      nodes[index].children[i] = child;
+    }
     return index;
   }
 
  private:
-  uint32_t child(const Range& part, int depth) {
-    return part.items.size() == 1 ? part.items[0].id | BvhNode::item_bit : build(part, depth + 1);
+  static Draft empty_draft() {
+    constexpr float far = std::numeric_limits<float>::infinity();
+    Draft draft;
+    for (size_t side = 0; side < 6; ++side) draft.node.planes[side].fill(side % 2 == 0 ? far : -far);
+    draft.node.children.fill(kernel::none);
+    return draft;
   }
 
-  /// Splits the largest part again and again. Returns the number of parts.
-  static int divide(std::array<Range, BvhNode::width>& parts, int depth) {
-    const std::span<BvhItem> all = parts[0].items;
-    if (all.size() <= BvhNode::width) {
-      for (size_t i = 0; i < all.size(); ++i) parts[i] = range_of(all.subspan(i, 1));
+  static Child child_of(const ReferenceRange& range) {
+    return {range, range.references.size() > 1 ? range.box.widened().half_area() : -1};
+  }
+
+  /// Splits the largest child again and again. Returns their number.
+  int divide(std::array<Child, BvhNode::width>& children, int depth) const {
+    const std::span<BvhReference> all = children[0].range.references;
+    if (leaves_.max_size == 1 && all.size() <= BvhNode::width) {
+      for (size_t i = 0; i < all.size(); ++i) children[i] = {range_of(all.subspan(i, 1))};
       return static_cast<int>(all.size());
     }
-    // Halving from here on keeps the tree within the depth that traversal has room for.
-    const bool halve = depth > kernel::box_tree_depth / 2;
+    const bool by_count = depth > max_sah_depth;
+    const auto urgency = [&](const Child& child) {
+      const size_t size = child.range.references.size();
+      // Single references that fill one node gain nothing from two half-empty ones.
+      if (leaves_.max_size == 1 && size <= BvhNode::width) return -1.0;
+      return by_count && child.urgency >= 0 ? static_cast<double>(size) : child.urgency;
+    };
     int count = 1;
-    for (; count < BvhNode::width; ++count) {
-      // A part that fills one node gains nothing from being split into two half-empty ones.
-      Range& largest = *std::ranges::max_element(
-          parts.begin(), parts.begin() + count, {}, [](const Range& part) {
-            return part.items.size() > BvhNode::width ? part.bounds.half_area() : -1;
-          });
-      const std::span<BvhItem> items = largest.items;
-      if (items.size() <= BvhNode::width) break;
-      size_t first = halve ? 0 : split_by_area(items);
-      if (first == 0 || first == items.size()) first = items.size() / 2;
-      largest = range_of(items.first(first));
-      parts[count] = range_of(items.subspan(first));
+    while (count < BvhNode::width) {
+      Child& largest = *std::ranges::max_element(std::span(children).first(count), {}, urgency);
+      if (urgency(largest) < 0) break;
+      const uint32_t size = leaves_.max_size;
+      const auto [first, second] = split(largest.range, size, by_count);
+      if (largest.range.references.size() <= size &&
+          leaf_cost(first, size) + leaf_cost(second, size) >= leaf_cost(largest.range, size)) {
+        largest.urgency = -1;
+        continue;
+      }
+      largest = child_of(first);
+      children[count++] = child_of(second);
     }
     return count;
   }
 
-  std::vector<BvhNode>& nodes_;
-  Vec3 center_;
-  double margin_;
+  std::span<BvhReference> references_;
+  const LeafRule& leaves_;
+  tbb::concurrent_vector<Draft> drafts_;
 };
 
 }  // namespace
 
-kernel::Bvh build_bvh(std::span<BvhItem> items, std::vector<BvhNode>& nodes) {
+Bvh build_bvh(std::span<BvhReference> references, Vec3 origin, const LeafRule& leaves,
+              std::vector<BvhNode>& nodes) {
+  if (references.empty()) return {};
+  const ReferenceRange whole = range_of(references);
+  const Bounds box = whole.box.widened();
+  const Bounds bounds{origin + box.low, origin + box.high};
+  Bvh tree{grow(bounds, float_margin(merge(bounds, origin))), origin};
+  Builder builder(references, leaves);
+  tree.root = builder.append(builder.build(whole, 1), 1, tree, nodes);
+  return tree;
+}
+
+Bvh build_bvh(std::span<const BvhItem> items, std::vector<BvhNode>& nodes, const Vec3* origin) {
   if (items.empty()) return {};
-  const Range whole = range_of(items);
-  const double margin = float_margin(whole.bounds);
-  const Bounds bounds = grow(whole.bounds, margin);
-  return {bounds, Builder(nodes, bounds.center(), margin).build(whole, 0)};
+  Bounds all;
+  for (const BvhItem& item : items) all = merge(all, item.bounds);
+  const Vec3 zero = origin != nullptr ? *origin : all.center();
+  const double margin = float_margin(merge(all, zero));
+  std::vector<BvhReference> references;
+  references.reserve(items.size());
+  for (const auto& [box, id] : items)
+    references.push_back({narrow(box.low - zero - splat(margin)), id, narrow(box.high - zero + splat(margin))});
+  return build_bvh(references, zero, {}, nodes);
 }
 
 }  // namespace lancer::compile

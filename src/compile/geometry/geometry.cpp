@@ -4,7 +4,6 @@
 
 #include "compile/csg/solids.h"
 #include "compile/geometry/items.h"
-#include "compile/geometry/walls.h"
 #include "kernel/geometry/ray_offset.h"
 
 namespace lancer::compile {
@@ -45,6 +44,7 @@ class GeometryCompiler {
     geometry_.primitive_bounds.reserve(items.size());
     std::vector<bool> done(items.size());
     for (const std::vector<uint32_t>& group : touching_glasses(items)) {
+      if (!geometry_.section && nest_balls(scene_, group, items)) continue;
       std::vector<Placed> bodies;
       for (const uint32_t i : group) {
         bodies.push_back(items[i].placed);
@@ -137,9 +137,7 @@ class GeometryCompiler {
     } else {
       layer_of(item).shapes.push_back(
           add_primitive(item, analytic_shape(object, frame, item.is_operand)));
-      const auto* sphere = std::get_if<scene::Sphere>(&object.content);
-      if (sphere != nullptr && is_similarity(frame))
-        geometry_.primitives.back().ball = {frame.origin, sphere->radius * length(frame.x)};
+      geometry_.primitives.back().ball = ball_of(object, frame);
     }
   }
 
@@ -157,33 +155,7 @@ class GeometryCompiler {
       geometry_.min_ray_offset =
           kernel::float_error * (translation(-geometry_.mesh_origin) * clear).magnitude();
     }
-    add_baked_meshes(geometry_.opaque);
-    add_baked_meshes(geometry_.clear);
-    for (const Item* item : mesh_items_) {
-      if (!is_baked(*item)) add_mesh_primitive(*item);
-    }
-    geometry_.positions.emplace_back();  // Embree reads each vertex as four floats.
-  }
-
-  void add_baked_meshes(Layer& layer) {
-    std::vector<MeshExtent> extents;
-    std::vector<const Item*> items;
-    for (const Item* item : mesh_items_) {
-      if (&layer_of(*item) != &layer) continue;
-      items.push_back(item);
-      extents.push_back({item->bounds, scene_.meshes[mesh_of(*item)].triangles.size()});
-    }
-    const std::vector<bool> is_wall = choose_walls(extents, layer.mesh_bounds);
-    layer.first_baked_triangle = static_cast<uint32_t>(geometry_.triangles.size());
-    for (size_t i = 0; i < items.size(); ++i) {
-      if (is_wall[i]) add_mesh_primitive(*items[i]);
-    }
-    layer.wall_triangle_count = static_cast<uint32_t>(layer.primitive_of_baked_triangle.size());
-    for (size_t i = 0; i < items.size(); ++i) {
-      if (is_wall[i]) continue;
-      layer.detail_bounds = merge(layer.detail_bounds, items[i]->bounds);
-      if (is_baked(*items[i])) add_mesh_primitive(*items[i]);
-    }
+    for (const Item* item : mesh_items_) add_mesh_primitive(*item);
   }
 
   Id<scene::Mesh> mesh_of(const Item& item) const {
@@ -203,13 +175,18 @@ class GeometryCompiler {
     const Affine& frame = item.placed.world_from_object;
     Layer& layer = layer_of(item);
     if (is_baked(item)) {
-      const uint32_t primitive = add_primitive(item, meshes_.baked(id, frame, flip), faces_out);
-      layer.primitive_of_baked_triangle.insert(layer.primitive_of_baked_triangle.end(),
-                                               mesh.triangles.size(), primitive);
+      layer.baked.push_back(add_primitive(item, meshes_.baked(id, frame, flip), faces_out));
     } else {
       layer.instances.push_back(add_primitive(item, meshes_.instance(id, frame, flip), faces_out));
       geometry_.source_of_instance[geometry_.meshes.back().first_triangle] = id;
     }
+  }
+
+  /// A later material lies on an earlier one, and copies of a mesh count once.
+  static uint8_t decal_level(const Item& item) {
+    constexpr uint32_t levels = 16;
+    const bool is_decal = item.optics.is_clear && item.optics.has_alpha && !item.is_closed;
+    return is_decal ? 1 + item.placed.finish.front.index % levels : 0;
   }
 
   Layer& layer_of(const Item& item) {
@@ -227,9 +204,11 @@ class GeometryCompiler {
          .back = finish.back.value_or(finish.front).index,
          .object = item.placed.id.index,
          .rank = rank(item.optics.is_clear ? RankClass::clear : opaque, item.bounds),
-         .front_medium = item.optics.separates_media ? finish.back.index : kernel::none,
+         .front_medium = item.optics.separates_media ? finish.back.index : item.around.index,
          .holds_medium = (item.is_closed && item.optics.is_medium) || item.optics.separates_media,
          .has_inside = item.is_closed && front_is_outside,
+         .culled = item.culled,
+         .decal_level = decal_level(item),
          .shape = shape});
     geometry_.primitive_bounds.push_back(item.bounds);
     if (!item.bounds.is_infinite()) geometry_.bounds = merge(geometry_.bounds, kept(item.bounds));
@@ -268,8 +247,8 @@ bool materials_sort_alike(const scene::Description& before, const scene::Descrip
   if (before.materials.size() != after.materials.size()) return false;
   const auto sort_of = [](const scene::Description& scene, scene::Finish finish) {
     const Optics optics = optics_of(scene, finish);
-    return std::tuple(optics.is_clear, optics.is_medium, optics.separates_media,
-                      scene.emits(finish));
+    return std::tuple(optics.is_clear, optics.is_medium, optics.separates_media, optics.has_alpha,
+                      scene.materials[finish.front].alpha == 0, scene.emits(finish));
   };
   for (uint32_t i = 0; i < after.materials.size(); ++i) {
     if (sort_of(before, {{i}}) != sort_of(after, {{i}})) return false;

@@ -11,14 +11,8 @@ namespace lancer::compile {
 
 /// Parts that are traced together.
 struct Layer {
-  /// Meshes that are placed once have been moved into the world, and form one run of triangles.
-  uint32_t first_baked_triangle = 0;
-  std::vector<uint32_t> primitive_of_baked_triangle;
-  /// The run starts with the triangles of a few walls and floors. Rays are tested against those
-  /// directly, so that only the rays that come near the detailed meshes go through a hierarchy.
-  uint32_t wall_triangle_count = 0;
-  Bounds detail_bounds;             ///< Of the meshes that are not walls.
-  std::vector<uint32_t> instances;  ///< The parts that share a mesh.
+  std::vector<uint32_t> baked;      ///< Meshes that are placed once, and so moved into the world.
+  std::vector<uint32_t> instances;  ///< Those that share a mesh.
   Bounds mesh_bounds;
   std::vector<uint32_t> shapes;  ///< All other parts.
 };

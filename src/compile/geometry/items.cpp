@@ -54,6 +54,16 @@ bool can_take_apart(const scene::Description& scene, const ShapeBounds& shape_bo
   return possible;
 }
 
+/// Notes if a mesh is opaque but for one side that is not there.
+void find_culled_side(const scene::Description& scene, Item& item) {
+  const scene::Finish finish = item.placed.finish;
+  const scene::Material& front = scene.materials[finish.front];
+  const scene::Material& back = scene.materials[finish.back.value_or(finish.front)];
+  if (back.alpha == 0 && !front.lets_light_through()) item.culled = kernel::Side::back;
+  if (front.alpha == 0 && !back.lets_light_through()) item.culled = kernel::Side::front;
+  if (item.culled != kernel::Side::neither) item.optics = {};
+}
+
 /// Joins each clear solid to the media whose bounds it meets. Plain blending, with an index of 1,
 /// only joins one that may hold it as a bubble; elsewhere all its faces must stay visible.
 DisjointSets join_touching(const std::vector<Item>& items, const std::vector<uint32_t>& clear) {
@@ -107,6 +117,7 @@ std::vector<Item> list_items(const scene::Description& scene, const ShapeBounds&
                        .optics = optics_of(scene, placed.finish),
                        .is_operand = is_operand,
                        .is_closed = is_closed(scene, object, is_operand)});
+      if (std::holds_alternative<Id<scene::Mesh>>(object.content)) find_culled_side(scene, items.back());
     }
     const auto* group = std::get_if<scene::Group>(&object.content);
     if (group == nullptr || group->operation == Operation::collection) return true;
@@ -141,6 +152,22 @@ std::vector<std::vector<uint32_t>> touching_glasses(const std::vector<Item>& ite
   groups.reserve(by_first.size());
   for (auto& [first, members] : by_first) groups.push_back(std::move(members));
   return groups;
+}
+
+bool nest_balls(const scene::Description& scene, std::vector<uint32_t> group, std::vector<Item>& items) {
+  const auto ball = [&](uint32_t i) {
+    return ball_of(scene.objects[items[i].placed.id], items[i].placed.world_from_object);
+  };
+  std::ranges::sort(group, std::greater{}, [&](uint32_t i) { return ball(i).radius; });
+  const auto is_apart = [&](uint32_t outer, uint32_t inner) {
+    return ball(inner).radius == 0 || !holds(ball(outer), ball(inner));
+  };
+  if (std::ranges::adjacent_find(group, is_apart) != group.end()) return false;
+  for (size_t k = 0; k < group.size(); ++k) {
+    items[group[k]].optics.is_medium = true;
+    if (k > 0) items[group[k]].around = items[group[k - 1]].placed.finish.front;
+  }
+  return true;
 }
 
 }  // namespace lancer::compile

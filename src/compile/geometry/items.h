@@ -15,6 +15,8 @@ struct Item {
   bool is_boolean = false;
   bool is_operand = false;  ///< It comes from a union that was taken apart.
   bool is_closed = false;
+  kernel::Side culled = kernel::Side::neither;
+  Id<scene::Material> around;  ///< Of the glass that it is nested in.
 };
 
 /// Everything in the scene that has a surface. The bounds and optics of booleans are left unset.
@@ -28,5 +30,9 @@ std::vector<Item> list_items(const scene::Description& scene, const ShapeBounds&
 /// each group as one solid tells what is on both sides of every surface, with no list of media
 /// carried by rays, and makes one boundary of two faces that touch.
 std::vector<std::vector<uint32_t>> touching_glasses(const std::vector<Item>& items);
+
+/// If such a group is balls that each hold the next, what is around each is known already. This
+/// then notes it, and returns true: they need no solid, whose rays would meet all of them.
+bool nest_balls(const scene::Description& scene, std::vector<uint32_t> group, std::vector<Item>& items);
 
 }  // namespace lancer::compile

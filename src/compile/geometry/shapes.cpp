@@ -66,6 +66,12 @@ kernel::Shape analytic_shape(const scene::Object& object, const Affine& outer_fr
       object.content);
 }
 
+kernel::Ball ball_of(const scene::Object& object, const Affine& world_from_object) {
+  const auto* sphere = std::get_if<scene::Sphere>(&object.content);
+  if (sphere == nullptr || !is_similarity(world_from_object)) return {};
+  return {world_from_object.origin, sphere->radius * length(world_from_object.x)};
+}
+
 HalfSpace below_plane(const Affine& outer_from_plane) {
   Vec3 normal = normalize(cross(outer_from_plane.x, outer_from_plane.y));
   if (dot(normal, outer_from_plane.z) < 0) normal = -normal;
@@ -125,7 +131,7 @@ Bounds ShapeBounds::operator()(const scene::Object& object, const Affine& outer_
 uint32_t rank(RankClass rank_class, const Bounds& bounds) {
   // Positive floats sort as their bits do.
   const auto size = std::bit_cast<uint32_t>(static_cast<float>(bounds.diagonal()));
-  return static_cast<uint32_t>(rank_class) << 30U | size >> 1U;
+  return static_cast<uint32_t>(rank_class) << kernel::rank_size_bits | size >> 1U;
 }
 
 Optics optics_of(const scene::Description& scene, scene::Finish finish) {
@@ -138,8 +144,15 @@ Optics optics_of(const scene::Description& scene, scene::Finish finish) {
     const scene::Material& outside = scene.materials[finish.back.value_or(finish.front)];
     return {.is_clear = true, .separates_media = !is_black(inside.absorption + outside.absorption)};
   }
-  return {true, !is_black(inside.transparent) && !inside.is_thin &&
-                    (inside.refraction_index != 1 || !is_black(inside.absorption))};
+  const auto has_alpha = [&](Id<scene::Material> id) {
+    if (!id || scene.materials[id].alpha == 0) return false;
+    const scene::Material& side = scene.materials[id];
+    return side.alpha < 1 || side.alpha_map || side.vertex_colors == VertexColors::diffuse_and_alpha;
+  };
+  return {.is_clear = true,
+          .is_medium = !is_black(inside.transparent) && !inside.is_thin &&
+                       (inside.refraction_index != 1 || !is_black(inside.absorption)),
+          .has_alpha = has_alpha(finish.front) || has_alpha(finish.back)};
 }
 
 }  // namespace lancer::compile

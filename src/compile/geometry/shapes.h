@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "kernel/geometry/shapes/shape.h"
+#include "kernel/geometry/geometry.h"
 #include "math/bounds.h"
 #include "scene/description.h"
 
@@ -22,6 +22,9 @@ bool is_closed(const scene::Description& scene, const scene::Object& object, boo
 /// A shape that is not a mesh, in the kernel's terms.
 kernel::Shape analytic_shape(const scene::Object& object, const Affine& outer_from_object,
                              bool as_operand);
+
+/// Its radius is 0 unless the object is a sphere that stays round.
+kernel::Ball ball_of(const scene::Object& object, const Affine& world_from_object);
 
 /// The half-space of an endless plane.
 HalfSpace below_plane(const Affine& outer_from_plane);
@@ -52,11 +55,13 @@ struct Optics {
   /// It is an interface with absorption on a side. Its normal tells which, so it need not be
   /// closed.
   bool separates_media = false;
+  bool has_alpha = false;  ///< A side that is there at all is not all there.
 
   Optics& operator|=(Optics other) {
     is_clear |= other.is_clear;
     is_medium |= other.is_medium;
     separates_media |= other.separates_media;
+    has_alpha |= other.has_alpha;
     return *this;
   }
 };

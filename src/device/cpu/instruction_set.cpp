@@ -1,32 +1,34 @@
 #include "device/cpu/instruction_set.h"
 
-#include "device/cpu/targets.h"
-// The choice of targets comes first.
+#include <algorithm>
+#include <array>
+#include <atomic>
+
 #include <hwy/targets.h>
 
 namespace lancer::cpu {
 namespace {
 
-int64_t best_target() {
-  const int64_t usable = hwy::SupportedTargets() & HWY_TARGETS;
-  return usable & -usable;
+std::atomic<InstructionSet> limit = InstructionSet::avx512;
+
+InstructionSet best_supported() {
+  const int64_t supported = LANCER_WIDE_SIMD ? hwy::SupportedTargets() : 0;
+  if ((supported & HWY_AVX3) != 0) return InstructionSet::avx512;
+  return (supported & HWY_AVX2) != 0 ? InstructionSet::avx2 : InstructionSet::baseline;
 }
 
 }  // namespace
 
-void limit_instruction_set(InstructionSet best) {
-  hwy::DisableTargets((best < InstructionSet::avx512 ? HWY_AVX3 : 0) |
-                      (best < InstructionSet::avx2 ? HWY_AVX2 : 0));
-  hwy::GetChosenTarget().Update(hwy::SupportedTargets());
+void limit_instruction_set(InstructionSet best) { limit = best; }
+
+InstructionSet instruction_set() {
+  static const InstructionSet best = best_supported();
+  return std::min(best, limit.load());
 }
 
 std::string instruction_set_name() {
-  return best_target() == HWY_AVX3 ? "AVX-512" : hwy::TargetName(best_target());
-}
-
-std::string embree_configuration() {
-  if (best_target() == HWY_SSE2) return "max_isa=sse4.2";
-  return best_target() == HWY_AVX2 ? "max_isa=avx2" : "";
+  const std::array names{hwy::TargetName(HWY_STATIC_TARGET), "AVX2", "AVX-512"};
+  return names[static_cast<size_t>(instruction_set())];
 }
 
 }  // namespace lancer::cpu

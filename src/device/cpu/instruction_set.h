@@ -11,10 +11,8 @@ enum class InstructionSet : uint8_t { baseline, avx2, avx512 };
 /// Keeps the process from using anything better. Call it while nothing is being rendered.
 void limit_instruction_set(InstructionSet best);
 
-/// The one in use, such as "AVX2".
+/// The one in use, and its name, such as "AVX2".
+InstructionSet instruction_set();
 std::string instruction_set_name();
-
-/// Holds Embree to the same limit.
-std::string embree_configuration();
 
 }  // namespace lancer::cpu

@@ -21,12 +21,34 @@ using PerRay = std::array<T, batch_size>;
 /// Some of a batch's rays, by index.
 class RayList {
  public:
+  /// Keeps the list's end in a register, for a loop that stores much else.
+  class Appender {
+   public:
+    explicit Appender(RayList& list) : list_(list), end_(&list.rays_[list.count_]) {}
+    Appender(const Appender&) = delete;
+    Appender& operator=(const Appender&) = delete;
+    ~Appender() { list_.count_ = end_ - list_.rays_.data(); }
+
+    void add_if(bool is_wanted, int ray) {
+      *end_ = ray;
+      end_ += static_cast<ptrdiff_t>(is_wanted);
+    }
+
+   private:
+    RayList& list_;
+    int* end_;
+  };
+
   /// With no branch, for what cannot be predicted.
   constexpr void add_if(bool is_wanted, int ray) {
     rays_[count_] = ray;
     count_ += static_cast<size_t>(is_wanted);
   }
   constexpr void add(int ray) { add_if(true, ray); }
+  void append(std::span<const int> rays) {
+    std::ranges::copy(rays, &rays_[count_]);
+    count_ += rays.size();
+  }
   constexpr void clear() { count_ = 0; }
   /// Empties it. One ray may then be added for each that has been read.
   constexpr std::span<const int> take() { return {rays_.data(), std::exchange(count_, 0)}; }
@@ -65,10 +87,6 @@ struct alignas(64) RgbPerRay {
   }
 };
 
-/// Stages get their rays traced by a `Tracer`, which has:
-///   intersect(RayBatch&, PerRay<Hit>&)        finds the nearest hits and shortens `t_max` to them
-///   intersect_clear(RayBatch&, PerRay<Hit>&)  the same, among surfaces that let light through
-///   occlude(RayBatch&)                        ends the rays that meet an opaque surface
 struct RayBatch {
   Vec3PerRay origin, direction;
   PerRay<double> t_max;  ///< How far each ray goes. Negative once it has ended.

@@ -3,28 +3,29 @@
 #include <algorithm>
 
 #include "device/cpu/accelerator.h"
-#include "device/cpu/trees/walks.h"
+#include "device/cpu/dispatch.h"
 #include "kernel/geometry/ray_offset.h"
 
 namespace lancer::cpu {
 
 Tracer::Tracer(const Accelerator& accelerator, const kernel::Scene& scene)
-    : accelerator_(accelerator), scene_(scene), memory_(accelerator.geometry().max_gates) {
-  if (accelerator.opaque().has_trees() || accelerator.clear().has_trees())
-    walks_ = std::make_shared_for_overwrite<TreeWalks>();
-}
+    : accelerator_(accelerator),
+      scene_(scene),
+      memory_(accelerator.geometry().max_gates),
+      stacks_(std::max({accelerator.meshes().depth, accelerator.opaque_shapes().bvh.depth,
+                        accelerator.clear_shapes().bvh.depth})) {}
 
 void Tracer::trace(Query query, RayBatch& rays, Hits* hits) {
-  if (query != Query::nearest_clear) {
+  if (query != Query::closest_clear) {
     rays_traced_ += std::count_if(rays.t_max.begin(), rays.t_max.begin() + rays.count,
                                   [](double t_max) { return t_max >= 0; });
   }
-  const Job job{accelerator_, scene_, memory_, walks_.get(), query, rays, hits};
-  scene_.geometry.section == nullptr ? run_packets(job) : trace_within_section(job);
+  const TraceJob job{accelerator_, scene_, memory_, stacks_, query, rays, hits};
+  scene_.geometry.section == nullptr ? dispatch(job) : trace_within_section(job);
 }
 
 /// Traces only the stretch of each ray that is on the kept side, and a hair more for the caps.
-void Tracer::trace_within_section(const Job& job) {
+void Tracer::trace_within_section(const TraceJob& job) {
   const HalfSpace& kept = *scene_.geometry.section;
   RayBatch& rays = job.rays;
   RayBatch clipped;
@@ -43,7 +44,7 @@ void Tracer::trace_within_section(const Job& job) {
     skipped[i] ? clipped.add(ray, RayBatch::ended)
                : clipped.add({ray.at(starts[i]), ray.direction}, end - starts[i]);
   }
-  run_packets({accelerator_, scene_, memory_, walks_.get(), job.query, clipped, job.hits});
+  dispatch(TraceJob{accelerator_, scene_, memory_, stacks_, job.query, clipped, job.hits});
   for (int i = 0; i < rays.count; ++i) {
     if (job.query == Query::any_opaque) {
       if (!skipped[i] && clipped.has_ended(i)) rays.t_max[i] = RayBatch::ended;

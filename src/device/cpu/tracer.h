@@ -1,16 +1,15 @@
 #pragma once
 
-#include <memory>
 #include <vector>
 
 #include "device/cpu/ray_batch.h"
+#include "device/cpu/traversal_stacks.h"
 #include "kernel/geometry/csg/sweep.h"
 #include "kernel/scene.h"
 
 namespace lancer::cpu {
 
 class Accelerator;
-struct TreeWalks;
 
 /// Owns the memory that sweeps through solids work in.
 class SweepMemory {
@@ -36,45 +35,44 @@ class SweepMemory {
   kernel::SweepScratch scratch_;
 };
 
-/// Traces batches for one thread; device/cpu/ray_batch.h says what each function does.
+enum class Query : uint8_t { closest, closest_clear, any_opaque };
+
+/// One call's work, for the code that is compiled for each instruction set.
+struct TraceJob {
+  const Accelerator& accelerator;
+  const Scene& scene;
+  SweepMemory& memory;
+  TraversalStacks& stacks;
+  Query query;
+  RayBatch& rays;
+  PerRay<Hit>* hits;
+};
+
+/// Traces batches for one thread.
 class Tracer {
  public:
-  using Hits = PerRay<kernel::Hit>;
+  using Hits = PerRay<Hit>;
 
-  Tracer(const Accelerator& accelerator, const kernel::Scene& scene);
+  Tracer(const Accelerator& accelerator, const Scene& scene);
 
-  void intersect(RayBatch& rays, Hits& hits) { trace(Query::nearest, rays, &hits); }
-  void intersect_clear(RayBatch& rays, Hits& hits) { trace(Query::nearest_clear, rays, &hits); }
+  /// Finds the closest hits, and shortens `t_max` to them.
+  void intersect(RayBatch& rays, Hits& hits) { trace(Query::closest, rays, &hits); }
+  /// The same, among surfaces that let light through.
+  void intersect_clear(RayBatch& rays, Hits& hits) { trace(Query::closest_clear, rays, &hits); }
+  /// Ends the rays that meet an opaque surface.
   void occlude(RayBatch& rays) { trace(Query::any_opaque, rays, nullptr); }
 
   uint64_t rays_traced() const { return rays_traced_; }
 
-  enum class Query : uint8_t { nearest, nearest_clear, any_opaque };
-
-  /// One call's work, for the code that is compiled for each instruction set.
-  struct Job {
-    const Accelerator& accelerator;
-    const kernel::Scene& scene;
-    SweepMemory& memory;
-    TreeWalks* walks;
-    Query query;
-    RayBatch& rays;
-    Hits* hits;
-  };
-
  private:
   void trace(Query query, RayBatch& rays, Hits* hits);
-  void trace_within_section(const Job& job);
+  void trace_within_section(const TraceJob& job);
 
   const Accelerator& accelerator_;
-  const kernel::Scene& scene_;
+  const Scene& scene_;
   SweepMemory memory_;
-  std::shared_ptr<TreeWalks> walks_;  ///< Null if there is no `Tree`.
-
+  TraversalStacks stacks_;
   uint64_t rays_traced_ = 0;
 };
-
-/// Runs a job with the best instruction set.
-void run_packets(const Tracer::Job& job);
 
 }  // namespace lancer::cpu

@@ -7,24 +7,32 @@
 #include "kernel/geometry/shapes/shape.h"
 #include "math/bounds.h"
 
+#ifndef BVH_WIDTH
+#define BVH_WIDTH 8
+#endif
+
 namespace lancer::kernel {
 
-/// Eight boxes, laid out to be tested against one ray at once.
+/// Boxes that are laid out to be tested against one ray at once.
 struct alignas(32) BvhNode {
-  static constexpr int width = 8;
-  /// Marks a child that is an item and not another node.
-  static constexpr uint32_t item_bit = 1U << 31U;
+  static constexpr int width = BVH_WIDTH;
+  /// Marks a child that is a leaf and not another node. Its other bits are for the tree's owner.
+  static constexpr uint32_t leaf_bit = 1U << 31U;
 
-  /// Low x, high x, low y, and so on. An unused child has an empty box.
+  /// Low x, high x, low y, and so on. An unused child is `none`, and has an empty box.
   std::array<std::array<float, width>, 6> planes;
   std::array<uint32_t, width> children;
 };
 
-/// A bounding volume hierarchy. Its boxes are floats measured from the centre of `bounds`, and are
-/// grown to cover the rounding of a ray to floats.
+/// A bounding volume hierarchy, whose nodes are in an array that many may share.
 struct Bvh {
-  Bounds bounds;
+  static constexpr int max_depth = 40;
+  static constexpr int stack_size = max_depth * BvhNode::width;
+
+  Bounds bounds;  ///< With a margin for rounding.
+  Vec3 origin;    ///< The zero of its floats.
   uint32_t root = none;
+  int depth = 0;  ///< In nodes.
 };
 
 /// A ray in the floats of one tree. It starts where the true ray reaches the tree, at t = `start`.
@@ -37,7 +45,7 @@ struct BvhRay {
 /// Returns false if the ray misses the tree between `from` and `to`.
 inline bool approach(const Bvh& tree, const Ray& ray, double from, double to, BvhRay& result) {
   if (tree.root == none) return false;
-  // A pace that is huge but finite keeps 0 × infinity out of the box tests.
+  // An inverse that is huge but finite keeps 0 × infinity out of the box tests.
   const double least = 1e-18 * max_magnitude(ray.direction);
   std::array<double, 3> inv_direction{};
   for (int axis = 0; axis < 3; ++axis) {
@@ -50,7 +58,7 @@ inline bool approach(const Bvh& tree, const Ray& ray, double from, double to, Bv
   }
   if (from > to) return false;
   result.start = from;
-  const Vec3 origin = ray.at(from) - tree.bounds.center();
+  const Vec3 origin = ray.at(from) - tree.origin;
   for (int axis = 0; axis < 3; ++axis) {
     result.origin[axis] = static_cast<float>(origin[axis]);
     result.inv_direction[axis] = static_cast<float>(inv_direction[axis]);
@@ -60,24 +68,35 @@ inline bool approach(const Bvh& tree, const Ray& ray, double from, double to, Bv
 }
 
 /// Where a ray enters each box of a node, counted from its `start`.
-///
-/// The kernel's callers bring the test itself, written for their instruction set:
-///   uint32_t Boxes::enter(const BoxNode&, const BoxRay&, float from, float to, BoxEntries&)
-/// returns a bit for each box that the ray is in somewhere between `from` and `to`.
 using BoxEntries = std::array<float, BvhNode::width>;
 
-/// The builder keeps trees shallow enough for a stack of this size.
-inline constexpr int box_tree_depth = 64;
-inline constexpr int box_stack_size = box_tree_depth * BvhNode::width;
+/// The slab test, one box at a time. A device may bring its own, written for its instruction set.
+struct ScalarBoxes {
+  /// Returns a bit for each box that the ray is in somewhere between `from` and `to`.
+  static uint32_t enter(const BvhNode& node, const BvhRay& ray, float from, float to,
+                        BoxEntries& entries) {
+    uint32_t entered = 0;
+    for (uint32_t i = 0; i < BvhNode::width; ++i) {
+      const auto t_at = [&](int axis, uint32_t side) {
+        return (node.planes[ray.near_plane[axis] ^ side][i] - ray.origin[axis]) *
+               ray.inv_direction[axis];
+      };
+      entries[i] = max(max(from, t_at(0, 0)), max(t_at(1, 0), t_at(2, 0)));
+      if (entries[i] <= min(min(to, t_at(0, 1)), min(t_at(1, 1), t_at(2, 1)))) entered |= 1U << i;
+    }
+    return entered;
+  }
+};
 
-/// Calls `visit(id)` for each item whose box meets `query`, and for a few that nearly do.
+/// Calls `visit(id)` for each leaf whose box meets `query`, and for a few that nearly do. If it
+/// returns a `bool`, false ends the search.
 template <class Visit>
 void for_each_overlap(const Bvh& tree, std::span<const BvhNode> nodes, const Bounds& query,
                       Visit visit) {
   if (overlap(tree.bounds, query).is_empty()) return;
-  const Vec3f low = narrow(query.low - tree.bounds.center());
-  const Vec3f high = narrow(query.high - tree.bounds.center());
-  std::array<uint32_t, box_stack_size> stack;
+  const Vec3f low = narrow(query.low - tree.origin);
+  const Vec3f high = narrow(query.high - tree.origin);
+  std::array<uint32_t, Bvh::stack_size> stack;
   stack[0] = tree.root;
   for (int top = 1; top > 0;) {
     const auto& [planes, children] = nodes[stack[--top]];
@@ -89,10 +108,12 @@ void for_each_overlap(const Bvh& tree, std::span<const BvhNode> nodes, const Bou
     }
     for (int i = 0; i < BvhNode::width; ++i) {
       if (gaps[i] > 0 || children[i] == none) continue;
-      if ((children[i] & BvhNode::item_bit) != 0) {
-        visit(children[i] & ~BvhNode::item_bit);
-      } else {
+      if (children[i] < BvhNode::leaf_bit) {
         stack[top++] = children[i];
+      } else if constexpr (std::is_void_v<decltype(visit(0U))>) {
+        visit(children[i] - BvhNode::leaf_bit);
+      } else if (!visit(children[i] - BvhNode::leaf_bit)) {
+        return;
       }
     }
   }

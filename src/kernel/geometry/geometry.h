@@ -11,33 +11,35 @@ struct Ball {
   double radius = 0;
 };
 
+/// With room between them, so that no ray takes the two for one surface.
+inline bool holds(const Ball& outer, const Ball& inner) {
+  return length(outer.center - inner.center) + inner.radius <
+         (1 - 1e-9) * outer.radius - 1e-11 * max_magnitude(outer.center);
+}
+
+enum class Side : uint8_t { neither, front, back };
+
+/// The top bits of a rank are a `compile::RankClass`, and the rest a size.
+inline constexpr uint32_t rank_size_bits = 30;
+constexpr uint32_t rank_class_of(uint32_t rank) { return rank >> rank_size_bits; }
+
 /// One thing that a ray can hit.
 struct Primitive {
   Ball ball;                     ///< The same as `shape`, if its radius is not 0.
   uint32_t front = 0, back = 0;  ///< Materials. A solid's are on its leaves.
   uint32_t object = none;        ///< The description's object.
-  /// Where two surfaces coincide the lower rank is seen, so that they do not speckle.
-  uint32_t rank = 0;
+  uint32_t rank = 0;  ///< For coincidence.h: the lower is seen.
   /// The material that absorbs in front of an interface, if any does.
   uint32_t front_medium = none;
   /// What is behind its front bends or absorbs light, or there is a `front_medium`.
   bool holds_medium = false;
   /// It is closed, and its front is its outside.
   bool has_inside = false;
+  /// A mesh that is opaque but for this side, which is not there, is traced with the opaque.
+  Side culled = Side::neither;
+  /// Not 0 for an open surface with an alpha. Where decals are stacked, the highest is on top.
+  uint8_t decal_level = 0;
   Shape shape;
-};
-
-/// One or two of the few large triangles that rays are tested against directly, in world space.
-struct Wall {
-  Vec3 corner;
-  Vec3 normal;  ///< Of the front.
-  /// A point p is (p - corner)·these of the way along the two sides from the corner.
-  Vec3 along_first, along_second;
-  /// The most that those two add up to: 1 for a triangle, 2 for a pair that make a parallelogram.
-  double extent = 1;
-  double ray_offset = 0;
-  uint32_t primitive = none;
-  std::array<uint32_t, 2> triangles{};  ///< The one with the corner, and the other.
 };
 
 /// What a ray has hit. The distance is kept with the ray.
@@ -46,7 +48,6 @@ struct Hit {
   uint32_t face = 0;
   /// For a solid: the leaf whose surface it is, and those whose matter is on each side.
   uint32_t leaf = none, before = none, after = none;
-  const Wall* wall = nullptr;  ///< If it is one, which saves working out its normal again.
 };
 
 struct Geometry {

@@ -237,10 +237,7 @@ inline SurfaceInteraction compute_interaction(const Scene& scene, const Ray& ray
   };
 
   const Mesh* mesh = shape.kind == ShapeKind::mesh ? &geometry.meshes.meshes[shape.index] : nullptr;
-  if (hit.wall != nullptr) {
-    surface.geometric_normal = hit.wall->normal;
-    surface.ray_offset += hit.wall->ray_offset;
-  } else if (mesh != nullptr && mesh->is_baked()) {
+  if (mesh != nullptr && mesh->is_baked()) {
     const Triangle triangle = geometry.meshes.triangle(hit.face);
     surface.geometric_normal =
         normalize_or(mesh->is_flipped ? -triangle.area_vector() : triangle.area_vector(),

@@ -29,8 +29,8 @@ class Arrivals {
     for (int i = 0; i < work.rays.count; ++i) {
       const Hit& hit = work.hits[i];
       missed.add_if(hit.primitive == none, i);
-      arrived[0].add_if(hit.wall != nullptr, i);
-      arrived[1].add_if((hit.wall == nullptr) != (hit.primitive == none), i);
+      arrived[0].add_if(false, i);
+      arrived[1].add_if(true != (hit.primitive == none), i);
       work.matte.weight.set(i, black);
     }
     miss(missed);

@@ -95,11 +95,11 @@ bool mesh_spans(const MeshArrays& meshes, const SolidArrays& solids, const Mesh&
   if (!approach(tree, ray, from, infinity, box_ray)) return true;
   const RayView view(ray);
   size_t count = 0;
-  std::array<uint32_t, box_stack_size> stack;
+  std::array<uint32_t, Bvh::stack_size> stack;
   stack[0] = tree.root;
   for (int top = 1; top > 0;) {
     const uint32_t next = stack[--top];
-    if ((next & BvhNode::item_bit) == 0) {
+    if ((next & BvhNode::leaf_bit) == 0) {
       const BvhNode& node = solids.nodes[next];
       BoxEntries entries;
       uint32_t entered = Boxes::enter(node, box_ray, 0, static_cast<float>(infinity), entries);
@@ -107,7 +107,7 @@ bool mesh_spans(const MeshArrays& meshes, const SolidArrays& solids, const Mesh&
         stack[top++] = node.children[std::countr_zero(entered)];
       continue;
     }
-    const uint32_t index = mesh.first_triangle + (next & ~BvhNode::item_bit);
+    const uint32_t index = mesh.first_triangle + (next & ~BvhNode::leaf_bit);
     const MeshCrossing found = view.cross(meshes.triangle(index), index);
     if (found.turn == 0 || found.crossing.t < from) continue;
     if (count == room.size()) return false;

@@ -129,8 +129,8 @@ class Sweep {
   }
 
   void open_box(uint32_t child) {
-    if ((child & BvhNode::item_bit) != 0) {
-      open_leaf(child & ~BvhNode::item_bit);
+    if ((child & BvhNode::leaf_bit) != 0) {
+      open_leaf(child & ~BvhNode::leaf_bit);
       return;
     }
     const BvhNode& node = geometry_.solids.nodes[child];

@@ -61,6 +61,10 @@ enum class ShapeKind : uint8_t {
   solid
 };
 
+constexpr bool is_flat(ShapeKind kind) {
+  return kind == ShapeKind::rectangle || kind == ShapeKind::disk;
+}
+
 /// Any shape, placed in the world or in a solid.
 struct Shape {
   Affine local_from_outer;

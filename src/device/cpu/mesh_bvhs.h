@@ -1,0 +1,79 @@
+#pragma once
+
+#include <bit>
+#include <map>
+#include <vector>
+
+#include "compile/geometry/geometry.h"
+
+namespace lancer::cpu {
+
+/// A primitive's index, with what a triangle's test needs to know of it.
+struct MeshTag {
+  /// A shadow ray passes if it goes along, or against, the normal that the corners give.
+  static constexpr uint32_t passes_along = 1U << 31U, passes_against = 1U << 30U;
+  static constexpr uint32_t decal = 1U << 29U;
+  static constexpr uint32_t primitive_mask = decal - 1;
+};
+
+/// Up to 16 triangles, to be tested against one ray at once. It has rows of `size` numbers: nine
+/// for the corners, then the triangles' indices, then their tags. The size is even; a spare
+/// triangle is NaN.
+class TriangleLeaf {
+ public:
+  static constexpr size_t rows = 11;
+  static constexpr size_t max_pairs = size_t{1} << 27U;
+
+  /// What its parent keeps.
+  static uint32_t encode(size_t first_pair, size_t pairs) { return first_pair << 3U | (pairs - 1); }
+  static size_t offset_of(uint32_t child) { return 2 * rows * (child >> 3U & (max_pairs - 1)); }
+
+  TriangleLeaf(const float* leaves, uint32_t child)
+      : data_(leaves + offset_of(child)), size_(2 * (child & 7U) + 2) {}
+
+  int size() const { return static_cast<int>(size_); }
+  const float* row(size_t corner, size_t axis) const { return data_ + (3 * corner + axis) * size_; }
+  kernel::Triangle triangle(int i) const {
+    const auto at = [&](size_t k) { return Vec3{row(k, 0)[i], row(k, 1)[i], row(k, 2)[i]}; };
+    return {at(0), at(1), at(2)};
+  }
+  uint32_t index(int i) const { return std::bit_cast<uint32_t>(row(3, 0)[i]); }
+  uint32_t tag(int i) const { return std::bit_cast<uint32_t>(row(3, 1)[i]); }
+
+ private:
+  const float* data_;
+  size_t size_;
+};
+
+struct MeshInstance {
+  /// Marks a leaf that is an instance and not triangles.
+  static constexpr uint32_t leaf_bit = 1U << 30U;
+
+  Affine local_from_world;
+  uint32_t prototype = 0;
+  uint32_t tag = 0;
+  uint32_t first_triangle = 0;  ///< Its prototype's leaves count from here.
+};
+
+/// The hierarchies of all meshes that are not in a boolean, in shared arrays.
+struct MeshBvhs {
+  std::vector<kernel::BvhNode> nodes;
+  std::vector<float> leaves;
+
+  /// For each layer, one over its baked triangles and one over its instances, unless empty. The
+  /// opaque come first. Their floats are all measured from the geometry's `mesh_origin`.
+  std::vector<kernel::Bvh> roots;
+  size_t opaque_roots = 0;
+  Bounds bounds;
+  int depth = 0;  ///< Through an instance too.
+
+  std::vector<MeshInstance> instances;
+  /// They come first in the arrays, so that the next frame can copy them.
+  std::vector<kernel::Bvh> prototypes;
+  std::map<Id<scene::Mesh>, uint32_t> prototype_of_mesh;
+  size_t prototype_nodes = 0, prototype_leaves = 0;
+};
+
+MeshBvhs build_mesh_bvhs(const compile::Geometry& geometry, const MeshBvhs* earlier);
+
+}  // namespace lancer::cpu

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <tuple>
+
+#include "kernel/geometry/interaction.h"
+
+// The one rule for surfaces that lie in the same place, to within rounding. The first that differs
+// decides which is seen:
+//   1. A side that is there comes before one that is culled.
+//   2. A decal comes before what it lies on.
+//   3. An emitter comes before what is opaque, and that before what is clear.
+//   4. A front comes before a back, so that back-to-back faces each show from their own side.
+//   5. The higher decal, then the smaller primitive, then the earlier one and its earlier face.
+// The others are not there for that ray, or for those that leave the hit. Only a decal is moved a
+// hair towards the ray, so that what passes through it still meets what it covers.
+
+namespace lancer::kernel {
+
+/// One of the surfaces that a ray meets within `band` of each other.
+class Coincident {
+ public:
+  Coincident(const Scene& scene, const Ray& ray, const Hit& hit, double t, double band)
+      : primitive_(scene.geometry.primitives[hit.primitive]), hit_(hit) {
+    const SurfaceInteraction surface = compute_interaction(scene, ray, t, hit, Detail::smooth);
+    is_front_ = surface.is_front;
+    const double step = 2 * max(surface.ray_offset, 3 * scene.geometry.min_ray_offset);
+    raised_t_ = t - band -
+                primitive_.decal_level * step / abs(dot(ray.direction, surface.geometric_normal));
+    // A ray that has just passed through a decal starts under its raised surface.
+    is_absent_ = scene.materials[surface.material].alpha == 0 || (is_decal() && !(raised_t_ > 0));
+  }
+
+  bool comes_before(const Coincident& other) const { return order() < other.order(); }
+
+  /// Whether this is a decal that `other` must show through.
+  bool covers(const Coincident& other) const {
+    return !is_absent_ && !other.is_absent_ && primitive_.decal_level > other.primitive_.decal_level &&
+           (!other.is_decal() || other.is_front_ == is_front_);
+  }
+  double raised_t() const { return raised_t_; }
+
+ private:
+  bool is_decal() const { return primitive_.decal_level > 0; }
+
+  std::tuple<bool, bool, uint32_t, bool, int, uint32_t, uint32_t, uint32_t> order() const {
+    return {is_absent_, !is_decal(),     is_decal() ? 0 : rank_class_of(primitive_.rank),
+            !is_front_, -primitive_.decal_level, primitive_.rank,
+            hit_.primitive, hit_.face};
+  }
+
+  const Primitive& primitive_;
+  Hit hit_;
+  double raised_t_;
+  bool is_front_, is_absent_;
+};
+
+/// Between two plain solids, whose flush faces are many, rank gives the same answer sooner.
+inline bool rank_decides(const Primitive& a, const Primitive& b) {
+  return &a != &b && a.has_inside && b.has_inside && a.culled == Side::neither &&
+         b.culled == Side::neither;
+}
+
+}  // namespace lancer::kernel
