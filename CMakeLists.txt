@@ -70,6 +70,8 @@ lancer_layer(compile USES scene kernel LIBRARIES fmt::fmt hwy::hwy TBB::tbb)
 lancer_layer(device USES compile LIBRARIES fmt::fmt hwy::hwy TBB::tbb)
 file(GLOB simd_sources CONFIGURE_DEPENDS src/device/cpu/simd/*.cpp)
 lancer_compile_for_each_instruction_set(lancer_device ${simd_sources})
+# Whether a product is fused could depend on what else is in its register, and so change a bit.
+set_property(SOURCE src/device/cpu/simd/path.cpp APPEND PROPERTY COMPILE_OPTIONS -ffp-contract=off)
 lancer_layer(render USES device LIBRARIES fmt::fmt nlohmann_json::nlohmann_json OpenImageDenoise
   TBB::tbb)
 lancer_layer(inspect USES render LIBRARIES fmt::fmt nlohmann_json::nlohmann_json)

@@ -113,14 +113,15 @@ void Appearance::add_light(const scene::Light& light, bool srgb) {
 
 void Appearance::note_materials() {
   bool has_gloss = false;
+  bool has_rough_glass = false;
   for (const kernel::Material& material : scene_.materials) {
     scene_.has_absorption |= !is_black(material.absorption) && !is_black(material.transparent);
     scene_.has_emission |= !is_black(material.emission);
-    scene_.has_rough_glass |= is_rough_glass(material);
+    has_rough_glass |= is_rough_glass(material);
     has_gloss |= material.model != MaterialModel::lab || !is_black(material.specular);
     brightest_ = std::max(brightest_, max_component(material.emission));
   }
-  if (mode_ == scene::Mode::path) scene_.albedos = albedo_tables(has_gloss, scene_.has_rough_glass);
+  if (mode_ == scene::Mode::path) scene_.albedos = albedo_tables(has_gloss, has_rough_glass);
 }
 
 }  // namespace lancer::compile

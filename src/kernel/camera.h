@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 
+#include "math/lanes.h"
 #include "math/random.h"
 #include "math/ray.h"
 #include "math/warp.h"
@@ -29,20 +30,20 @@ inline double distance_to_near_plane(const Camera& camera, Vec3 direction) {
 
 /// The ray through a point of the image, in pixels from its top left corner, and of the lens,
 /// given as a point of the unit square.
-inline Ray camera_ray(const Camera& camera, Vec2 on_image, Vec2 on_lens) {
-  const double x =
-      (on_image.x - camera.center.x) * (camera.pixel_size * camera.pixel_aspect) + camera.shift.x;
-  const double y = (camera.center.y - on_image.y) * camera.pixel_size + camera.shift.y;
-  Ray local = camera.is_orthographic ? Ray{{x, y, 0}, {0, 0, -1}} : Ray{{}, {x, y, -1}};
+template <class Real = double>
+inline Ray3<Real> camera_ray(const Camera& camera, Vector2<Real> on_image, Vector2<Real> on_lens) {
+  const Real x = (on_image.x - camera.center.x) * (camera.pixel_size * camera.pixel_aspect) + camera.shift.x;
+  const Real y = (camera.center.y - on_image.y) * camera.pixel_size + camera.shift.y;
+  Ray3<Real> local = camera.is_orthographic ? Ray3<Real>{{x, y, 0}, {0, 0, -1}} : Ray3<Real>{{}, {x, y, -1}};
   if (camera.lens_radius > 0) {
-    const Vec3 in_focus = local.at(camera.focus_distance);
-    const Vec2 shift = camera.lens_radius * uniform_disc(on_lens);
+    const Vector3<Real> in_focus = local.at(camera.focus_distance);
+    const Vector2<Real> shift = camera.lens_radius * uniform_disc(on_lens);
     local.origin += {shift.x, shift.y, 0};
     local.direction = (in_focus - local.origin) / camera.focus_distance;
   }
   local.origin = local.at(camera.near);
-  return {camera.position + camera.axes.to_world(local.origin),
-          normalize(camera.axes.to_world(local.direction))};
+  const Basis3<Real> axes = cast<Real>(camera.axes);
+  return {cast<Real>(camera.position) + axes.to_world(local.origin), normalize(axes.to_world(local.direction))};
 }
 
 /// A pixel filter, as the table that spreads even numbers over a pixel in proportion to its weight.
@@ -52,9 +53,11 @@ struct PixelFilter {
   std::array<double, steps + 1> offsets{};
 
   /// From [0, 1) to pixels from the centre.
-  double offset(double u) const {
-    const int step = static_cast<int>(u * steps);
-    return offsets[step] + (u * steps - step) * (offsets[step + 1] - offsets[step]);
+  template <class Real>
+  Real offset(Real u) const {
+    const auto step = IntOf<Real>(u * steps);
+    const auto [low, high] = gather_pair(offsets.data(), step);
+    return low + (u * steps - Real(step)) * (high - low);
   }
 };
 

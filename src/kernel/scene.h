@@ -6,6 +6,7 @@
 #include "kernel/camera.h"
 #include "kernel/geometry/geometry.h"
 #include "kernel/light/emitter.h"
+#include "kernel/light/environment.h"
 #include "kernel/medium/fog.h"
 #include "kernel/texture/texture.h"
 
@@ -34,7 +35,6 @@ struct Scene {
   bool has_clear_primitives = false;
   bool has_absorption = false;
   bool has_emission = false;
-  bool has_rough_glass = false;
 };
 
 }  // namespace lancer::kernel

@@ -29,6 +29,11 @@ struct LaneTraits<Struct<T>> : LaneTraits<T> {
   using Scalar = Struct<typename LaneTraits<T>::Scalar>;
 };
 
+template <class T, size_t size>
+struct LaneTraits<std::array<T, size>> : LaneTraits<T> {
+  using Scalar = std::array<typename LaneTraits<T>::Scalar, size>;
+};
+
 template <class T>
 concept OneLane = LaneTraits<T>::count == 1;
 
@@ -96,6 +101,16 @@ constexpr Like<Model, T> broadcast(const T& value) {
 template <class T, Number Index>
 constexpr T gather(const T* array, Index index) {
   return array[index];
+}
+
+/// `array[index]` and the one after it.
+template <class T, class Index>
+auto gather_pair(const T* array, Index index) {
+  if constexpr (OneLane<Index>) {
+    return std::array{array[index], array[index + 1]};
+  } else {
+    return gather_run<2>(array, index);
+  }
 }
 
 /// Calls `visit(lane)` where `mask` holds, for work that is too rare or too uneven to vectorise.

@@ -63,9 +63,9 @@ class SampleCursor {
       : pixels_(pixels), first_(first), end_(end), next_(first) {}
 
   /// Returns how many it gave, which is 0 at the end.
-  int fill(cpu::PerRay<kernel::PixelSample>& samples) {
+  int fill(std::span<kernel::PixelSample> samples) {
     int count = 0;
-    for (; count < cpu::batch_size && !pixels_.empty(); ++count) {
+    for (; count < std::ssize(samples) && !pixels_.empty(); ++count) {
       samples[count] = {pixels_[0].x, pixels_[0].y, next_};
       if (++next_ < end_) continue;
       next_ = first_;

@@ -159,7 +159,7 @@ void Pipeline::set_map(const std::string& name, int unit, uint32_t index) {
                            map == nullptr ? -1 : static_cast<int>(map->mode));
   if (map == nullptr) return;
   const bool has_bytes = map->bytes != nullptr;
-  const bool is_srgb = has_bytes ? map->byte_values[128] < 0.4F : map->floats_are_srgb;
+  const bool is_srgb = has_bytes ? map->srgb_values != nullptr : map->floats_are_srgb;
   program_.setUniformValue((name + "_map.is_srgb").c_str(), static_cast<int>(is_srgb));
   program_.setUniformValue((name + "_map.tile_from_uv").c_str(), tile_from_uv(*map));
   program_.setUniformValue((name + "_image").c_str(), unit);

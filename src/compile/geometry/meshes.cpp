@@ -17,7 +17,8 @@ kernel::Shape MeshStore::baked(Id<scene::Mesh> mesh, const Affine& world_from_ob
   const Affine stored_from_world = translation(-geometry_.mesh_origin);
   kernel::Mesh record = append(scene_.meshes[mesh], stored_from_world * world_from_object);
   record.is_flipped = flip != (determinant(world_from_object) < 0);
-  return shape(record, stored_from_world, mean_scale(world_from_object));
+  record.baked_scale = mean_scale(world_from_object);
+  return shape(record, stored_from_world);
 }
 
 kernel::Shape MeshStore::instance(Id<scene::Mesh> mesh, const Affine& world_from_object,
@@ -25,7 +26,7 @@ kernel::Shape MeshStore::instance(Id<scene::Mesh> mesh, const Affine& world_from
   kernel::Mesh record = shared(mesh);
   record.is_flipped = flip;
   record.is_instanced = true;
-  return shape(record, stored_from_outer(mesh, world_from_object), 1);
+  return shape(record, stored_from_outer(mesh, world_from_object));
 }
 
 kernel::Shape MeshStore::operand(Id<scene::Mesh> mesh, const Affine& solid_from_object,
@@ -35,7 +36,7 @@ kernel::Shape MeshStore::operand(Id<scene::Mesh> mesh, const Affine& solid_from_
   // A prism does not tell the triangles of a cap apart, and their colours and (u, v) may differ.
   const bool is_plain = record.first_color == kernel::none && record.first_uv == kernel::none;
   record.tree = tree(mesh, record.is_oriented && is_plain && !exact_faces);
-  return shape(record, stored_from_outer(mesh, solid_from_object), 1);
+  return shape(record, stored_from_outer(mesh, solid_from_object));
 }
 
 kernel::Mesh MeshStore::append(const scene::Mesh& mesh, const Affine& stored_from_object) {
@@ -96,10 +97,9 @@ uint32_t MeshStore::tree(Id<scene::Mesh> mesh, bool may_be_prism) {
   return entry->second;
 }
 
-kernel::Shape MeshStore::shape(const kernel::Mesh& record, const Affine& stored_from_outer,
-                               double scale) {
+kernel::Shape MeshStore::shape(const kernel::Mesh& record, const Affine& stored_from_outer) {
   geometry_.meshes.push_back(record);
-  return {stored_from_outer, {scale}, next_index(geometry_.meshes) - 1, kernel::ShapeKind::mesh};
+  return {stored_from_outer, {}, next_index(geometry_.meshes) - 1, kernel::ShapeKind::mesh};
 }
 
 Affine MeshStore::stored_from_outer(Id<scene::Mesh> mesh, const Affine& outer_from_object) const {

@@ -24,7 +24,7 @@ class MeshStore {
   kernel::Mesh append(const scene::Mesh& mesh, const Affine& stored_from_object);
   const kernel::Mesh& shared(Id<scene::Mesh> mesh);
   uint32_t tree(Id<scene::Mesh> mesh, bool may_be_prism);
-  kernel::Shape shape(const kernel::Mesh& record, const Affine& stored_from_outer, double scale);
+  kernel::Shape shape(const kernel::Mesh& record, const Affine& stored_from_outer);
   Affine stored_from_outer(Id<scene::Mesh> mesh, const Affine& outer_from_object) const;
 
   const scene::Description& scene_;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compile/lights/light_tree.h"
+#include "compile/lights/coincident_emitters.h"
 
 namespace lancer::compile {
 namespace {
@@ -55,12 +55,12 @@ class EmitterCompiler {
       lights[i].is_directional || lights.size() <= few_lights ? result_.every_time.push_back(i)
                                                               : add_light(lights[i], i);
     }
+    probe_coincident_emitters(items_, geometry_.bounds.diagonal(), result_);
     result_.tree = build_light_tree(items_);
-    constexpr uint32_t width = kernel::LightNode::width;
-    for (uint32_t place = 0; place < width * result_.tree.size(); ++place) {
-      const kernel::LightChoice choice{.child =
-                                           result_.tree[place / width].children[place % width]};
-      if (choice.is_made()) result_.all[choice.emitter()].place = place;
+    constexpr uint32_t emitter_bit = kernel::LightCluster<float>::emitter_bit;
+    for (uint32_t place = 0; place < result_.tree.clusters.size(); ++place) {
+      const uint32_t child = result_.tree.clusters[place].child;
+      if (child >= emitter_bit && child != none) result_.all[child - emitter_bit].place = place;
     }
     return std::move(result_);
   }
@@ -96,8 +96,8 @@ class EmitterCompiler {
              (material.alpha < 1 && !is_black(material.emission));
     };
     const bool is_unseen = materials_[front].shines_unseen || materials_[back].shines_unseen;
-    return {.needs_probe = !is_unseen && (is_uneven(front) || is_uneven(back)),
-            .is_unseen = is_unseen,
+    return {.needs_probe = !is_unseen && (is_uneven(front) || is_uneven(back)) ? 1U : 0,
+            .is_unseen = is_unseen ? 1U : 0,
             .front = materials_[front].emission,
             .back = has_inside && front == back ? black : materials_[back].emission};
   }
@@ -113,12 +113,13 @@ class EmitterCompiler {
       const uint32_t first = count();
       Emitter emitter = sides(primitive.front, primitive.back, primitive.has_inside);
       // A ball is only sampled from outside; within it, scattered rays must find its light.
-      const bool needs_inner_samples = emitter.is_unseen && !is_black(emitter.back);
+      const bool needs_inner_samples = emitter.is_unseen != 0 && !is_black(emitter.back);
       if (primitive.shape.kind == kernel::ShapeKind::solid) {
         add_solid(primitive, bounds);
       } else if (primitive.ball.radius > 0 && brightness(emitter) > 0 && !needs_inner_samples) {
         emitter.kind = EmitterKind::ball;
-        emitter.index = index;
+        emitter.index = static_cast<uint32_t>(result_.balls.size());
+        result_.balls.push_back(primitive.ball);
         add(emitter, bounds,
             {.power = {0, 0, pi * square(primitive.ball.radius) * average(emitter.front)}});
       } else {
@@ -143,7 +144,7 @@ class EmitterCompiler {
                       leaves[i].front == none ? of_cut_faces : own_sides(leaves[i]), bounds};
       glowing.shape.local_from_outer =
           glowing.shape.local_from_outer * primitive.shape.local_from_outer;
-      glowing.emitter.needs_probe = true;
+      glowing.emitter.needs_probe = 1;
       // A cutter's faces shine inwards, so either side of a leaf may be the lit one.
       glowing.emitter.front = glowing.emitter.back =
           0.5 * (glowing.emitter.front + glowing.emitter.back);
@@ -174,19 +175,36 @@ class EmitterCompiler {
     const Bounds bounds = overlap(world_from_local * local_bounds(shape),
                                   grow(glowing.within, 1e-9 * glowing.within.magnitude()));
     const Vec3 normal = shape.local_from_outer.transposed({0, 0, 1});
-    const bool is_flat =
-        shape.kind == kernel::ShapeKind::rectangle || shape.kind == kernel::ShapeKind::disk;
+    if (kernel::is_flat(shape.kind)) {
+      const double area = local_area * volume_scale * length(normal);
+      const Glow glow = flat_glow(glowing.emitter, normalize(normal), area);
+      const bool is_disk = shape.kind == kernel::ShapeKind::disk;
+      if (is_disk && shape.size.y > 0) return add_curved(glowing, bounds, glow);
+      const Vec3 size = is_disk ? splat(shape.size.x) : 2 * shape.size;
+      const Vec3 origin = world_from_local.point(is_disk ? Vec3{} : -shape.size);
+      glowing.emitter.kind = is_disk ? EmitterKind::disk : EmitterKind::rectangle;
+      return add_flat(glowing.emitter, bounds, glow,
+                      {{origin, normalize(normal), 1 / area, kernel::double_error * bounds.magnitude()},
+                       size.x * world_from_local.x, size.y * world_from_local.y});
+    }
     // On average a convex shape shows a quarter of its area.
     const double shown =
         std::min(local_area * square(mean_scale(world_from_local)), 2 * bounds.half_area()) / 4;
+    add_curved(glowing, bounds, {.power = {0, 0, shown * brightness(glowing.emitter)}});
+  }
 
+  void add_curved(Glowing glowing, const Bounds& bounds, const Glow& glow) {
+    const Affine world_from_local = inverse(glowing.shape.local_from_outer);
     glowing.emitter.kind = EmitterKind::shape;
     glowing.emitter.index = static_cast<uint32_t>(result_.shapes.size());
-    result_.shapes.push_back({shape, world_from_local, volume_scale});
-    add(glowing.emitter, bounds,
-        is_flat ? flat_glow(glowing.emitter, normalize(normal),
-                            local_area * volume_scale * length(normal))
-                : Glow{.power = {0, 0, shown * brightness(glowing.emitter)}});
+    result_.shapes.push_back({glowing.shape, world_from_local, std::abs(determinant(world_from_local))});
+    add(glowing.emitter, bounds, glow);
+  }
+
+  void add_flat(Emitter emitter, const Bounds& bounds, const Glow& glow, const kernel::FlatEmitter<double>& flat) {
+    emitter.index = static_cast<uint32_t>(result_.flats.size());
+    result_.flats.push_back(flat);
+    add(emitter, bounds, glow);
   }
 
   void add_triangles(Glowing glowing) {
@@ -204,10 +222,8 @@ class EmitterCompiler {
       const Bounds bounds = merge(merge(Bounds{world.a, world.a}, world.b), world.c);
       const double ray_offset =
           2 * kernel::float_error * (translation(-geometry_.mesh_origin) * bounds).magnitude();
-      glowing.emitter.index = static_cast<uint32_t>(result_.triangles.size());
-      result_.triangles.push_back(
-          {world.a, world.b - world.a, world.c - world.a, normal, 1 / area, ray_offset});
-      add(glowing.emitter, bounds, flat_glow(glowing.emitter, normal, area));
+      add_flat(glowing.emitter, bounds, flat_glow(glowing.emitter, normal, area),
+               {{world.a, normal, 1 / area, ray_offset}, world.b - world.a, world.c - world.a});
     }
   }
 

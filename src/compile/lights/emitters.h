@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "compile/geometry/geometry.h"
+#include "compile/lights/light_tree.h"
 #include "kernel/bsdf/material.h"
 #include "kernel/light/emitter.h"
 
@@ -11,14 +12,15 @@ namespace lancer::compile {
 /// Owns the arrays that `kernel::Emitters` views.
 struct Emitters {
   std::vector<uint32_t> every_time;
-  std::vector<kernel::LightNode> tree;
+  LightTree tree;
   std::vector<kernel::Emitter> all;
-  std::vector<kernel::EmittingTriangle> triangles;
-  std::vector<kernel::EmittingShape> shapes;
+  std::vector<kernel::FlatEmitter<double>> flats;
+  std::vector<kernel::Ball> balls;
+  std::vector<kernel::ShapeEmitter> shapes;
   std::vector<uint32_t> first_of_primitive, first_of_leaf;
 
   kernel::Emitters view() const {
-    return {every_time, tree, all, triangles, shapes, first_of_primitive, first_of_leaf};
+    return {every_time, {tree.nodes, tree.clusters}, all, flats, balls, shapes, first_of_primitive, first_of_leaf};
   }
 };
 

@@ -6,6 +6,7 @@ namespace lancer::compile {
 namespace {
 
 using kernel::LightNode;
+using Cluster = kernel::LightCluster<float>;
 
 using Items = std::span<LightTreeItem>;
 
@@ -69,60 +70,55 @@ Vec3 scaled_power(const Glow& glow, double scale) {
   return glow.power * Vec3{1, scale, square(scale)};
 }
 
-void set_child(LightNode& node, size_t i, const LightTreeItem& child, double strongest) {
+Cluster cluster_of(const LightNode& node, const LightTreeItem& child, double strongest) {
   constexpr double rounding = 0x1p-20;
-  const auto set = [&](LightNode::PerChild& values, double value) {
-    values[i] = static_cast<float>(value);
-  };
-  const Vec3 center = node.scale * (child.bounds.center() - node.origin);
-  set(node.x, center.x);
-  set(node.y, center.y);
-  set(node.z, center.z);
-  set(node.radius_squared, square(node.scale * child.bounds.diagonal() / 2 + rounding));
-  set(node.axis_x, child.glow.axis.x);
-  set(node.axis_y, child.glow.axis.y);
-  set(node.axis_z, child.glow.axis.z);
-  set(node.cos_spread, child.glow.spread < pi ? std::cos(child.glow.spread) : -2);
-  set(node.sin_spread, std::sin(child.glow.spread));
-  set(node.back, child.glow.two_sided ? -1 : 1);
-  for (int order = 0; order < 3; ++order)
-    set(node.power[order], scaled_power(child.glow, node.scale)[order] / strongest);
-  node.children[i] = child.emitter;
+  const Glow& glow = child.glow;
+  return {.center = narrow(node.scale * (child.bounds.center() - node.origin)),
+          .radius_squared = static_cast<float>(square(node.scale * child.bounds.diagonal() / 2 + rounding)),
+          .axis = narrow(glow.axis),
+          .cos_spread = static_cast<float>(glow.spread < pi ? std::cos(glow.spread) : -2),
+          .sin_spread = static_cast<float>(std::sin(glow.spread)),
+          .back = glow.two_sided ? -1.0F : 1.0F,
+          .power = narrow(scaled_power(glow, node.scale) / strongest),
+          .child = child.emitter};
 }
 
 /// Returns them all as one item, whose `emitter` is what a parent holds for the new node.
-LightTreeItem build(Items items, uint32_t place, int depth, std::vector<LightNode>& nodes) {
-  const auto index = static_cast<uint32_t>(nodes.size());
-  nodes.emplace_back();
+LightTreeItem build(Items items, uint32_t place, int depth, LightTree& tree) {
+  const auto index = static_cast<uint32_t>(tree.nodes.size());
+  tree.nodes.emplace_back();
+  tree.clusters.resize(tree.nodes.size() * LightNode::width);
   std::vector<LightTreeItem> children;
   for (const Items group : groups_of(items, depth)) {
     const auto own_place =
         static_cast<uint32_t>(size_t{index} * LightNode::width + children.size());
-    children.push_back(group.size() > 1 ? build(group, own_place, depth + 1, nodes)
+    children.push_back(group.size() > 1 ? build(group, own_place, depth + 1, tree)
                                         : LightTreeItem{group[0].bounds, group[0].glow,
-                                                        group[0].emitter | LightNode::emitter_bit});
+                                                        group[0].emitter | Cluster::emitter_bit});
   }
   LightTreeItem all{bounds_of(children), children[0].glow, index};
   for (const LightTreeItem& child : std::span(children).subspan(1))
     all.glow = merged(all.glow, child.glow);
 
   const double size = all.bounds.diagonal();
-  LightNode& node = nodes[index] = {
-      .origin = all.bounds.center(), .scale = size > 0 ? 1 / size : 1, .place = place};
-  node.is_quad =
-      items.size() == 2 && all.glow.spread < 0.05 && items[0].bounds.diagonal() > 0.7 * size;
-  node.radius_squared.fill(1);
+  const bool is_quad = items.size() == 2 && all.glow.spread < 0.05 && items[0].bounds.diagonal() > 0.7 * size;
+  const LightNode& node = tree.nodes[index] = {.origin = all.bounds.center(),
+                                               .scale = size > 0 ? 1 / size : 1,
+                                               .count = static_cast<uint32_t>(children.size()),
+                                               .place = place,
+                                               .is_even = is_quad || items.size() == 1};
+  const double strongest = max_component(scaled_power(all.glow, node.scale));
   for (size_t i = 0; i < children.size(); ++i)
-    set_child(node, i, children[i], max_component(scaled_power(all.glow, node.scale)));
+    tree.clusters[index * LightNode::width + i] = cluster_of(node, children[i], strongest);
   return all;
 }
 
 }  // namespace
 
-std::vector<LightNode> build_light_tree(std::span<LightTreeItem> items) {
-  std::vector<LightNode> nodes;
-  if (!items.empty()) build(items, kernel::none, 0, nodes);
-  return nodes;
+LightTree build_light_tree(std::span<LightTreeItem> items) {
+  LightTree tree;
+  if (!items.empty()) build(items, kernel::none, 0, tree);
+  return tree;
 }
 
 }  // namespace lancer::compile

@@ -7,7 +7,7 @@
 
 namespace lancer::compile {
 
-/// How one or more lights shine, in the world. `kernel::LightNode` explains the terms.
+/// How one or more lights shine, in the world. `kernel::LightCluster` explains the terms.
 struct Glow {
   Vec3 axis{0, 0, 1};
   double spread = pi;
@@ -21,7 +21,13 @@ struct LightTreeItem {
   uint32_t emitter = 0;
 };
 
-/// The root is node 0. Reorders `items`.
-std::vector<kernel::LightNode> build_light_tree(std::span<LightTreeItem> items);
+/// Owns the arrays that `kernel::LightTree` views.
+struct LightTree {
+  std::vector<kernel::LightNode> nodes;
+  std::vector<kernel::LightCluster<float>> clusters;
+};
+
+/// Reorders `items`.
+LightTree build_light_tree(std::span<LightTreeItem> items);
 
 }  // namespace lancer::compile

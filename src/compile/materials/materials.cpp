@@ -10,16 +10,13 @@ namespace {
 
 using kernel::none;
 
-const float* byte_values(bool srgb) {
-  static const auto tables = [] {
-    std::array<std::array<float, 256>, 2> values{};
-    for (int byte = 0; byte < 256; ++byte) {
-      values[0][byte] = static_cast<float>(byte) / 255;
-      values[1][byte] = linear_from_srgb(values[0][byte]);
-    }
+const float* srgb_values() {
+  static const auto table = [] {
+    std::array<float, 256> values{};
+    for (int byte = 0; byte < 256; ++byte) values[byte] = linear_from_srgb(static_cast<float>(byte) / 255);
     return values;
   }();
-  return tables[srgb ? 1 : 0].data();
+  return table.data();
 }
 
 /// The GGX lobe that is as wide as Phong's. It never becomes a mirror, which would have no
@@ -34,6 +31,20 @@ float coat_reflectance(const scene::Material& material) {
   return material.reflectance.value_or(square((index - 1) / (index + 1)));
 }
 
+uint32_t traits_of(const scene::Material& material, bool has_maps) {
+  using kernel::Trait;
+  const auto with = [](bool has_it, uint32_t trait) { return has_it ? trait : 0; };
+  const bool is_lab = material.model == MaterialModel::lab;
+  const bool is_clear = material.lets_light_through();
+  return with(is_lab, Trait::lab) | with(material.model == MaterialModel::conductor, Trait::conductor) |
+         with(material.model == MaterialModel::coated, Trait::coated) |
+         with(is_lab && !is_clear && is_black(material.specular + material.mirror), Trait::lambertian) |
+         with(has_maps, Trait::textured) | with(!is_black(material.emission), Trait::emissive) |
+         with(is_clear, Trait::clear) | with(material.is_thin, Trait::thin) |
+         with(material.tints_glass, Trait::tints_glass) |
+         with(material.loses_multiscatter, Trait::loses_multiscatter);
+}
+
 kernel::Material compile_material(const scene::Material& material,
                                   const Table<scene::TextureMap>& maps) {
   uint8_t uv_sets = 0;
@@ -41,6 +52,7 @@ kernel::Material compile_material(const scene::Material& material,
     if (material.*map) uv_sets = std::max<uint8_t>(uv_sets, maps[material.*map].uv_set + 1);
   }
   const bool is_lab = material.model == MaterialModel::lab;
+  const bool has_maps = uv_sets > 0 || material.vertex_colors != VertexColors::nothing;
   return {.diffuse = material.diffuse,
           .ambient = material.ambient.value_or(black),
           .specular = is_lab ? material.specular : black,
@@ -70,12 +82,10 @@ kernel::Material compile_material(const scene::Material& material,
           .tints_emission = material.tints_emission,
           .uv_sets = uv_sets,
           .is_thin = material.is_thin,
-          .loses_multiscatter = material.loses_multiscatter,
           .is_interface = material.is_interface,
           .shines_unseen = material.shines_unseen && material.alpha == 0,
-          .has_maps = uv_sets > 0 || material.vertex_colors != VertexColors::nothing,
-          .is_lambertian = is_lab && is_black(material.specular + material.mirror) &&
-                           !material.lets_light_through()};
+          .has_maps = has_maps,
+          .traits = traits_of(material, has_maps)};
 }
 
 kernel::TextureMap compile_map(const scene::TextureMap& map, const Bitmap& bitmap, bool srgb) {
@@ -89,15 +99,14 @@ kernel::TextureMap compile_map(const scene::TextureMap& map, const Bitmap& bitma
   result.mode = map.mode;
   result.linear_filter = map.linear_filter;
   result.has_bump_height = map.height.has_value();
-  result.height_is_in_world = map.height_unit == HeightUnit::world;
-  result.height_is_in_uv = map.height_unit == HeightUnit::uv;
+  result.height_unit = map.height_unit;
   result.bump_height = map.height.value_or(0);
   result.strength = map.strength;
   return result;
 }
 
 bool is_smooth(const kernel::Material& material) {
-  return kernel::Microfacets{square(double{material.roughness})}.is_smooth();
+  return kernel::Ggx<float>{square(material.roughness)}.is_smooth();
 }
 
 }  // namespace
@@ -107,7 +116,7 @@ kernel::TextureMap map_of(const Bitmap& bitmap, bool srgb) {
           .floats = bitmap.floats.data(),
           .width = bitmap.size.width,
           .height = bitmap.size.height,
-          .byte_values = byte_values(srgb),
+          .srgb_values = srgb ? srgb_values() : nullptr,
           .linear_filter = true,
           .floats_are_srgb = srgb && !bitmap.high_range,
           .has_alpha = bitmap.has_alpha};

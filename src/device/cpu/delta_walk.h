@@ -23,7 +23,7 @@ struct DeltaWalk {
 
   void add(const Ray& ray, const Walker& walker) { walkers[rays.add(ray)] = walker; }
 
-  /// Calls `visit(walker, ray, surface, scatterer)` at each hit, and leaves no ray behind.
+  /// Calls `visit(walker, ray, surface, bsdf)` at each hit, and leaves no ray behind.
   template <class Tracer, class Visit>
   void run(const Scene& scene, Tracer& tracer, int max_bounces, Visit visit) {
     PerRay<uint32_t> media;
@@ -50,22 +50,22 @@ struct DeltaWalk {
         compute_interaction(scene, ray, rays.t_max[i], hits_[i], Detail::textured);
     if (surface.bounds_medium) walker.medium = surface.medium_before;
     if (walker.medium != none)
-      walker.weight *= transmittance(scene.materials[walker.medium], rays.t_max[i]);
+      walker.weight *= transmittance(scene.materials, walker.medium, rays.t_max[i]);
     walker.length += rays.t_max[i];
-    const Scatterer scatterer = scatterer_at(scene, surface, ray.direction);
-    visit(walker, ray, surface, scatterer);
+    const Bsdf<float> bsdf = bsdf_at(scene, surface, ray.direction);
+    visit(walker, ray, surface, bsdf);
 
     walker.key = hash(walker.key, 0);
     const Vec2 u = uniform_point(walker.key);
-    const BsdfSample sample = scatterer.bsdf.sample_delta(u.x);
+    const BsdfSample<float> sample = bsdf.sample_delta(static_cast<float>(u.x));
     walker.weight *= sample.weight;
-    if (sample.bounce != Bounce::passed) ++walker.bounces;
+    if (!sample.is_passed) ++walker.bounces;
     const float chance =
         std::min(max_component(walker.weight) / faint, walker.bounces < long_walk ? 1 : 0.9F);
     if (u.y >= chance || walker.bounces > max_bounces) return;
     walker.weight = (1 / chance) * walker.weight;
-    if (sample.in.z < 0 && surface.bounds_medium) walker.medium = surface.medium_after;
-    add(scatterer.spawn(surface, ray.direction, sample), walker);
+    if (sample.is_transmitted && surface.bounds_medium) walker.medium = surface.medium_after;
+    add(spawn_ray(surface, ray.direction, sample), walker);
   }
 
   PerRay<Hit> hits_;

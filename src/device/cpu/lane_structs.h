@@ -141,8 +141,9 @@ HWY_INLINE std::array<Pointer, lane_count> addresses_of(Struct* array, Index ind
 
 /// Loads 16 bytes at a time and transposes them, which is several times quicker than the
 /// processor's own gathers of one number each.
-template <class Struct, class T>
-HWY_INLINE Like<Floats, Struct> gather(const Struct* array, Lanes<T, lane_count> index) {
+template <size_t length, class Element, class T>
+HWY_INLINE auto gather_run(const Element* array, Lanes<T, lane_count> index) {
+  using Struct = std::array<Element, length>;
   constexpr Floats::Tag floats;
   constexpr size_t count = sizeof(Struct) / sizeof(float);
   std::array<hn::Vec<Floats::Tag>, count> words;
@@ -169,6 +170,11 @@ HWY_INLINE Like<Floats, Struct> gather(const Struct* array, Lanes<T, lane_count>
     });
   }
   return std::bit_cast<Like<Floats, Struct>>(words);
+}
+
+template <class Struct, class T>
+HWY_INLINE Like<Floats, Struct> gather(const Struct* array, Lanes<T, lane_count> index) {
+  return gather_run<1>(array, index)[0];
 }
 
 /// The reverse, for structs of at least 16 bytes.

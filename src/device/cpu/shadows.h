@@ -1,24 +1,12 @@
 #pragma once
 
 #include "device/cpu/ray_batch.h"
-#include "kernel/geometry/interaction.h"
+#include "kernel/light/shadow_ray.h"
+#include "kernel/medium/absorption.h"
 
 // What light gets along straight rays. They are not bent, whatever they pass through.
 
 namespace lancer::cpu {
-
-/// A smooth-shaded triangle that leans away from the light would shadow itself, in teeth. Its
-/// shadow rays start higher, by this share of `SurfaceInteraction::lift`. It fades in, so that
-/// other shadows stay where the true surface puts them.
-inline double lift_share(Vec3 geometric_normal, Vec3 to_light) {
-  constexpr double fade_cosine = 0.25;
-  return std::clamp(1 - dot(geometric_normal, to_light) / fade_cosine, 0.0, 1.0);
-}
-
-/// Stops a shadow ray just short, so that a light set into a wall is not hidden by it.
-inline double shadow_t_max(double distance, double ray_offset) {
-  return std::max(0.0, distance * (1 - 0x1p-17) - ray_offset);
-}
 
 /// The rays that are still going from one clear surface to the next.
 struct ClearWalk {
@@ -34,7 +22,7 @@ struct ClearWalk {
     }
   }
 
-  /// Calls `step(source, direction, length, surface)` for each stretch of each ray; the surface is
+  /// Calls `step(source, length, surface)` for each stretch of each ray; the surface is
   /// null for the last. A ray goes on for as long as that returns true.
   template <class Tracer, class Step>
   void run(const Scene& scene, Tracer& tracer, Step step) {
@@ -46,12 +34,12 @@ struct ClearWalk {
         const Ray ray = rays[i];
         const double length = rays.t_max[i];
         if (hits[i].primitive == none) {
-          step(source[i], ray.direction, length, nullptr);
+          step(source[i], length, nullptr);
           continue;
         }
         const SurfaceInteraction surface =
             compute_interaction(scene, ray, length, hits[i], Detail::textured);
-        if (step(source[i], ray.direction, length, &surface)) {
+        if (step(source[i], length, &surface)) {
           keep(source[i], {surface.offset_origin(-1), ray.direction},
                std::max(0.0, remaining[i] - length));
         }
@@ -59,7 +47,6 @@ struct ClearWalk {
     }
   }
 
- private:
   void keep(int from, const Ray& ray, double t_max) {
     const int i = rays.add(ray, t_max);
     source[i] = from;
@@ -73,13 +60,7 @@ struct ShadowBatch {
   RgbPerRay transmitted;    ///< The result.
 };
 
-/// Light comes the other way, so a single-sided face stops it if it is turned towards the light.
-inline SurfaceInteraction as_light_meets(const Scene& scene, SurfaceInteraction surface) {
-  if (is_single_sided(scene, surface)) surface.material = surface.other_side;
-  return surface;
-}
-
-/// Each clear surface multiplies a ray by `crossing(surface, direction)`, and each medium absorbs.
+/// Each clear surface multiplies a ray by `crossing(surface, material)`, and each medium absorbs.
 template <class Tracer, class Crossing>
 void trace_shadows(const Scene& scene, Tracer& tracer, ShadowBatch& batch, ClearWalk& walk,
                    Crossing crossing) {
@@ -90,15 +71,15 @@ void trace_shadows(const Scene& scene, Tracer& tracer, ShadowBatch& batch, Clear
 
   walk.begin(batch.rays);
   walk.run(scene, tracer,
-           [&](int i, Vec3 direction, double length, const SurfaceInteraction* surface) {
+           [&](int i, double length, const SurfaceInteraction* surface) {
              Rgb transmitted = batch.transmitted[i];
              uint32_t& medium = batch.medium[i];
              const bool bounds_medium = surface != nullptr && surface->bounds_medium;
              if (bounds_medium) medium = surface->medium_before;
-             if (medium != none) transmitted *= transmittance(scene.materials[medium], length);
+             if (medium != none) transmitted *= transmittance(scene.materials, medium, length);
              if (bounds_medium) medium = surface->medium_after;
              if (surface != nullptr)
-               transmitted *= crossing(as_light_meets(scene, *surface), direction);
+               transmitted *= crossing(*surface, scene.materials[material_that_light_meets(scene, *surface)]);
              batch.transmitted.set(i, transmitted);
              return !is_black(transmitted);
            });
@@ -112,7 +93,7 @@ void find_media(const Scene& scene, Tracer& tracer, const RayBatch& rays, ClearW
   if (!scene.has_absorption) return;
   walk.begin(rays);
   walk.run(scene, tracer,
-           [&](int i, Vec3 /*direction*/, double /*length*/, const SurfaceInteraction* surface) {
+           [&](int i, double /*length*/, const SurfaceInteraction* surface) {
              if (surface == nullptr || !surface->bounds_medium) return true;
              media[i] = surface->medium_before;
              return false;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <algorithm>
-#include <cmath>
 #include <span>
+
+#include "math/lanes.h"
 
 // How much light one bounce off microfacets returns. The rest would bounce again among them, and
 // the materials add it back from these tables, so that a white material loses nothing.
@@ -10,58 +10,76 @@
 namespace lancer::kernel {
 
 /// For a Fresnel term of 1, and for Schlick's (1 - cos)^5 alone.
-struct GlossAlbedo {
-  float total = 1, grazing = 0;
+template <class Float>
+struct MicrofacetAlbedo {
+  Float total = 1, grazing = 0;
 
   /// With Schlick's term, from this reflectance at normal incidence.
-  constexpr float with_schlick(float f0) const { return f0 * (total - grazing) + grazing; }
+  Float with_schlick(Float f0) const { return f0 * (total - grazing) + grazing; }
 };
 
-constexpr GlossAlbedo blend(GlossAlbedo a, GlossAlbedo b, float share) {
-  return {a.total + share * (b.total - a.total), a.grazing + share * (b.grazing - a.grazing)};
+template <class Float>
+inline Float blend(Float a, Float b, Float share) {
+  return a + share * (b - a);
 }
-constexpr float blend(float a, float b, float share) { return a + share * (b - a); }
+template <class Float>
+inline MicrofacetAlbedo<Float> blend(MicrofacetAlbedo<Float> a, MicrofacetAlbedo<Float> b, Float share) {
+  return {blend(a.total, b.total, share), blend(a.grazing, b.grazing, share)};
+}
 
 /// Tables run over √cos, √alpha and (η - 1)/(η + 1), in which the albedo changes evenly.
 struct AlbedoTables {
   static constexpr int cosines = 32, roughnesses = 24, indices = 33;
   /// The last axis runs from minus this to this, which is an index of 3.
-  static constexpr double widest_contrast = 0.5;
+  static constexpr float widest_contrast = 0.5F;
 
-  std::span<const GlossAlbedo> gloss_table;          ///< [roughness][cosine]
-  std::span<const GlossAlbedo> average_gloss_table;  ///< [roughness]
-  std::span<const float> glass_table;                ///< [index][roughness][cosine]
+  std::span<const MicrofacetAlbedo<float>> reflection_table;  ///< [roughness][cosine]
+  std::span<const MicrofacetAlbedo<float>> average_table;     ///< [roughness]
+  std::span<const float> dielectric_table;                    ///< [index][roughness][cosine]
 
-  /// Interpolates `at(0)` to `at(count - 1)`, for a position from 0 to 1.
-  template <class At>
-  static auto along(double position, int count, At at) {
-    const double x = std::clamp(position, 0.0, 1.0) * (count - 1);
-    const int i = std::min(static_cast<int>(x), count - 2);
-    return blend(at(i), at(i + 1), static_cast<float>(x - i));
-  }
-
-  template <class T>
-  static T look_up(const T* table, double cosine, double roughness) {
-    const double root = std::sqrt(cosine);
-    return along(roughness, roughnesses, [&](int row) {
-      return along(root, cosines, [&](int column) { return table[row * cosines + column]; });
-    });
-  }
-
-  GlossAlbedo gloss(double cosine, double roughness) const {
-    return look_up(gloss_table.data(), cosine, roughness);
+  template <class Float>
+  MicrofacetAlbedo<Float> reflection(Float cosine, Float roughness) const {
+    return bilinear(reflection_table.data(), IntOf<Float>(0), cosine, roughness);
   }
 
   /// Over all directions, weighted by the cosine.
-  GlossAlbedo average_gloss(double roughness) const {
-    return along(roughness, roughnesses, [&](int row) { return average_gloss_table[row]; });
+  template <class Float>
+  MicrofacetAlbedo<Float> average_reflection(Float roughness) const {
+    const auto [row, share] = locate(roughness, roughnesses);
+    return linear(average_table.data(), row, share);
   }
 
   /// Reflected and refracted together.
-  float glass(double cosine, double roughness, double eta) const {
-    return along(0.5 + 0.5 * (eta - 1) / (eta + 1) / widest_contrast, indices, [&](int sheet) {
-      return look_up(&glass_table[sheet * roughnesses * cosines], cosine, roughness);
-    });
+  template <class Float>
+  Float dielectric(Float cosine, Float roughness, Float eta) const {
+    const auto [sheet, share] = locate(0.5F + 0.5F / widest_contrast * (eta - 1) / (eta + 1), indices);
+    const auto in = [&](IntOf<Float> index) {
+      return bilinear(dielectric_table.data(), index * (roughnesses * cosines), cosine, roughness);
+    };
+    return blend(in(sheet), in(sheet + 1), share);
+  }
+
+ private:
+  /// The entry before a position from 0 to 1, and the share of the next.
+  template <class Float>
+  static std::pair<IntOf<Float>, Float> locate(Float position, int count) {
+    const Float x = clamp(position, 0, 1) * Float(count - 1);
+    const IntOf<Float> index = min(IntOf<Float>(x), count - 2);
+    return {index, x - Float(index)};
+  }
+
+  template <class T, class Float>
+  static Like<Float, T> linear(const T* table, IntOf<Float> index, Float share) {
+    const auto [first, second] = gather_pair(table, index);
+    return blend(first, second, share);
+  }
+
+  template <class T, class Float>
+  static Like<Float, T> bilinear(const T* table, IntOf<Float> start, Float cosine, Float roughness) {
+    const auto [row, row_share] = locate(roughness, roughnesses);
+    const auto [column, share] = locate(sqrt(cosine), cosines);
+    const IntOf<Float> corner = start + row * cosines + column;
+    return blend(linear(table, corner, share), linear(table, corner + cosines, share), row_share);
   }
 };
 

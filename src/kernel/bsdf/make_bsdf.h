@@ -1,192 +1,216 @@
 #pragma once
 
 #include "kernel/bsdf/bsdf.h"
-#include "kernel/bsdf/material_point.h"
-
-// From a material at a point to its lobes.
+#include "kernel/bsdf/bsdf_inputs.h"
 
 namespace lancer::kernel {
-namespace lobes {
 
-inline Rgb at_most_white(Rgb color) {
-  return max_component(color) > 1 ? (1 / max_component(color)) * color : color;
-}
+/// From a material at a point to its closures. Each `add_` function acts where `active` holds.
+template <class Float>
+class ClosureMaker {
+  using Bool = Mask<Float>;
+  using Color = Spectrum<Float>;
 
-/// The largest factor, up to 1, by which `extra` fits on top of `base` in every channel.
-inline float fitting_factor(Rgb base, Rgb extra) {
-  const auto channel = [](float used, float wanted) {
-    return wanted > 0 ? std::max(0.0F, 1 - used) / wanted : 1;
-  };
-  return std::min(std::min(channel(base.r, extra.r), channel(base.g, extra.g)),
-                  std::min(channel(base.b, extra.b), 1.0F));
-}
+ public:
+  ClosureMaker(const Scene& scene, const BsdfInputs<Float>& inputs, Bsdf<Float>& bsdf)
+      : scene_(scene), inputs_(inputs), point_(inputs.point), bsdf_(bsdf), cosine_(bsdf.at.wo.z) {}
 
-/// What is left of light that keeps bouncing among facets of this reflectance.
-inline float rebound_color(float f0, GlossAlbedo mean) {
-  const float fresnel = f0 + (1 - f0) / 21;
-  return square(fresnel) * mean.total / (1 - fresnel * (1 - mean.total));
-}
-
-inline void add_gloss(const GlossLobe& lobe, Bsdf& bsdf) {
-  if (lobe.facets.is_smooth()) {
-    bsdf.mirrored += lobe.reflectance(bsdf.out.z);
-  } else {
-    bsdf.gloss = lobe;
-    bsdf.gloss_share = max_component(lobe.reflectance(bsdf.out.z));
+  void add_all() {
+    bsdf_.passed = grey<Float>(1 - point_.alpha);
+    const Bool is_lab = inputs_.has(Trait::lab);
+    const Bool is_conductor = inputs_.has(Trait::conductor);
+    if (any(is_lab)) add_lab(is_lab);
+    if (any(is_conductor)) add_conductor(is_conductor);
+    if (!all(is_lab || is_conductor)) add_surface(!(is_lab || is_conductor));
+    const Bool is_glass = max(max_component(glass_reflected_), max_component(glass_refracted_)) > 0;
+    if (const Bool is_thin = is_glass && inputs_.has(Trait::thin); any(is_thin)) add_pane(is_thin);
+    if (const Bool is_solid = is_glass && !inputs_.has(Trait::thin); any(is_solid)) add_glass(is_solid);
   }
-}
 
-/// `color` is that of the light which the gloss, of this albedo, loses after one bounce.
-inline void add_rebound(const Scene& scene, Rgb color, GlossAlbedo albedo, GlossAlbedo mean,
-                        Bsdf& bsdf) {
-  bsdf.matte.tables = &scene.albedos;
-  if (bsdf.gloss_share == 0 || mean.total > 0.9999F) return;
-  bsdf.matte.rebounding = ((1 - albedo.total) / (1 - mean.total)) * color;
-  bsdf.matte_share += (1 - albedo.total) * max_component(color);
-}
+ private:
+  static Color at_most_white(Color color) { return (1 / max(max_component(color), 1)) * color; }
 
-inline void add_glass(const Scene& scene, const Material& material, Rgb reflected, Rgb refracted,
-                      double roughness, double eta, Bsdf& bsdf) {
-  const Microfacets facets{square(roughness)};
-  if (material.is_thin) {
-    const double fresnel = thin_reflectance(bsdf.out.z, material.refraction_index);
-    if (facets.is_smooth() || material.refraction_index == 1) {
-      bsdf.mirrored += fresnel * reflected;
-      bsdf.passed += (1 - fresnel) * refracted;
-    } else {
-      const double gain = 1 / scene.albedos.gloss(bsdf.out.z, roughness).total;
-      bsdf.glass = {facets, 1, gain * reflected, gain * refracted, fresnel};
-      bsdf.glass_share = std::max(max_component(reflected), max_component(refracted));
-    }
-  } else if (eta == 1) {
-    bsdf.passed += refracted;
-  } else if (facets.is_smooth()) {
-    const auto [fresnel, direction] = refract(-bsdf.out, {0, 0, 1}, eta);
-    bsdf.mirrored += fresnel * reflected;
-    bsdf.refracted = (1 - fresnel) * refracted;
-    bsdf.refracted_direction = direction;
-  } else {
+  /// The largest factor, up to 1, by which `extra` fits on top of `base` in every channel.
+  static Float fitting_factor(Color base, Color extra) {
+    const auto channel = [](Float used, Float wanted) {
+      return select(wanted > 0, max(1 - used, 0) / wanted, 1);
+    };
+    return min(min(channel(base.r, extra.r), channel(base.g, extra.g)), min(channel(base.b, extra.b), 1));
+  }
+
+  /// What is left of light that keeps bouncing among facets of this reflectance.
+  static Float multiscatter_color(Float f0, MicrofacetAlbedo<Float> mean) {
+    const Float fresnel = f0 + (1 - f0) * (1.0F / 21);
+    return square(fresnel) * mean.total / (1 - fresnel * (1 - mean.total));
+  }
+
+  /// Under a real coat, light bounces between it and the base, which deepens the base's colour.
+  static Color under_coat(Color base, Float index) {
+    const Float returned = 0.668F + 0.0636F * index + (0.71F - 1.44F / index) / index;  // Egan and Hilgeman
+    const auto channel = [&](Float c) { return c * (1 - returned) / (1 - c * returned); };
+    return {channel(base.r), channel(base.g), channel(base.b)};
+  }
+
+  Ggx<Float> facets() const { return {square(point_.roughness)}; }
+
+  /// A mirror where it is smooth. Elsewhere it is sampled by `weight`.
+  template <class Closure>
+  void add_reflection(Bool active, const Closure& closure, Color reflectance, Float weight) {
+    const Bool is_smooth = closure.facets.is_smooth();
+    bsdf_.mirrored += select(active && is_smooth, reflectance, {});
+    weight = select(active && !is_smooth, weight, 0);
+    bsdf_.add(closure, weight);
+    bsdf_.glossy_weight += weight;
+    bsdf_.glossy_alpha = closure.facets.alpha;
+  }
+
+  /// `color` is that of the light which facets of this albedo lose after one bounce. Sets it in the
+  /// closure, and returns its weight.
+  Float set_multiscatter(Multiscatter<Float>& closure, Color color, MicrofacetAlbedo<Float> albedo,
+                         MicrofacetAlbedo<Float> mean) const {
+    const Bool has_it = !facets().is_smooth() && mean.total <= 0.9999F;
+    closure.multiscatter = select(has_it, (1 - albedo.total) / (1 - mean.total), 0) * color;
+    return select(has_it, (1 - albedo.total) * max_component(color), 0);
+  }
+
+  /// The lab's colours often add up to more than 1. They are brought under it by factors common to
+  /// all three channels, the highlight first, so that each keeps its hue.
+  void add_lab(Bool active) {
+    const Color diffuse = max(grey<Float>(1) - point_.transparent, {}) * point_.diffuse;
+    const Color others = diffuse + inputs_.mirror + point_.transparent;
+    const Float scale = select(active, point_.alpha / max(max_component(others), 1), 0);
+    bsdf_.add(Diffuse<Float>{scale * diffuse}, scale * max_component(diffuse));
+    bsdf_.mirrored = scale * inputs_.mirror;
+    glass_reflected_ = glass_refracted_ = scale * point_.transparent;
+
+    active = active && max_component(inputs_.specular) > 0 && max_component(others) <= 1;
+    if (!any(active)) return;
+    const Color specular = (point_.alpha * fitting_factor(others, inputs_.specular)) * inputs_.specular;
+    add_reflection(active, Microfacet<Float>{facets(), specular, grey<Float>(1)}, specular,
+                   max_component(specular));
+    Multiscatter<Float> rest{.roughness = point_.roughness};
+    const Float weight = set_multiscatter(rest, specular, albedo(), mean_albedo());
+    bsdf_.add(rest, select(active, weight, 0));
+  }
+
+  void add_conductor(Bool active) {
+    const RoughConductor<Float> closure{
+        facets(), point_.alpha * point_.diffuse,
+        gather(scene_.conductors.data(), select(active, inputs_.conductor, 0U))};
+    const Color reflectance = closure.reflectance(cosine_);
+    add_reflection(active, closure, reflectance, max_component(reflectance));
+  }
+
+  /// glTF's metal and dielectric, of which the dielectric is part glass and part coated diffuse.
+  void add_surface(Bool active) {
+    const Color tint = at_most_white(point_.transparent);
+    const Float metal = point_.alpha * point_.metallic;
+    const Float dielectric = point_.alpha - metal;
+    const Float opaque = dielectric * (1 - max_component(tint));
+    const Color base = at_most_white(point_.diffuse);
+    glass_reflected_ = select(active, grey<Float>(dielectric - opaque), glass_reflected_);
+    glass_refracted_ = select(active, dielectric * select(inputs_.has(Trait::tints_glass), base * tint, tint),
+                              glass_refracted_);
+    active = active && metal + opaque > 0;
+    if (!any(active)) return;
+
+    const Float coat = inputs_.coat_reflectance;
+    const Color f0 = (1 / (metal + opaque)) * (metal * base + grey<Float>(opaque * coat));
+    const MicrofacetAlbedo<Float> albedo = this->albedo();
+    const MicrofacetAlbedo<Float> mean = mean_albedo();
+    const Microfacet<Float> gloss{facets(), grey<Float>(metal + opaque), f0};
+    add_reflection(active, gloss, gloss.reflectance(cosine_),
+                   (metal + opaque) * albedo.with_schlick(max_component(f0)));
+
+    const auto bounced = [&](Float reflectance) {
+      return select(inputs_.has(Trait::loses_multiscatter), 0, multiscatter_color(reflectance, mean));
+    };
+    Multiscatter<Float> rest{.roughness = point_.roughness, .coat_f0 = coat, .coat_multiscatter = bounced(coat)};
+    const Color of_metal{bounced(base.r), bounced(base.g), bounced(base.b)};
+    const Float weight = set_multiscatter(
+        rest, metal * of_metal + grey<Float>(opaque * rest.coat_multiscatter), albedo, mean);
+    const Bool is_coated = inputs_.has(Trait::coated);
+    const Color lit_base = (opaque * rest.let_through(albedo)) *
+                           (any(is_coated) ? select(is_coated, under_coat(base, inputs_.refraction_index), base) : base);
+    rest.base = (1 / max(rest.let_through(mean), 1e-6F)) * lit_base;
+    bsdf_.add(rest, select(active, weight + max_component(lit_base), 0));
+  }
+
+  /// The lab's glass is polished, whatever its highlight.
+  Bool has_rough_glass() const { return !inputs_.has(Trait::lab) && !facets().is_smooth(); }
+
+  template <class Closure>
+  void add_rough_glass(Bool active, const Closure& closure) {
+    const Float weight =
+        select(active, max(max_component(glass_reflected_), max_component(glass_refracted_)), 0);
+    bsdf_.add(closure, weight);
+    bsdf_.rough_glass_weight += weight;
+  }
+
+  void add_pane(Bool active) {
+    const Float fresnel = thin_reflectance(cosine_, inputs_.refraction_index);
+    const Bool is_rough = active && has_rough_glass() && inputs_.refraction_index != 1;
+    bsdf_.mirrored += select(active && !is_rough, fresnel * glass_reflected_, {});
+    bsdf_.passed += select(active && !is_rough, (1 - fresnel) * glass_refracted_, {});
+    if (!any(is_rough)) return;
+    const Float gain = 1 / albedo().total;
+    add_rough_glass(is_rough, RoughPane<Float>{facets(), fresnel, gain * glass_reflected_, gain * glass_refracted_});
+  }
+
+  void add_glass(Bool active) {
+    const Float eta = bsdf_.eta;
+    bsdf_.passed += select(active && eta == 1, glass_refracted_, {});
+    const Bool is_smooth = active && eta != 1 && !has_rough_glass();
+    const auto [fresnel, wi] = refract(-bsdf_.at.wo, {0, 0, 1}, eta);
+    bsdf_.mirrored += select(is_smooth, fresnel * glass_reflected_, {});
+    bsdf_.refracted = select(is_smooth, (1 - fresnel) * glass_refracted_, {});
+    bsdf_.refracted_wi = wi;
+
+    const Bool is_rough = active && eta != 1 && has_rough_glass();
+    if (!any(is_rough)) return;
     // Scaling by the albedo restores the energy, though not reciprocally (Turquin, 2019).
-    const double gain =
-        material.loses_multiscatter ? 1 : 1 / scene.albedos.glass(bsdf.out.z, roughness, eta);
-    bsdf.glass = {facets, eta, gain * reflected, gain * refracted};
-    bsdf.glass_share = std::max(max_component(reflected), max_component(refracted));
+    const Float gain = select(inputs_.has(Trait::loses_multiscatter), 1,
+                              1 / scene_.albedos.dielectric(cosine_, point_.roughness, eta));
+    add_rough_glass(is_rough, RoughDielectric<Float>{facets(), eta, gain * glass_reflected_, gain * glass_refracted_});
   }
-}
 
-/// The lab's colours often add up to more than 1. They are brought under it by factors common to
-/// all three channels, the highlight first, so that each keeps its hue.
-inline void add_lab(const Scene& scene, const Material& material, const MaterialPoint& look,
-                    double eta, Bsdf& bsdf) {
-  const Rgb diffuse = max(black, white - look.transparent) * look.diffuse;
-  const Rgb others = diffuse + material.mirror + look.transparent;
-  const double scale = look.alpha / std::max(1.0F, max_component(others));
-  bsdf.matte.lambert = scale * diffuse;
-  bsdf.matte_share = max_component(bsdf.matte.lambert);
-  bsdf.mirrored = scale * material.mirror;
-  if (!is_black(look.transparent)) {
-    add_glass(scene, material, scale * look.transparent, scale * look.transparent, 0, eta, bsdf);
-  }
-  if (is_black(material.specular) || max_component(others) > 1) return;
-  const Rgb specular = (look.alpha * fitting_factor(others, material.specular)) * material.specular;
-  if (is_black(specular)) return;
-  add_gloss({.facets = {square(look.roughness)}, .color = specular}, bsdf);
-  bsdf.matte.roughness = look.roughness;
-  add_rebound(scene, specular, scene.albedos.gloss(bsdf.out.z, look.roughness),
-              scene.albedos.average_gloss(look.roughness), bsdf);
-}
+  MicrofacetAlbedo<Float> albedo() const { return scene_.albedos.reflection(cosine_, point_.roughness); }
+  MicrofacetAlbedo<Float> mean_albedo() const { return scene_.albedos.average_reflection(point_.roughness); }
 
-/// Under a real coat, light bounces between it and the base, which deepens the base's colour.
-inline Rgb under_coat(Rgb base, float index) {
-  const float returned =
-      0.668F + 0.0636F * index + (0.71F - 1.44F / index) / index;  // Egan and Hilgeman
-  const auto channel = [&](float c) { return c * (1 - returned) / (1 - c * returned); };
-  return {channel(base.r), channel(base.g), channel(base.b)};
-}
+  const Scene& scene_;
+  const BsdfInputs<Float>& inputs_;
+  const BasicMaterialPoint<Float>& point_;
+  Bsdf<Float>& bsdf_;
+  Float cosine_;
+  Color glass_reflected_, glass_refracted_;
+};
 
-/// glTF's metal and dielectric, of which the dielectric is part glass and part coated matte.
-inline void add_surface(const Scene& scene, const Material& material, const MaterialPoint& look,
-                        double eta, Bsdf& bsdf) {
-  const Rgb tint = at_most_white(look.transparent);
-  const float metal = look.alpha * look.metallic;
-  const float dielectric = look.alpha - metal;
-  const float opaque = dielectric * (1 - max_component(tint));
-  const Rgb base = at_most_white(look.diffuse);
-  if (opaque < dielectric) {
-    add_glass(scene, material, grey(dielectric - opaque),
-              dielectric * (material.tints_glass ? base * tint : tint), look.roughness, eta, bsdf);
-  }
-  if (metal + opaque == 0) return;
-
-  const float coat = material.coat_reflectance;
-  const Rgb f0 = (1 / (metal + opaque)) * (metal * base + grey(opaque * coat));
-  add_gloss({.facets = {square(look.roughness)}, .color = grey(metal + opaque), .f0 = f0}, bsdf);
-
-  const GlossAlbedo albedo = scene.albedos.gloss(bsdf.out.z, look.roughness);
-  const GlossAlbedo mean = scene.albedos.average_gloss(look.roughness);
-  MatteLobe& matte = bsdf.matte;
-  matte.roughness = look.roughness;
-  matte.coat_f0 = coat;
-  matte.coat_rebound = rebound_color(coat, mean);
-  const Rgb of_metal{rebound_color(base.r, mean), rebound_color(base.g, mean),
-                     rebound_color(base.b, mean)};
-  add_rebound(scene, metal * of_metal + grey(opaque * matte.coat_rebound), albedo, mean, bsdf);
-  if (bsdf.gloss_share > 0)
-    bsdf.gloss_share = (metal + opaque) * albedo.with_schlick(max_component(f0));
-
-  const Rgb lit_base =
-      (opaque * matte.let_through(albedo)) * (material.model == MaterialModel::coated
-                                                  ? under_coat(base, material.refraction_index)
-                                                  : base);
-  matte.coated = (1 / std::max(matte.let_through(mean), 1e-6F)) * lit_base;
-  bsdf.matte_share += max_component(lit_base);
-}
-
-}  // namespace lobes
-
-/// `out` is in the frame of the shading normal, and `eta` is as for `refract`.
-inline Bsdf make_bsdf(const Scene& scene, const Material& material, const MaterialPoint& look,
-                      Vec3 out, double eta) {
-  Bsdf bsdf{.out = out, .passed = grey(1 - look.alpha)};
-  if (material.model == MaterialModel::lab) {
-    lobes::add_lab(scene, material, look, eta, bsdf);
-  } else if (material.model == MaterialModel::conductor) {
-    lobes::add_gloss({.facets = {square(look.roughness)},
-                      .color = look.alpha * look.diffuse,
-                      .conductor = &scene.conductors[material.conductor]},
-                     bsdf);
-  } else {
-    lobes::add_surface(scene, material, look, eta, bsdf);
-  }
+/// For a ray that travels along `direction`.
+template <class Real, class Float = FloatOf<Real>>
+[[gnu::noinline, gnu::flatten]] Bsdf<Float> make_bsdf(const Scene& scene, const BsdfInputs<Float>& inputs,
+                             const BasicInteraction<Real>& surface, const Vector3<Real>& direction) {
+  // Lambert's law does not depend on where the path came from, even from behind the normal.
+  const Basis3<Float> frame = basis_around(cast<Float>(
+      select(inputs.has(Trait::lambertian), surface.normal, surface.normal_facing(direction))));
+  Vector3<Float> wo = frame.to_local(cast<Float>(-direction));
+  wo.z = max(wo.z, 1e-7F);
+  Bsdf<Float> bsdf({frame, wo, &scene.albedos});
+  const Mask<Float> transmits = max_component(inputs.point.transparent) > 0;
+  if (any(transmits)) bsdf.eta = select(transmits, Float(relative_index(scene, surface)), 1);
+  ClosureMaker(scene, inputs, bsdf).add_all();
   return bsdf;
 }
 
-/// A hit's lobes, and the frame that they are in.
-struct Scatterer {
-  Basis frame;
-  Bsdf bsdf;
-  double eta = 1;
-  Rgb color;  ///< What it looks like as a whole, for the denoiser.
+inline Bsdf<float> bsdf_at(const Scene& scene, const SurfaceInteraction& surface, Vec3 direction) {
+  return make_bsdf(scene, bsdf_inputs(scene, surface, surface.material), surface, direction);
+}
 
-  /// The ray that a sample sends on.
-  Ray spawn(const SurfaceInteraction& surface, Vec3 incoming, const BsdfSample& sample) const {
-    if (sample.bounce == Bounce::passed) return {surface.offset_origin(-1), incoming};
-    return surface.spawn(frame.to_world(sample.in), sample.in.z < 0 ? -1 : 1);
-  }
-};
-
-inline Scatterer scatterer_at(const Scene& scene, const SurfaceInteraction& surface,
-                              Vec3 incoming) {
-  const Material& material = scene.materials[surface.material];
-  // Lambert's law does not depend on where the path came from, even from behind the normal.
-  const Basis frame =
-      basis_around(material.is_lambertian ? surface.normal : surface.normal_facing(incoming));
-  const double eta = scene.has_clear_primitives ? relative_index(scene, surface) : 1;
-  Vec3 out = frame.to_local(-incoming);
-  out.z = std::max(out.z, 1e-9);
-  const MaterialPoint look = material_at(scene, material, surface);
-  return {frame, make_bsdf(scene, material, look, out, eta), eta,
-          look.diffuse + material.transparent + material.mirror};
+/// The ray that a sample sends on. One that passes keeps every digit of its direction.
+template <class Real>
+inline Ray3<Real> spawn_ray(const BasicInteraction<Real>& surface, Vector3<Real> incoming,
+                            const BsdfSample<FloatOf<Real>>& sample) {
+  const Vector3<Real> wi = normalize_or(cast<Real>(sample.wi), incoming);
+  return surface.spawn_ray(select(sample.is_passed, incoming, wi), select(sample.is_transmitted, Real(-1), 1));
 }
 
 }  // namespace lancer::kernel

@@ -6,6 +6,14 @@
 
 namespace lancer::kernel {
 
+/// What a material is like, as bits that each lane can have its own of.
+struct Trait {
+  static constexpr uint32_t lab = 1, conductor = 2, coated = 4;
+  static constexpr uint32_t lambertian = 8;  ///< It only has a diffuse colour to scatter light with.
+  static constexpr uint32_t textured = 16, emissive = 32, clear = 64, thin = 128;
+  static constexpr uint32_t tints_glass = 256, loses_multiscatter = 512;
+};
+
 struct Material {
   Rgb diffuse, ambient, specular, mirror, transparent, absorption, emission;
   float exponent = 1;
@@ -25,25 +33,13 @@ struct Material {
   bool tints_emission = false;
   uint8_t uv_sets = 1;  ///< How many its maps need.
   bool is_thin = false;
-  bool loses_multiscatter = false;
   bool is_interface = false;   ///< Its index is the ratio across the surface, from front to back.
   bool shines_unseen = false;  ///< It has an alpha of 0, so only light samples find its emission.
   bool has_maps = false;
-  bool is_lambertian = false;  ///< It only has a diffuse colour to scatter light with.
+  uint32_t traits = 0;
 
-  constexpr bool is_clear() const {
-    return !is_black(transparent) || alpha < 1 || alpha_map != none ||
-           vertex_colors == VertexColors::diffuse_and_alpha;
-  }
+  constexpr bool is_clear() const { return (traits & Trait::clear) != 0; }
   friend bool operator==(const Material&, const Material&) = default;
 };
-
-/// The share of light that is left after `distance` inside the material, which may be infinite.
-inline Rgb transmittance(const Material& medium, double distance) {
-  const auto channel = [&](float absorption) {
-    return absorption == 0 ? 1 : std::exp(-absorption * static_cast<float>(distance));
-  };
-  return {channel(medium.absorption.r), channel(medium.absorption.g), channel(medium.absorption.b)};
-}
 
 }  // namespace lancer::kernel

@@ -7,38 +7,37 @@
 
 namespace lancer::kernel {
 
-struct Microfacets {
-  double alpha = 0;
+template <class T>
+struct Ggx {
+  T alpha = 0;
 
   /// Below this a lobe is treated as a perfect mirror or window.
-  constexpr bool is_smooth() const { return alpha < 1e-3; }
+  Mask<T> is_smooth() const { return alpha < 1e-3F; }
 
-  double density(Vec3 half) const {
-    const double stretch = square(half.x) + square(half.y) + square(alpha * half.z);
-    return square(alpha / stretch) * (1 / pi);
+  T density(Vector3<T> half) const {
+    const T stretch = square(half.x) + square(half.y) + square(alpha * half.z);
+    return square(alpha / stretch) * T(1 / pi);
   }
 
   /// cos·(1 + 2Λ), in which the masking terms are simplest.
-  double spread(double cosine) const {
-    return std::sqrt(square(alpha) + (1 - square(alpha)) * square(cosine));
-  }
+  T spread(T cosine) const { return sqrt(square(alpha) + (1 - square(alpha)) * square(cosine)); }
 
-  /// The density of the facets that `out` sees, divided by out·half.
-  double visible_density(Vec3 out, Vec3 half) const {
-    return 2 * density(half) / (out.z + spread(out.z));
+  /// The density of the facets that `wo` sees, divided by wo·half.
+  T visible_density(Vector3<T> wo, Vector3<T> half) const {
+    return 2 * density(half) / (wo.z + spread(wo.z));
   }
 
   /// Of the facets seen from one direction, the share that the other sees too.
-  double unshadowed(double cos_out, double cos_in) const {
-    const double spread_out = spread(cos_out);
-    return cos_in * (cos_out + spread_out) / (cos_in * spread_out + cos_out * spread(cos_in));
+  T unshadowed(T cos_o, T cos_i) const {
+    const T spread_o = spread(cos_o);
+    return cos_i * (cos_o + spread_o) / (cos_i * spread_o + cos_o * spread(cos_i));
   }
 
   /// Dupuy and Benyoub, "Sampling Visible GGX Normals with Spherical Caps" (2023).
-  Vec3 sample_visible(Vec3 out, Vec2 u) const {
-    const Vec3 stretched = normalize({alpha * out.x, alpha * out.y, out.z});
-    const Vec3 half = uniform_cone(u, 1 + stretched.z) + stretched;
-    return normalize_or({alpha * half.x, alpha * half.y, half.z}, {0, 0, 1});
+  Vector3<T> sample_visible(Vector3<T> wo, Vector2<T> u) const {
+    const Vector3<T> stretched = normalize<T>({alpha * wo.x, alpha * wo.y, wo.z});
+    const Vector3<T> half = uniform_cone(u, min(1 + stretched.z, 2)) + stretched;
+    return normalize_or<T>({alpha * half.x, alpha * half.y, half.z}, {0, 0, 1});
   }
 };
 

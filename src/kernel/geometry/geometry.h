@@ -6,10 +6,13 @@
 namespace lancer::kernel {
 
 /// A round sphere in world space. It is the commonest shape, and needs no matrix.
-struct Ball {
-  Vec3 center;
-  double radius = 0;
+template <class Real>
+struct BasicBall {
+  Vector3<Real> center;
+  Real radius = 0;
 };
+
+using Ball = BasicBall<double>;
 
 /// With room between them, so that no ray takes the two for one surface.
 inline bool holds(const Ball& outer, const Ball& inner) {
@@ -43,12 +46,15 @@ struct Primitive {
 };
 
 /// What a ray has hit. The distance is kept with the ray.
-struct Hit {
-  uint32_t primitive = none;
-  uint32_t face = 0;
+template <class UInt>
+struct BasicHit {
+  UInt primitive = none;
+  UInt face = 0;
   /// For a solid: the leaf whose surface it is, and those whose matter is on each side.
-  uint32_t leaf = none, before = none, after = none;
+  UInt leaf = none, before = none, after = none;
 };
+
+using Hit = BasicHit<uint32_t>;
 
 struct Geometry {
   std::span<const Primitive> primitives;

@@ -28,6 +28,10 @@ enum class Ending : uint8_t {
 using RayId = uint32_t;
 
 struct NoObserver {
+  /// Path stages report through this: it calls `write(observer, lane)` for the chosen lanes.
+  template <class Bool, class Write>
+  static void report(Bool /*chosen*/, Write /*write*/) {}
+
   /// `weight` is what the ray's colour is multiplied by on its way to the pixel.
   static RayId ray(RayId /*parent*/, RayKind /*kind*/, const Ray& /*ray*/, Rgb /*weight*/) {
     return 0;

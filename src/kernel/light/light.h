@@ -24,47 +24,48 @@ struct Light {
   bool has_quartic_edge = false;
 };
 
-inline float attenuation(const Light& light, float distance) {
+template <class Float>
+inline Float attenuation(const Light& light, Float distance) {
   const auto [constant, linear, quadratic] = light.attenuation;
   return 1 / (constant + distance * (linear + distance * quadratic));
 }
 
-inline float spot_factor(const Light& light, Vec3 outgoing) {
-  const double cosine = dot(outgoing, light.direction);
-  const float falloff = cosine_power(static_cast<float>(cosine), light.spot_exponent);
-  const auto inside = static_cast<float>(
-      std::min(std::max((cosine - light.cos_cutoff) * light.edge_steepness, 0.0), 1.0));
+template <class Real = double, class Float = FloatOf<Real>>
+inline Float spot_factor(const Light& light, Vector3<Real> outgoing) {
+  const Real cosine = dot(outgoing, cast<Real>(light.direction));
+  const Float falloff = cosine_power(Float(cosine), light.spot_exponent);
+  const auto inside = Float(clamp((cosine - light.cos_cutoff) * light.edge_steepness, 0, 1));
   return inside * inside * (light.has_quartic_edge ? inside * inside : 3 - 2 * inside) * falloff;
 }
 
 /// The directions in which a point outside a sphere sees it.
+template <class Real>
 class SphereCone {
  public:
-  SphereCone(Vec3 to_center, double radius)
+  SphereCone(Vector3<Real> to_center, std::type_identity_t<Real> radius)
       : distance_(length(to_center)),
         basis_(basis_around(to_center / distance_)),
         sin_squared_(square(radius / distance_)),
-        one_minus_cos_(sin_squared_ / (1 + std::sqrt(1 - sin_squared_))) {}
+        one_minus_cos_(sin_squared_ / (1 + sqrt(1 - sin_squared_))) {}
 
   struct Sample {
-    Vec3 direction;
-    double distance;  ///< To the sphere's surface.
+    Vector3<Real> direction;
+    Real distance;  ///< To the sphere's surface.
   };
 
   /// Uniform in solid angle; u.x = 1 is the rim.
-  Sample sample(Vec2 u) const {
-    const Vec3 local = uniform_cone(u, one_minus_cos_);
-    const double half_chord =
-        std::sqrt(std::max(0.0, sin_squared_ - square(local.x) - square(local.y)));
+  Sample sample(Vector2<Real> u) const {
+    const Vector3<Real> local = uniform_cone(u, one_minus_cos_);
+    const Real half_chord = sqrt(max(0, sin_squared_ - square(local.x) - square(local.y)));
     return {basis_.to_world(local), distance_ * (local.z - half_chord)};
   }
 
-  double solid_angle() const { return 2 * pi * one_minus_cos_; }
+  Real solid_angle() const { return 2 * pi * one_minus_cos_; }
 
  private:
-  double distance_;
-  Basis basis_;
-  double sin_squared_, one_minus_cos_;
+  Real distance_;
+  Basis3<Real> basis_;
+  Real sin_squared_, one_minus_cos_;
 };
 
 }  // namespace lancer::kernel

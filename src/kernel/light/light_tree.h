@@ -4,147 +4,194 @@
 #include <span>
 
 #include "kernel/geometry/shapes/shape.h"
+#include "math/lanes.h"
 
 // Picks one of many lights, about in proportion to what each gives a point (Conty and Kulla,
 // "Importance Sampling of Many Lights with Adaptive Tree Splitting", 2018, without the splitting).
-// A node has eight children, since vector instructions weigh eight as quickly as two.
 
 namespace lancer::kernel {
 
-struct alignas(64) LightNode {
-  static constexpr uint32_t width = 8;
+/// One or more lights, as a child of a node, in whose floats it is measured.
+template <class Float>
+struct LightCluster {
   /// Marks a child that is an emitter and not another node.
   static constexpr uint32_t emitter_bit = 1U << 31U;
-  using PerChild = std::array<float, width>;
 
-  /// A sphere around each child. Lengths are measured from `origin` and multiplied by `scale`, so
-  /// that floats suffice in any scene.
-  PerChild x{}, y{}, z{}, radius_squared{};
+  Vector3<Float> center;
+  Float radius_squared = 1;
   /// All its surfaces face within a cone, or within its mirror image too where `back` is -1.
-  PerChild axis_x{}, axis_y{}, axis_z{}, cos_spread{}, sin_spread{}, back{};
+  Vector3<Float> axis;
+  Float cos_spread = 0, sin_spread = 0, back = 0;
   /// Its intensity that falls off with 1, d and d²: the lab's lights need not follow physics.
-  std::array<PerChild, 3> power{};
-  std::array<uint32_t, width> children{};
+  Vector3<Float> power;
+  UIntOf<Float> child = none;
+};
 
+struct LightNode {
+  static constexpr uint32_t width = 8;
+
+  /// Lengths are measured from here and multiplied by this, so that floats suffice in any scene.
   Vec3 origin;
   double scale = 1;
-  /// The children are the halves of one quad, and so differ only in power.
-  bool is_quad = false;
-  uint32_t place = none;  ///< Its parent's index times `width`, plus its own among the children.
+  uint32_t count = 0;
+  uint32_t place = none;  ///< Of its own cluster.
+  /// There is one child, or the two halves of a quad, so their power is all that counts.
+  bool is_even = false;
+};
+
+struct LightTree {
+  std::span<const LightNode> nodes;                ///< The root is the first.
+  std::span<const LightCluster<float>> clusters;  ///< `LightNode::width` for each node.
 };
 
 /// A glossy lobe, which makes the lights near its mirror direction count for more.
+template <class Float>
 struct GlossyHint {
-  Vec3f out;  ///< Back along the path.
-  float alpha = 0;
-  float share = 0;  ///< Of all that the surface reflects.
+  Vector3<Float> wo;
+  Float alpha = 0;
+  Float share = 0;  ///< Of all that the surface reflects.
 };
 
-/// A point that is being lit.
+/// How a point that is being lit takes light.
+template <class Float>
 struct LightSampleContext {
-  Vec3 position;
-  Vec3f normal;  ///< Zero if light from behind counts too.
-  GlossyHint sheen;
+  Vector3<Float> normal;  ///< Zero if light from behind counts too.
+  GlossyHint<Float> glossy;
 };
+
+namespace light_tree {
 
 /// cos(max(0, a - b)), for angles up to π.
-inline float cos_of_excess(float cos_a, float cos_b, float sin_b) {
-  const float excess = cos_a * cos_b + std::sqrt(std::max(0.0F, 1 - cos_a * cos_a)) * sin_b;
-  return cos_a >= cos_b ? 1 : excess;
+template <class Float>
+inline Float cos_of_excess(Float cos_a, Float cos_b, Float sin_b) {
+  return select(cos_a >= cos_b, 1, cos_a * cos_b + sqrt(max(1 - cos_a * cos_a, 0)) * sin_b);
 }
 
-/// What the lobe returns of a light of this angular radius, where a matte surface would return the
-/// cosine. The light's size widens the GGX distribution.
-inline float sheen_towards(const LightSampleContext& receiver, Vec3f direction, float sin_size) {
-  const auto dot = [](Vec3f a, Vec3f b) { return a.x * b.x + a.y * b.y + a.z * b.z; };
-  const GlossyHint& sheen = receiver.sheen;
-  const float cos_out = dot(receiver.normal, sheen.out);
-  const float half_squared = std::max(2 + 2 * dot(sheen.out, direction), 1e-6F);
-  const float upright = std::min(square(cos_out + dot(receiver.normal, direction)), half_squared);
-  const float width = square(sheen.alpha) + 0.25F * square(sin_size);
+/// What the lobe returns of a light of this angular radius, where a diffuse surface would return
+/// the cosine. The light's size widens the GGX distribution.
+template <class Float>
+inline Float gloss_towards(const LightSampleContext<Float>& context, Vector3<Float> wi, Float sin_size) {
+  const GlossyHint<Float>& glossy = context.glossy;
+  const Float cos_o = dot(context.normal, glossy.wo);
+  const Float half_squared = max(2 + 2 * dot(glossy.wo, wi), 1e-6F);
+  const Float upright = min(square(cos_o + dot(context.normal, wi)), half_squared);
+  const Float width = square(glossy.alpha) + 0.25F * square(sin_size);
   return width * square(half_squared / (half_squared - upright + width * upright)) *
-         (0.25F / std::max(cos_out, 0.1F));
+         (0.25F / max(cos_o, 0.1F));
 }
 
-template <bool has_sheen>
-LightNode::PerChild weigh_children(const LightNode& node, const LightSampleContext& receiver) {
-  const Vec3f from = narrow(node.scale * (receiver.position - node.origin));
-  const Vec3f normal = receiver.normal;
-  const float min_arrival = normal == Vec3f{} ? 1 : 0;
-  LightNode::PerChild result;
-#pragma GCC unroll 1
-  for (uint32_t i = 0; i < LightNode::width; ++i) {
-    const float x = node.x[i] - from.x;
-    const float y = node.y[i] - from.y;
-    const float z = node.z[i] - from.z;
-    const float distance_squared = x * x + y * y + z * z;
-    const float radius_squared = node.radius_squared[i];
-    const float nearness = 1 / std::sqrt(std::max(distance_squared, 0.5F * radius_squared));
-    const float sin_squared = radius_squared * square(nearness);
-    const float sin_size = std::sqrt(sin_squared);
-    const float cos_size = std::sqrt(std::max(0.0F, 1 - sin_squared));
+/// It is zero only if none of the cluster's light can arrive.
+template <class Float>
+inline Float importance(const LightCluster<Float>& cluster, Vector3<Float> from,
+                        const LightSampleContext<Float>& context) {
+  const Vector3<Float> offset = cluster.center - from;
+  const Float distance_squared = length_squared(offset);
+  const Float nearness = 1 / sqrt(max(distance_squared, 0.5F * cluster.radius_squared));
+  const Vector3<Float> wi = nearness * offset;
+  const Float sin_squared = cluster.radius_squared * square(nearness);
+  const Float sin_size = sqrt(sin_squared);
+  const Float cos_size = sqrt(max(1 - sin_squared, 0));
 
-    const float towards = (normal.x * x + normal.y * y + normal.z * z) * nearness;
-    float arrival = std::max(min_arrival, cos_of_excess(towards, cos_size, sin_size));
-    if constexpr (has_sheen) {
-      const float sheen =
-          sheen_towards(receiver, {x * nearness, y * nearness, z * nearness}, sin_size);
-      arrival += receiver.sheen.share * (std::min(10 * arrival, 1.0F) * sheen - arrival);
-    }
-    const float facing = -(node.axis_x[i] * x + node.axis_y[i] * y + node.axis_z[i] * z) * nearness;
-    const float cos_turn = cos_of_excess(std::max(facing, node.back[i] * facing),
-                                         node.cos_spread[i], node.sin_spread[i]);
-    const float leaving = std::max(0.0F, cos_of_excess(cos_turn, cos_size, sin_size));
-    const float intensity =
-        node.power[0][i] + nearness * (node.power[1][i] + nearness * node.power[2][i]);
-    result[i] = intensity * (distance_squared > radius_squared ? arrival * leaving : 1);
+  Float arrival = max(cos_of_excess(dot(context.normal, wi), cos_size, sin_size),
+                      select(length_squared(context.normal) == 0, Float(1), 0));
+  if (const Float share = context.glossy.share; any(share > 0)) {
+    const Float gloss = min(10 * arrival, 1) * gloss_towards(context, wi, sin_size);
+    arrival = select(share > 0, arrival + share * (gloss - arrival), arrival);
   }
-  return result;
+  const Float facing = -dot(cluster.axis, wi);
+  const Float cos_turn =
+      cos_of_excess(max(facing, cluster.back * facing), cluster.cos_spread, cluster.sin_spread);
+  const Float leaving = max(cos_of_excess(cos_turn, cos_size, sin_size), 0);
+  const Float intensity = cluster.power.x + nearness * (cluster.power.y + nearness * cluster.power.z);
+  return intensity * select(distance_squared > cluster.radius_squared, arrival * leaving, 1);
 }
 
-/// A child's is zero only if none of its light can arrive.
-inline LightNode::PerChild importances(const LightNode& node, const LightSampleContext& receiver) {
-  if (node.is_quad) return node.power[2];
-  return receiver.sheen.share > 0 ? weigh_children<true>(node, receiver)
-                                  : weigh_children<false>(node, receiver);
-}
-
-/// A walk down the tree, from the root.
-struct LightChoice {
-  double u = 0;  ///< What is left of the random number, stretched to [0, 1) again.
-  double chance = 1;
-  uint32_t child = 0;
-
-  bool is_made() const { return child >= LightNode::emitter_bit; }
-  /// `none` if no light can arrive.
-  uint32_t emitter() const { return child == none ? none : child - LightNode::emitter_bit; }
+template <class Float>
+struct Children {
+  std::array<Float, LightNode::width> weights;
+  std::array<UIntOf<Float>, LightNode::width> indices;
+  Float total = 0;
+  uint32_t count = 0;  ///< The most in any lane.
 };
 
-/// Takes one step, with arithmetic in place of branches that nothing could predict.
-inline LightChoice descend(const LightNode& node, const LightNode::PerChild& weights,
-                           const LightChoice& choice) {
-  std::array<double, LightNode::width + 1> before{};
-  for (uint32_t i = 0; i < LightNode::width; ++i) before[i + 1] = before[i] + weights[i];
-  const double total = before.back();
-  const double target = choice.u * total;
-  uint32_t i = 0;
-  for (uint32_t next = 1; next < LightNode::width; ++next) i += before[next] <= target ? 1 : 0;
-  return {std::min((target - before[i]) / weights[i], 1 - 0x1p-40),
-          choice.chance * weights[i] / total, total > 0 ? node.children[i] : none};
+template <class Float>
+[[gnu::noinline, gnu::flatten]] Children<Float> weigh_children(const LightTree& tree, UIntOf<Float> node,
+                                                 const Vector3<RealOf<Float>>& position,
+                                                 const LightSampleContext<Float>& context) {
+  Children<Float> children;
+  Vector3<Float> from;
+  Mask<Float> is_even = false;
+  for_each_distinct(node, true, [&](uint32_t i, Mask<Float> has_it) {
+    const LightNode& own = tree.nodes[i];
+    from = select(has_it, cast<Float>(own.scale * (position - cast<RealOf<Float>>(own.origin))), from);
+    is_even = is_even || (has_it && own.is_even);
+    children.count = max(children.count, own.count);
+  });
+  const uint32_t first = lane(node, 0);
+  for (uint32_t i = 0; i < children.count; ++i) {
+    const LightCluster<Float> cluster =
+        all(node == first) ? broadcast<Float>(tree.clusters[first * LightNode::width + i])
+                           : gather(tree.clusters.data(), node * LightNode::width + i);
+    const Float power = cluster.power.x + cluster.power.y + cluster.power.z;
+    children.weights[i] = all(is_even) ? power : select(is_even, power, importance(cluster, from, context));
+    children.indices[i] = cluster.child;
+    children.total += children.weights[i];
+  }
+  return children;
 }
 
-/// The chance that a walk ends at this `place`.
-inline double chance_of_light(std::span<const LightNode> nodes, const LightSampleContext& receiver,
-                              uint32_t place) {
-  double chance = 1;
-  for (; place != none; place = nodes[place / LightNode::width].place) {
-    const LightNode::PerChild weights = importances(nodes[place / LightNode::width], receiver);
-    double total = 0;
-    for (const float weight : weights) total += weight;
-    if (total == 0) return 0;
-    chance *= weights[place % LightNode::width] / total;
+}  // namespace light_tree
+
+template <class Real>
+struct LightChoice {
+  UIntOf<Real> emitter;  ///< `none` if no light can arrive.
+  Real pmf;
+  Real u;  ///< What is left of the random number, stretched to [0, 1) again.
+};
+
+template <class Float, class Real = RealOf<Float>>
+inline LightChoice<Real> choose_light(const LightTree& tree, const Vector3<Real>& position,
+                                      const LightSampleContext<Float>& context, Real u) {
+  using UInt = UIntOf<Float>;
+  constexpr uint32_t emitter_bit = LightCluster<float>::emitter_bit;
+  LightChoice<Real> choice{0U, 1, u};
+  for (Mask<Float> walks = true; any(walks); walks = choice.emitter < emitter_bit) {
+    const auto children = light_tree::weigh_children(tree, select(walks, choice.emitter, 0U), position, context);
+    const Real target = choice.u * Real(children.total);
+    UInt picked = none;
+    Float weight = 0;
+    Float before = 0;
+    Float sum = 0;
+    for (uint32_t i = 0; i < children.count; ++i) {
+      const Mask<Float> is_reached = Real(sum) <= target && children.weights[i] > 0;
+      picked = select(is_reached, children.indices[i], picked);
+      weight = select(is_reached, children.weights[i], weight);
+      before = select(is_reached, sum, before);
+      sum += children.weights[i];
+    }
+    choice = {select(walks, picked, choice.emitter),
+              select(walks, choice.pmf * Real(weight / children.total), choice.pmf),
+              select(walks, clamp((target - Real(before)) / Real(weight), 0, 1 - 0x1p-40), choice.u)};
   }
-  return chance;
+  choice.emitter = select(choice.emitter == none, none, choice.emitter - emitter_bit);
+  return choice;
+}
+
+/// How often `choose_light` ends at the cluster that has this `place`. 1 if that is `none`.
+template <class Float, class Real = RealOf<Float>>
+inline Real light_pmf(const LightTree& tree, const Vector3<Real>& position,
+                      const LightSampleContext<Float>& context, UIntOf<Float> place) {
+  Real pmf = 1;
+  while (any(place != none)) {
+    const UIntOf<Float> node = select(place != none, place >> std::countr_zero(LightNode::width), 0U);
+    const auto children = light_tree::weigh_children(tree, node, position, context);
+    Float weight = 0;
+    for (uint32_t i = 0; i < children.count; ++i)
+      weight = select(place == node * LightNode::width + i, children.weights[i], weight);
+    pmf *= Real(select(place == none, 1, select(weight > 0, weight / children.total, 0)));
+    place = look_up_each(node, [&](uint32_t i) { return tree.nodes[i].place; });
+  }
+  return pmf;
 }
 
 }  // namespace lancer::kernel

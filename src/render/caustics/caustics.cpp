@@ -101,8 +101,8 @@ std::vector<Caustics::Landing> Caustics::trace(uint32_t count, uint64_t key) {
   };
   const auto land = [&](const cpu::Walker& walker, const Ray& ray,
                         const kernel::SurfaceInteraction& surface,
-                        const kernel::Scatterer& scatterer, std::vector<Landing>& found) {
-    if (walker.bounces == 0 || scatterer.bsdf.non_delta_share() == 0) return;
+                        const kernel::Bsdf<float>& bsdf, std::vector<Landing>& found) {
+    if (walker.bounces == 0 || bsdf.non_delta_weight() == 0) return;
     const Shot& shot = shots[walker.source];
     const kernel::PhotonSource& source = sources_[shot.origin.light];
     const Rgb flux = shot.stretch * (walker.weight * source.flux(shot.direction, walker.length));

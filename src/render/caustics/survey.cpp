@@ -22,14 +22,13 @@ std::vector<Sighting> scout(Walks& walks, size_t count, Start start, Spread spre
   return walks.run<Sighting>(
       static_cast<uint32_t>(count), scout_bounces, start,
       [&](const cpu::Walker& walker, const Ray& /*ray*/, const kernel::SurfaceInteraction& surface,
-          const kernel::Scatterer& scatterer, std::vector<Sighting>& found) {
-        const kernel::Bsdf& bsdf = scatterer.bsdf;
+          const kernel::Bsdf<float>& bsdf, std::vector<Sighting>& found) {
         const Vec3 onward =
-            scatterer.frame.to_world(cosine_hemisphere(uniform_point(hash(walker.key, 1))));
+            cosine_around(widen(bsdf.at.frame.z), uniform_point(hash(walker.key, 1)));
         found.push_back({{surface.position, spread(walker.length),
-                          average(walker.weight) * bsdf.non_delta_share()},
-                         surface.spawn(onward, 1),
-                         bsdf.non_delta_share() > 0,
+                          average(walker.weight) * bsdf.non_delta_weight()},
+                         surface.spawn_ray(onward, 1),
+                         bsdf.non_delta_weight() > 0,
                          !is_black(bsdf.mirrored + bsdf.refracted)});
       });
 }

@@ -62,7 +62,7 @@ class ClassicIntegrator {
     if (!settings_.shows(Shading::flat)) return;
     Branch& branch = work_.branches[i];
     if (branch.medium != none)
-      branch.weight *= transmittance(scene_.materials[branch.medium], infinity);
+      branch.weight *= transmittance(scene_.materials, branch.medium, infinity);
     Rgb color = branch.mirrored ? scene_.mirrored_background : scene_.background;
     for (const Environment& sky : scene_.environments) {
       if (branch.mirrored || !scene_.hides_environments)
@@ -137,7 +137,7 @@ class ClassicIntegrator {
     if (surface.bounds_medium && settings_.shows(Shading::mirrors))
       branch.medium = surface.medium_before;
     if (branch.medium != none)
-      branch.weight *= transmittance(scene_.materials[branch.medium], distance);
+      branch.weight *= transmittance(scene_.materials, branch.medium, distance);
     if (scene_.fog.kind == FogKind::off || !settings_.shows(Shading::textures)) return;
     const double clear = clarity(scene_.fog, distance);
     add(branch, Term::fog, (1 - clear) * scene_.fog.color);
@@ -233,7 +233,7 @@ class ClassicIntegrator {
     }
     const bool crosses = kind == RayKind::refracted;
     if (crosses && surface.bounds_medium) branch.medium = surface.medium_after;
-    const Ray ray = surface.spawn(direction, crosses ? -1 : 1);
+    const Ray ray = surface.spawn_ray(direction, crosses ? -1 : 1);
     branch.id = observer_.ray(branch.id, kind, ray, branch.weight);
     work_.waiting[work_.waiting_count++] = {ray, branch};
   }

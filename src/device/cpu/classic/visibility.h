@@ -55,9 +55,8 @@ class Visibility {
 
   [[gnu::noinline]] void trace() {
     trace_shadows(scene_, tracer_, work_.shadows, work_.walk,
-                  [&](const SurfaceInteraction& surface, Vec3 /*direction*/) {
+                  [&](const SurfaceInteraction& surface, const Material& material) {
                     if (!settings_.shows(Shading::mirrors)) return black;
-                    const Material& material = scene_.materials[surface.material];
                     const MaterialPoint look = settings_.shows(Shading::textures)
                                                    ? material_at(scene_, material, surface)
                                                    : untextured(material);
@@ -158,14 +157,14 @@ class Visibility {
   }
 
   template <bool on_rim>
-  void cast(Casting& casting, int point, Vec3 start, const SphereCone cone, int total, Vec2 shift) {
+  void cast(Casting& casting, int point, Vec3 start, const SphereCone<double> cone, int total, Vec2 shift) {
     ShadowBatch& shadows = work_.shadows;
     const double ray_offset = work_.points.ray_offset[point];
     for (int done = 0; done < total;) {
       const Run run{point, shadows.rays.count,
                     std::min(total - done, batch_size - shadows.rays.count), on_rim};
       for (int k = 0; k < run.count; ++k) {
-        const SphereCone::Sample sample = cone.sample(
+        const SphereCone<double>::Sample sample = cone.sample(
             on_rim ? Vec2{1, (done + k + shift.y) / total} : lattice_point(done + k, total, shift));
         shadows.rays.set(run.first + k, {start, sample.direction},
                          shadow_t_max(sample.distance, ray_offset));

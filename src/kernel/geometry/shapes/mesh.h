@@ -18,30 +18,36 @@ struct Mesh {
   uint32_t uv_sets = 0;  ///< They follow one another.
   /// For an operand of a boolean: the tree over its triangles.
   uint32_t tree = none;
+  double baked_scale = 1;  ///< How much its lengths grew when it was moved into the world.
   /// The front is the side from which the corners go clockwise.
   bool is_flipped = false;
   bool is_oriented = true;
   bool is_instanced = false;
 
-  /// It has been put in place, so its vectors are the world's.
-  constexpr bool is_baked() const { return !is_instanced && tree == none; }
+  /// From a position's index to that of its (u, v). A set that the mesh lacks is its last one.
+  constexpr uint32_t uv_shift(uint32_t set) const {
+    return first_uv + min(set, uv_sets - 1) * position_count - first_position;
+  }
 };
 
-struct Triangle {
-  Vec3 a, b, c;
+template <class Real>
+struct BasicTriangle {
+  Vector3<Real> a, b, c;
 
   /// Twice the area, along the normal.
-  constexpr Vec3 area_vector() const { return cross(b - a, c - a); }
+  constexpr Vector3<Real> area_vector() const { return cross(b - a, c - a); }
 
-  /// The shares of the three corners in a point of the triangle's plane.
-  constexpr Vec3 weights(Vec3 p) const {
-    const Vec3 area = area_vector();
-    const Vec3 dual = area / length_squared(area);
-    const double of_b = dot(cross(p - a, c - a), dual);
-    const double of_c = dot(cross(b - a, p - a), dual);
+  /// The barycentric coordinates of a point of the triangle's plane.
+  constexpr Vector3<Real> weights(Vector3<Real> p) const {
+    const Vector3<Real> area = area_vector();
+    const Real scale = 1 / length_squared(area);
+    const Real of_b = scale * dot(cross(p - a, c - a), area);
+    const Real of_c = scale * dot(cross(b - a, p - a), area);
     return {1 - of_b - of_c, of_b, of_c};
   }
 };
+
+using Triangle = BasicTriangle<double>;
 
 struct MeshArrays {
   std::span<const Mesh> meshes;
@@ -60,30 +66,9 @@ struct MeshArrays {
     return at_corners(normals, mesh.first_normal - mesh.first_position, index);
   }
 
-  /// A set that the mesh lacks is its last one.
-  std::array<Vec2, 3> corner_uvs(const Mesh& mesh, uint32_t index, uint32_t set = 0) const {
+  std::array<Vec2, 3> corner_uvs(const Mesh& mesh, uint32_t index) const {
     if (mesh.uv_sets == 0) return {{{0, 0}, {1, 0}, {0, 1}}};
-    const uint32_t first = mesh.first_uv + std::min(set, mesh.uv_sets - 1) * mesh.position_count;
-    return at_corners(uvs, first - mesh.first_position, index);
-  }
-
-  Rgba color_at(const Mesh& mesh, uint32_t index, Vec3 weights) const {
-    Rgba sum;
-    for (int corner = 0; corner < 3; ++corner) {
-      const Rgba color = colors[triangles[index][corner] - mesh.first_position + mesh.first_color];
-      sum.rgb += weights[corner] * color.rgb;
-      sum.alpha += static_cast<float>(weights[corner]) * color.alpha;
-    }
-    return sum;
-  }
-
-  Tangent tangent_at(const Mesh& mesh, uint32_t index, Vec3 weights) const {
-    const auto at = [&](int corner) {
-      return tangents[triangles[index][corner] - mesh.first_position + mesh.first_tangent];
-    };
-    return {narrow(weights.x * widen(at(0).direction) + weights.y * widen(at(1).direction) +
-                   weights.z * widen(at(2).direction)),
-            at(0).sign};
+    return at_corners(uvs, mesh.uv_shift(0), index);
   }
 
  private:
@@ -95,26 +80,27 @@ struct MeshArrays {
   }
 };
 
-inline Parameterization parameterize(const Triangle& triangle, const std::array<Vec2, 3>& uvs,
-                                     Vec3 p) {
-  const Vec3 weights = triangle.weights(p);
-  const Vec2 to_b = uvs[1] - uvs[0];
-  const Vec2 to_c = uvs[2] - uvs[0];
-  const Vec2 uv = uvs[0] + weights.y * to_b + weights.z * to_c;
-  const double area = to_b.x * to_c.y - to_b.y * to_c.x;
-  if (area == 0) return {uv, {}, {}};
-  const Vec3 ab = triangle.b - triangle.a;
-  const Vec3 ac = triangle.c - triangle.a;
-  return {uv, (to_c.y * ab - to_b.y * ac) / area, (to_b.x * ac - to_c.x * ab) / area};
+template <class Real>
+inline BasicParameterization<Real> parameterize(const BasicTriangle<Real>& triangle,
+                                                const std::array<Vector2<Real>, 3>& uvs, Vector3<Real> weights) {
+  const Vector2<Real> to_b = uvs[1] - uvs[0];
+  const Vector2<Real> to_c = uvs[2] - uvs[0];
+  const Real area = to_b.x * to_c.y - to_b.y * to_c.x;
+  const Real scale = select(area == 0, 0, 1 / area);
+  const Vector3<Real> ab = triangle.b - triangle.a;
+  const Vector3<Real> ac = triangle.c - triangle.a;
+  return {uvs[0] + weights.y * to_b + weights.z * to_c, scale * (to_c.y * ab - to_b.y * ac),
+          scale * (to_b.x * ac - to_c.x * ab)};
 }
 
 /// From a point of a flat triangle up to the curved surface that its normals stand for. Shadow rays
 /// start there (Hanika, "Hacking the Shadow Terminator", Ray Tracing Gems II). `side` is +1 to go
 /// along the normals and -1 against them; a side that curves away gives no lift.
-inline Vec3 lift_to_curve(const Triangle& triangle, const std::array<Vec3, 3>& normals,
-                          Vec3 weights, Vec3 p, double side) {
-  const auto toward = [&](Vec3 corner, Vec3 normal) {
-    return std::max(0.0, side * dot(corner - p, normal)) * side * normal;
+template <class Real>
+inline Vector3<Real> lift_to_curve(const BasicTriangle<Real>& triangle, const std::array<Vector3<Real>, 3>& normals,
+                                   Vector3<Real> weights, Vector3<Real> p, Real side) {
+  const auto toward = [&](Vector3<Real> corner, Vector3<Real> normal) {
+    return max(0, side * dot(corner - p, normal)) * side * normal;
   };
   return weights.x * toward(triangle.a, normals[0]) + weights.y * toward(triangle.b, normals[1]) +
          weights.z * toward(triangle.c, normals[2]);

@@ -8,7 +8,8 @@
 //   spans(shape, ray, emit)    calls emit(Span) for each stretch of the whole line that is inside,
 //                              nearest first
 //   normal_at(shape, p, face)  an outward normal, of any length
-//   chart_at(shape, p, face)   the (u, v) of a point, and how the point moves with them
+//   parameterize(shape, p, face)
+//                              the (u, v) of a point, and how the point moves with them
 
 namespace lancer::kernel {
 
@@ -44,10 +45,13 @@ inline void clip_to_slab(Span& span, double origin, double direction, double low
   span.exit_before(inv_direction > 0 ? at_high : at_low);
 }
 
-struct Parameterization {
-  Vec2 uv;
-  Vec3 dpdu, dpdv;
+template <class Real>
+struct BasicParameterization {
+  Vector2<Real> uv;
+  Vector3<Real> dpdu, dpdv;
 };
+
+using Parameterization = BasicParameterization<double>;
 
 enum class ShapeKind : uint8_t {
   sphere,
@@ -68,7 +72,7 @@ constexpr bool is_flat(ShapeKind kind) {
 /// Any shape, placed in the world or in a solid.
 struct Shape {
   Affine local_from_outer;
-  /// The fields of the kind's own struct, in order. For a mesh, x is how much it has been scaled.
+  /// The fields of the kind's own struct, in order.
   Vec3 size;
   uint32_t index = none;  ///< Which mesh or solid.
   ShapeKind kind = ShapeKind::sphere;

@@ -5,13 +5,17 @@
 namespace lancer::kernel {
 
 /// What one sample brings to its pixel.
-struct PathResult {
-  Rgb color;
-  Rgb seen;  ///< The part of `color` that the camera sees directly, which has no noise to remove.
+template <class Float>
+struct BasicPathResult {
+  Spectrum<Float> color;
+  /// The part of `color` that the camera sees directly, which has no noise to remove.
+  Spectrum<Float> seen;
   /// For the denoiser: the first surface that is not just a mirror or glass.
-  Rgb albedo;
-  Vec3f normal;
-  float caustic = 0;  ///< The brightness that photons give to what the camera sees.
+  Spectrum<Float> albedo;
+  Vector3<Float> normal;
+  Float caustic = 0;  ///< The brightness that photons give to what the camera sees.
 };
+
+using PathResult = BasicPathResult<float>;
 
 }  // namespace lancer::kernel

@@ -1,0 +1,146 @@
+#pragma once
+
+#include "device/cpu/path/hit_queue.h"
+#include "kernel/integrator/path/shade_shadow.h"
+
+namespace lancer::cpu {
+
+/// Collects shadow rays into batches, traces them, and adds what gets through to their paths.
+class ShadowQueue {
+ public:
+  explicit ShadowQueue(const PathWave& wave)
+      : scene_(wave.scene), tracer_(wave.tracer), work_(wave.work), log_(wave.log), hits_(wave.scene) {}
+
+  HWY_INLINE void add(Bools chosen, const ShadowRay<Doubles>& shadow, Ints paths, UInts observed_rays) {
+    QueuedShadows& queued = with_room();
+    RayBatch& rays = queued.batch.rays;
+    const int at = rays.count;
+    compress(chosen, shadow.ray.origin, rays.origin, at);
+    compress(chosen, shadow.ray.direction, rays.direction, at);
+    shadow.t_max.compress(chosen, &rays.t_max[at]);
+    shadow.value.r.compress(chosen, &queued.value.r[at]);
+    shadow.value.g.compress(chosen, &queued.value.g[at]);
+    shadow.value.b.compress(chosen, &queued.value.b[at]);
+    shadow.medium.compress(chosen, &queued.batch.medium[at]);
+    shadow.probed.compress(chosen, &queued.probed[at]);
+    paths.compress(chosen, &queued.path[at]);
+    const bool is_probed = any(chosen && shadow.probed != none);
+    has_probes_ = has_probes_ || is_probed;
+    if (is_probed || log_ != nullptr) shadow.distance.compress(chosen, &queued.distance[at]);
+    if (log_ != nullptr) {
+      shadow.light.compress(chosen, &queued.light[at]);
+      observed_rays.compress(chosen, &queued.observed_ray[at]);
+    }
+    rays.count += count_of(chosen);
+  }
+
+  /// Between two calls of a stage. The last batch is left to fill up, unless there is no more.
+  void trace(bool is_last) {
+    auto& batches = work_.shadows;
+    for (size_t i = 0; i < current_; ++i) trace_batch(*batches[i]);
+    if (current_ > 0) std::swap(batches[0], batches[std::exchange(current_, 0)]);
+    if (is_last && !batches.empty()) trace_batch(*batches[0]);
+  }
+
+ private:
+  HWY_INLINE static void compress(Bools chosen, const Vector3<Doubles>& values, Vec3PerRay& to, int at) {
+    values.x.compress(chosen, &to.x[at]);
+    values.y.compress(chosen, &to.y[at]);
+    values.z.compress(chosen, &to.z[at]);
+  }
+
+  QueuedShadows& with_room() {
+    auto& batches = work_.shadows;
+    if (!batches.empty() && batches[current_]->batch.rays.count > batch_size - lane_count) ++current_;
+    if (current_ == batches.size()) batches.push_back(std::make_unique<QueuedShadows>());
+    return *batches[current_];
+  }
+
+  HWY_NOINLINE void trace_batch(QueuedShadows& queued) {
+    ShadowBatch& batch = queued.batch;
+    RayBatch& rays = batch.rays;
+    if (rays.count == 0) return;
+    tracer_.occlude(rays);
+    RayList open;
+    for (int i = 0; i < rays.count; ++i) {
+      batch.transmitted.set(i, grey(rays.has_ended(i) ? 0 : 1));
+      open.add_if(!rays.has_ended(i), i);
+    }
+    if (scene_.has_clear_primitives) cross_clear_surfaces(batch);
+    if (has_probes_) probe_emitters(queued);
+    for (const int i : open) work_.direct_light[queued.path[i]] += batch.transmitted[i] * queued.value[i];
+    for (int i = 0; log_ != nullptr && i < rays.count; ++i) {
+      log_->shadow(queued.observed_ray[i], queued.light[i], rays[i], queued.distance[i], batch.transmitted[i]);
+      log_->term(queued.observed_ray[i], Term::light, queued.light[i], batch.transmitted[i] * queued.value[i]);
+    }
+    rays.count = 0;
+  }
+
+  HWY_NOINLINE void cross_clear_surfaces(ShadowBatch& batch) {
+    ClearWalk& walk = work_.walk;
+    for (walk.begin(batch.rays); walk.rays.count > 0;) {
+      tracer_.intersect_clear(walk.rays, walk.hits);
+      for (int i = 0; i < walk.rays.count; ++i) {
+        const int source = walk.source[i];
+        if (walk.hits[i].primitive != none) {
+          crossings_[i] = {walk.rays[i], walk.rays.t_max[i], walk.remaining[i]};
+          sources_[i] = source;
+          hits_.add(i, walk.hits[i]);
+        } else if (batch.medium[source] != none) {
+          batch.transmitted.set(source, batch.transmitted[source] *
+                                            transmittance(scene_.materials, batch.medium[source], walk.rays.t_max[i]));
+        }
+      }
+      walk.rays.count = 0;
+      hits_.drain([&](HitKind kind, Ints items, int count) { cross(batch, kind, items, count); });
+    }
+  }
+
+  HWY_NOINLINE HWY_FLATTEN void cross(ShadowBatch& batch, HitKind kind, Ints items, int count) {
+    const TracedRay<Doubles> traced = gather(crossings_.data(), items);
+    const Ints sources = gather(sources_.data(), items);
+    const BasicInteraction<Doubles> surface =
+        compute_interactions(scene_, kind, traced, gather(work_.walk.hits.data(), items), count);
+    UInts medium = gather(batch.medium.data(), sources);
+    const Spectrum<Floats> passed = shade_shadow(scene_, traced.ray.direction, traced.t, surface, medium);
+    const Ray3<Doubles> onward{surface.offset_origin(-1), traced.ray.direction};
+    const Doubles t_max = max(traced.t_max - traced.t, 0);
+    for (int i = 0; i < count; ++i) {
+      const int source = lane(sources, i);
+      batch.medium[source] = lane(medium, i);
+      batch.transmitted.set(source, batch.transmitted[source] * lane(passed, i));
+      if (!is_black(batch.transmitted[source])) work_.walk.keep(source, lane(onward, i), lane(t_max, i));
+    }
+  }
+
+  HWY_NOINLINE void probe_emitters(QueuedShadows& queued) {
+    ClearWalk& walk = work_.walk;
+    walk.rays.count = 0;
+    for (int i = 0; i < queued.batch.rays.count; ++i) {
+      if (queued.probed[i] == none || (log_ == nullptr && is_black(queued.batch.transmitted[i]))) continue;
+      const auto [ray, t_max] = probe_ray(queued.batch.rays[i], queued.distance[i]);
+      walk.keep(i, ray, t_max);
+    }
+    tracer_.intersect(walk.rays, walk.hits);
+    for (int i = 0; i < walk.rays.count; ++i) {
+      const int source = walk.source[i];
+      queued.value.set(source, queued.value[source] * shade_probe(scene_, walk.rays[i], walk.rays.t_max[i],
+                                                                  walk.hits[i], queued.probed[source]));
+    }
+  }
+
+  const Scene& scene_;
+  Tracer& tracer_;
+  PathWorkspace& work_;
+  device::RayLog* log_;
+  size_t current_ = 0;
+  bool has_probes_ = false;
+
+  HitQueue hits_;
+  union {
+    PerRay<TracedRay<double>> crossings_;  // Only set for hits.
+  };
+  PerRay<int> sources_;
+};
+
+}  // namespace lancer::cpu

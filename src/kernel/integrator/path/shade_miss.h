@@ -1,0 +1,32 @@
+#pragma once
+
+#include "kernel/integrator/path/state.h"
+#include "kernel/light/environment_sampling.h"
+#include "kernel/medium/absorption.h"
+
+namespace lancer::kernel {
+
+/// Ends a path whose ray has left the scene. The camera sees the background, and all other rays
+/// the sky of the ambient lights.
+template <class Float, class Observer>
+inline void shade_miss(const PathGlobals<Observer>& globals, Vector3<Float> direction,
+                       PathState<Float>& path) {
+  const Scene& scene = globals.scene;
+  const Mask<Float> is_direct = path.bounces == 0U;
+  Spectrum<Float> color = select(is_direct, cast<Float>(scene.background), cast<Float>(scene.ambient));
+  if (const Mask<Float> sees_sky = !(is_direct && scene.hides_environments); any(sees_sky)) {
+    for (const Environment& sky : scene.environments) {
+      const SkyPoint<Float> point = locate(sky, direction);
+      const Float weight = any(path.pdf > 0)
+                               ? scattered_weight(globals.settings.strategy, path.pdf, pdf(sky, point))
+                               : 1;
+      color += select(sees_sky, weight * radiance(sky, point), {});
+    }
+  }
+  path.throughput *= transmittance(scene.materials, path.medium, RealOf<Float>(infinity));
+  add_light(globals, path, Mask<Float>(true), Term::background, color);
+  path.result.albedo = select(path.is(PathFlag::wants_denoiser_aovs),
+                              min(path.throughput * color, grey<Float>(1)), path.result.albedo);
+}
+
+}  // namespace lancer::kernel

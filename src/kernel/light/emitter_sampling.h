@@ -1,0 +1,80 @@
+#pragma once
+
+#include "kernel/light/emitter.h"
+
+// For any kind of emitter but a light. Lanes that are not `active` get a density of 0.
+
+namespace lancer::kernel {
+
+template <class Real>
+struct EmitterSample {
+  Vector3<Real> direction{0, 0, 1};
+  Real distance = 0;  ///< To just short of the emitter.
+  Real pdf = 0;       ///< Per solid angle.
+  Real cosine = 1;    ///< Negative if it is the back that is seen.
+};
+
+template <class Real>
+inline EmitterSample<Real> towards(const EmitterPoint<Real>& point, Vector3<Real> from) {
+  const Vector3<Real> offset = point.position - from;
+  const Real distance = length(offset);
+  const Vector3<Real> direction = offset / distance;
+  const Real cosine = -dot(direction, point.normal);
+  const Real slant = 1 / abs(cosine);
+  const Real pdf = point.density * square(distance) * slant;
+  return {direction, distance - point.ray_offset * slant, select(pdf < infinity, pdf, 0), cosine};
+}
+
+template <class Real>
+inline EmitterSample<Real> sample(const Emitters& emitters, const BasicEmitter<FloatOf<Real>>& emitter,
+                                  Vector3<Real> from, Vector2<Real> u, Mask<Real> active) {
+  EmitterSample<Real> result;
+  if (const Mask<Real> is_flat = active && emitter.kind >= EmitterKind::triangle; any(is_flat)) {
+    const FlatEmitter<Real> flat = gather(emitters.flats.data(), select(is_flat, emitter.index, 0U));
+    Vector2<Real> along = select(emitter.kind == EmitterKind::triangle, uniform_triangle(u), u);
+    if (const Mask<Real> is_disk = emitter.kind == EmitterKind::disk; any(is_disk))
+      along = select(is_disk, uniform_disc(u), along);
+    EmitterPoint<Real> point = flat.origin;
+    point.position += along.x * flat.edge_u + along.y * flat.edge_v;
+    assign_if(is_flat, result, towards(point, from));
+  }
+  if (const Mask<Real> is_ball = active && emitter.kind == EmitterKind::ball; any(is_ball)) {
+    const BasicBall<Real> ball = gather(emitters.balls.data(), select(is_ball, emitter.index, 0U));
+    const SphereCone cone(ball.center - from, ball.radius);
+    const auto [direction, distance] = cone.sample(u);
+    assign_if(is_ball && length_squared(ball.center - from) > square(ball.radius), result,
+              EmitterSample<Real>{direction, distance, 1 / cone.solid_angle()});
+  }
+  for_each_lane(active && emitter.kind == EmitterKind::shape, [&](int i) {
+    const ShapeEmitter& shape = emitters.shapes[lane(emitter.index, i)];
+    const SurfacePoint local =
+        with_analytic(shape.shape, [&](const auto& kind) { return sample_surface(kind, lane(u, i)); });
+    set_lane(result, i, towards(shape.point_at(local), lane(from, i)));
+  });
+  return result;
+}
+
+/// The density with which `sample` picks this point of this face.
+template <class Real>
+inline Real pdf(const Emitters& emitters, const BasicEmitter<FloatOf<Real>>& emitter, Vector3<Real> from,
+                Vector3<Real> position, UIntOf<Real> face, Mask<Real> active) {
+  Real result = 0;
+  if (const Mask<Real> is_flat = active && emitter.kind >= EmitterKind::triangle; any(is_flat)) {
+    EmitterPoint<Real> point = gather(emitters.flats.data(), select(is_flat, emitter.index, 0U)).origin;
+    point.position = position;
+    result = select(is_flat, towards(point, from).pdf, result);
+  }
+  if (const Mask<Real> is_ball = active && emitter.kind == EmitterKind::ball; any(is_ball)) {
+    const BasicBall<Real> ball = gather(emitters.balls.data(), select(is_ball, emitter.index, 0U));
+    result = select(is_ball && length_squared(ball.center - from) > square(ball.radius),
+                    1 / SphereCone(ball.center - from, ball.radius).solid_angle(), result);
+  }
+  for_each_lane(active && emitter.kind == EmitterKind::shape, [&](int i) {
+    const ShapeEmitter& shape = emitters.shapes[lane(emitter.index, i)];
+    const SurfacePoint local{shape.shape.local_from_outer.point(lane(position, i)), lane(face, i)};
+    set_lane(result, i, towards(shape.point_at(local), lane(from, i)).pdf);
+  });
+  return result;
+}
+
+}  // namespace lancer::kernel
