@@ -47,6 +47,7 @@ find_package(pugixml REQUIRED)
 find_package(Qhull REQUIRED)
 find_package(simdutf REQUIRED)
 find_package(TBB REQUIRED)
+find_package(ZLIB REQUIRED)
 
 if(LANCER_SANITIZE)
   include(cmake/Sanitize.cmake)
@@ -61,7 +62,7 @@ lancer_layer(scene USES math kinds base image LIBRARIES fmt::fmt)
 lancer_layer(formats USES scene
   LIBRARIES pugixml::pugixml assimp::assimp draco::draco expat::expat FastFloat::fast_float fmt::fmt
     GEOS::geos_c Iconv::Iconv meshoptimizer::meshoptimizer ${MINIZIP} nlohmann_json::nlohmann_json
-    OpenImageIO::OpenImageIO Qhull::qhull_r simdutf::simdutf TBB::tbb)
+    OpenImageIO::OpenImageIO Qhull::qhull_r simdutf::simdutf TBB::tbb ZLIB::ZLIB)
 lancer_layer(kernel USES math kinds)
 lancer_layer(compile USES scene kernel LIBRARIES fmt::fmt TBB::tbb)
 lancer_layer(device USES compile LIBRARIES embree fmt::fmt hwy::hwy TBB::tbb)

@@ -1,4 +1,3 @@
-find_package(ZLIB REQUIRED)
 add_library(lancer_fuzz_harness STATIC harness.cpp package.cpp)
 target_include_directories(lancer_fuzz_harness PUBLIC ..)
 target_link_libraries(lancer_fuzz_harness PUBLIC lancer_options lancer_formats lancer_render

@@ -37,6 +37,13 @@ std::filesystem::path scene_for(const std::filesystem::path& file) {
   };
   if (file.extension() == ".parts")
     return written(".3mf", zip_of_parts(read_file(file, 1U << 20U)));
+  if (file.extension() == ".serialized") {
+    const auto shape = [&](const std::string& index) {
+      return "<shape type='serialized'><string name='filename' value='" + file.filename().string() +
+             "'/><integer name='shape_index' value='" + index + "'/></shape>";
+    };
+    return written(".xml", "<scene version='3.0.0'>" + shape("0") + shape("1") + "</scene>");
+  }
   if (file.extension() != ".mtl") return file;
   return written(".obj", "mtllib " + file.filename().string() +
                              "\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nvt 0 0\nvt 1 0\nvt 0 1\n"

@@ -42,6 +42,7 @@ requirements:
     - qt6-main 6.*
     - simdutf 8.*
     - tbb-devel 2023.*
+    - zlib 1.*
   run:
     - ${{ pin_compatible("embree", upper_bound="x.x") }}
     - ${{ pin_compatible("libopenimageio", upper_bound="x.x") }}

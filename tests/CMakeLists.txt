@@ -18,7 +18,7 @@ add_dependencies(lancer_tests lancer)
 set_target_properties(lancer_tests PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
 target_compile_definitions(lancer_tests PRIVATE LANCER_PROGRAM="$<TARGET_FILE:lancer>")
 target_link_libraries(lancer_tests PRIVATE lancer_library lancer_test_support draco::draco
-  meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json)
+  meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json ZLIB::ZLIB)
 if(LANCER_MPI)
   find_package(MPI REQUIRED COMPONENTS C)
   add_dependencies(lancer_tests lancer_mpi)

@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "formats/mitsuba/reader.h"
 #include "formats/model.h"
 #include "formats/pbrt/reader.h"
 #include "formats/scn/reader.h"
@@ -23,18 +24,27 @@ void refuse_known_strangers(const std::filesystem::path& path) {
   if (extension.empty() || strangers.find(extension + ' ') == std::string_view::npos) return;
   require_file(path);
   throw Error(fmt::format(
-      "cannot open {}: Lancer reads .scn, .pbrt, .scad, .csg, .gltf, .glb, .obj, .ply, .stl, .3mf, "
-      ".3ds and .ase files, and not {}",
+      "cannot open {}: Lancer reads .scn, .pbrt, Mitsuba's .xml, .scad, .csg, .gltf, .glb, .obj, "
+      ".ply, .stl, .3mf, .3ds and .ase files, and not {}",
       path.string(), extension));
+}
+
+bool is_pbrt_file(const std::filesystem::path& path) {
+  return lower_case(path.extension().string()) == ".pbrt";
+}
+
+scene::Description translate(const Source& source, Diagnostics& diagnostics,
+                             const LoadOptions& options) {
+  if (is_pbrt_file(source.path)) return pbrt::read_scene(source, diagnostics);
+  if (mitsuba::is_scene(source)) return mitsuba::read_scene(source, diagnostics, options);
+  return scn::read_scene(source, diagnostics, options);
 }
 
 LoadedScene read_scene(const std::filesystem::path& path, Diagnostics& diagnostics,
                        const LoadOptions& options) {
   refuse_known_strangers(path);
-  const bool is_scn = is_scn_file(path);
   Source source = read_text_file(path);
-  scene::Description description = is_scn ? scn::read_scene(source, diagnostics, options)
-                                          : pbrt::read_scene(source, diagnostics);
+  scene::Description description = translate(source, diagnostics, options);
   diagnostics.stop_on_errors(source);
   scene::validate(description, source, diagnostics);
   return {std::move(source), std::move(description)};
@@ -43,7 +53,7 @@ LoadedScene read_scene(const std::filesystem::path& path, Diagnostics& diagnosti
 }  // namespace
 
 bool is_scn_file(const std::filesystem::path& path) {
-  return !is_model_file(path) && lower_case(path.extension().string()) != ".pbrt";
+  return !is_model_file(path) && !is_pbrt_file(path) && !mitsuba::is_scene_file(path);
 }
 
 LoadedScene load_with_source(const std::filesystem::path& path, Diagnostics& diagnostics,

@@ -14,7 +14,8 @@ struct LoadedScene {
   scene::Description description;
 };
 
-/// Whatever has no other format's extension is read as one.
+/// Whatever has no other format's extension is read as one, unless it starts as Mitsuba's scenes
+/// do.
 bool is_scn_file(const std::filesystem::path& path);
 
 /// Reads and validates a scene. Throws `Error` if it cannot be rendered; `diagnostics` then holds

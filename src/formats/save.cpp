@@ -7,6 +7,7 @@
 #include "base/files.h"
 #include "base/references.h"
 #include "base/text.h"
+#include "formats/mitsuba/reader.h"
 #include "formats/scn/patch.h"
 #include "formats/scn/scene_writer.h"
 #include "image/write.h"
@@ -51,7 +52,8 @@ class SideImages {
 
 std::string save_scene(const LoadedScene& original, const scene::Description& edited,
                        const fs::path& target) {
-  const bool is_scn = is_scn_file(edited.files.front());
+  // The file may have gone or changed since it was read, so its text decides too.
+  const bool is_scn = is_scn_file(edited.files.front()) && !mitsuba::is_scene(original.source);
   const bool is_in_place = is_scn && target == original.source.path;
   if (lower_case(target.extension().string()) != ".scn" && !is_in_place)
     throw Error(fmt::format("cannot write {}: a scene's name must end in .scn", target.string()));

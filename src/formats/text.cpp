@@ -63,9 +63,11 @@ Source decode_text(const std::filesystem::path& path, std::string bytes) {
   return {path, std::move(bytes)};
 }
 
-std::string read_start(const std::filesystem::path& path) {
-  std::string start(start_bytes, '\0');
-  start.resize(std::ifstream(path, std::ios::binary).read(start.data(), start_bytes).gcount());
+std::string read_start(const std::filesystem::path& path) { return read_start(path, start_bytes); }
+
+std::string read_start(const std::filesystem::path& path, size_t bytes) {
+  std::string start(bytes, '\0');
+  start.resize(std::ifstream(path, std::ios::binary).read(start.data(), bytes).gcount());
   return start;
 }
 

@@ -16,6 +16,7 @@ Source decode_text(const std::filesystem::path& path, std::string bytes);
 
 /// The first few bytes of a file, which tell what it is. None if it cannot be read.
 std::string read_start(const std::filesystem::path& path);
+std::string read_start(const std::filesystem::path& path, size_t bytes);
 
 /// Whether `decode_text` would leave a file that starts like this as it is.
 bool is_plain_text(std::string_view start);

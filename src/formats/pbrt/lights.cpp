@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "formats/pbrt/bitmaps.h"
+#include "formats/bitmaps.h"
 
 namespace lancer::pbrt {
 namespace {

@@ -275,9 +275,4 @@ Id<scene::Material> Materials::on_shape(const Material& material, Parameters& sh
   return add(own).id;
 }
 
-void set_alpha(const Paint& alpha, scene::Material& material, scene::Description& description) {
-  material.alpha = std::clamp(average(alpha.color), 0.0F, 1.0F);
-  if (alpha.map) material.alpha_map = description.texture_maps.add(*alpha.map);
-}
-
 }  // namespace lancer::pbrt

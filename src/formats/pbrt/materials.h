@@ -30,7 +30,4 @@ class Materials {
   Names<Material> by_name_;
 };
 
-/// Sets a material's alpha, from a constant or an image.
-void set_alpha(const Paint& alpha, scene::Material& material, scene::Description& description);
-
 }  // namespace lancer::pbrt

@@ -180,18 +180,19 @@ std::optional<Rgb> Parameters::emission(std::string_view name) {
 }
 
 std::optional<Vec3> Parameters::xyz_of(const Parameter& parameter) const {
+  const Extrapolation ends = is_v3() ? Extrapolation::nearest : Extrapolation::zero;
   const std::vector<double>& values = parameter.numbers;
   if (parameter.type == "blackbody") {
-    if (values.size() == 1) return xyz_of_black_body(values[0], Version::v4);
-    if (values.size() == 2) return values[1] * xyz_of_black_body(values[0], Version::v3);
+    if (values.size() == 1) return xyz_of_black_body(values[0], Normalization::luminance);
+    if (values.size() == 2) return values[1] * xyz_of_black_body(values[0], Normalization::peak);
   }
   if (parameter.type != "spectrum") return std::nullopt;
   if (parameter.texts.size() == 1) {
     if (const auto known = named_illuminant(parameter.texts[0].text)) return known;
-    return xyz_of_samples(read_spectrum_file(parameter.texts[0]), version_);
+    return xyz_of_samples(read_spectrum_file(parameter.texts[0]), ends);
   }
   if (values.empty() || values.size() % 2 != 0) return std::nullopt;
-  return xyz_of_samples(values, version_);
+  return xyz_of_samples(values, ends);
 }
 
 std::vector<double> Parameters::read_spectrum_file(const Token& name) const {

@@ -3,8 +3,9 @@
 #include <optional>
 #include <span>
 
-#include "formats/pbrt/spectra.h"
 #include "formats/pbrt/tokens.h"
+#include "formats/pbrt/version.h"
+#include "formats/spectra.h"
 
 namespace lancer::pbrt {
 

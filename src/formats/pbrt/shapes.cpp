@@ -19,15 +19,6 @@ void require_room(double triangle_count, std::string_view what) {
   if (triangle_count > worth_asking) require_memory(bytes_a_triangle * triangle_count, what);
 }
 
-/// In pbrt a face's front is the side that its normals are on, if it has any.
-void face_the_normals(scene::Mesh& mesh) {
-  for (size_t t = 0; !mesh.normals.empty() && t < mesh.triangles.size(); ++t) {
-    auto& [a, b, c] = mesh.triangles[t];
-    const Vec3 normal = widen(mesh.normals[a]) + widen(mesh.normals[b]) + widen(mesh.normals[c]);
-    if (dot(area_vector(mesh, t), normal) < 0) std::swap(b, c);
-  }
-}
-
 scene::Mesh read_subdivision_surface(Parameters& parameters) {
   const scene::Mesh control = read_triangle_mesh(parameters);
   const double levels =

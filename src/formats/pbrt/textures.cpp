@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
-#include "formats/pbrt/bitmaps.h"
+#include "formats/bitmaps.h"
 #include "formats/text.h"
 
 namespace lancer::pbrt {
@@ -27,13 +27,6 @@ void read_mapping(Parameters& parameters, TextureMap& map) {
   map.tile = {map.tile.x / scales.x, map.tile.y / scales.y};
   map.origin = {(map.origin.x - parameters.number("udelta").value_or(0)) / scales.x,
                 (map.origin.y - parameters.number("vdelta").value_or(0)) / scales.y};
-}
-
-Bitmap two_by_two(const std::array<Rgb, 4>& texels) {
-  const auto [a, b, c, d] = texels;
-  return {.size = {2, 2},
-          .floats = {a.r, a.g, a.b, 1, b.r, b.g, b.b, 1, c.r, c.g, c.b, 1, d.r, d.g, d.b, 1},
-          .high_range = true};
 }
 
 }  // namespace
@@ -162,7 +155,7 @@ Paint Textures::image(Parameters& parameters, TextureType type) {
 void Textures::choose_channel(Version version, TextureMap& map) {
   Id<scene::Texture>& chosen = float_images_[map.texture];
   if (!chosen) {
-    std::optional<Bitmap> image = as_float_texture(*bitmap_of(map), version);
+    std::optional<Bitmap> image = as_float_texture(*bitmap_of(map), version == Version::v3);
     chosen = image ? add(std::move(*image)) : map.texture;
   }
   map.texture = chosen;

@@ -4,17 +4,11 @@
 #include <functional>
 #include <map>
 
+#include "formats/paint.h"
 #include "formats/pbrt/names.h"
 #include "formats/pbrt/statements.h"
-#include "scene/description.h"
 
 namespace lancer::pbrt {
-
-/// What pbrt's graphs of textures come down to: a colour, times at most one image.
-struct Paint {
-  Rgb color = white;
-  std::optional<scene::TextureMap> map;
-};
 
 /// pbrt's "float" and "spectrum". A texture of one does not hide one of the other.
 enum class TextureType : uint8_t { scalar, spectrum };

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/diagnostics.h"
+#include "formats/abandoned.h"
 
 namespace lancer::pbrt {
 
@@ -21,9 +22,6 @@ struct Token {
 
 /// The word that follows the last token of an imported file. No file can spell it.
 inline constexpr std::string_view end_of_import = "end of Import";
-
-/// Ends the reading of one statement, whose error has been reported.
-class Abandoned : public std::exception {};
 
 /// The tokens of a file and of those that it includes, and the place to report faults in them.
 class Tokens {

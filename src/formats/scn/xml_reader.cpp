@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "formats/xml_syntax.h"
 
 namespace lancer::scn {
 namespace {
@@ -66,17 +67,7 @@ std::pair<size_t, const char*> explain(const pugi::xml_parse_result& result,
             "this does not start with an XML element; a Lancer scene is <Scene>...</Scene>, so "
             "this file is empty or is another program's"};
   }
-  const size_t at = result.offset;
-  if (at + 1 >= text.size() || text.find('>', at) == std::string_view::npos)
-    return {at, "the file ends before its elements are closed; it may be cut short"};
-  if (result.status == pugi::status_end_element_mismatch) {
-    return {at,
-            "this closing tag does not match the open element; look above for a missing '/>' or "
-            "closing tag"};
-  }
-  if (result.status == pugi::status_bad_attribute)
-    return {at, "this attribute is malformed; write name=\"value\""};
-  return {at, "this is not well-formed XML; look for a missing quote, '<' or '>'"};
+  return {result.offset, explain_syntax(result, text)};
 }
 
 /// pugixml takes "--" in a comment, a bare '&', Latin-1 and the like, but needs the whole tree.

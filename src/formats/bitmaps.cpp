@@ -1,10 +1,10 @@
-#include "formats/pbrt/bitmaps.h"
+#include "formats/bitmaps.h"
 
 #include "base/memory.h"
-#include "formats/pbrt/spectra.h"
+#include "formats/spectra.h"
 #include "image/texels.h"
 
-namespace lancer::pbrt {
+namespace lancer {
 namespace {
 
 size_t texel_count(const Bitmap& bitmap) { return static_cast<size_t>(bitmap.size.area()); }
@@ -52,8 +52,18 @@ Vec2 on_octahedron(Vec3 d) {
 }  // namespace
 
 Bitmap baked(const Bitmap& bitmap, const std::function<Rgb(Rgb)>& value_of) {
-  return as_texture(generated({.high_range = true}, bitmap.size,
-                              [&](size_t texel) { return value_of(texel_at(bitmap, texel).rgb); }));
+  return baked(bitmap.size, [&](size_t texel) { return value_of(texel_at(bitmap, texel).rgb); });
+}
+
+Bitmap baked(ImageSize size, const std::function<Rgb(size_t)>& value_at) {
+  return as_texture(generated({.high_range = true}, size, value_at));
+}
+
+Bitmap two_by_two(const std::array<Rgb, 4>& texels) {
+  const auto [a, b, c, d] = texels;
+  return {.size = {2, 2},
+          .floats = {a.r, a.g, a.b, 1, b.r, b.g, b.b, 1, c.r, c.g, c.b, 1, d.r, d.g, d.b, 1},
+          .high_range = true};
 }
 
 Rgb mean_of(const Bitmap& bitmap, bool is_srgb) {
@@ -63,11 +73,13 @@ Rgb mean_of(const Bitmap& bitmap, bool is_srgb) {
   return to_rgb(sum / static_cast<double>(texel_count(bitmap)));
 }
 
-std::optional<Bitmap> as_float_texture(const Bitmap& bitmap, Version version) {
-  const bool is_v3 = version == Version::v3;
-  if (!bitmap.has_alpha &&
-      !(is_v3 && has_texel(bitmap, [](Rgba texel) { return texel.rgb != grey(texel.rgb.r); })))
-    return std::nullopt;
+bool is_plain_grey(const Bitmap& bitmap) {
+  return !bitmap.has_alpha &&
+         !has_texel(bitmap, [](Rgba texel) { return texel.rgb != grey(texel.rgb.r); });
+}
+
+std::optional<Bitmap> as_float_texture(const Bitmap& bitmap, bool is_v3) {
+  if (is_v3 ? is_plain_grey(bitmap) : !bitmap.has_alpha) return std::nullopt;
   const bool shows_alpha = !is_v3 && has_holes(bitmap);
   return generated(bitmap, bitmap.size, [&](size_t texel) {
     const auto [color, alpha] = texel_at(bitmap, texel);
@@ -127,4 +139,4 @@ double illuminance_from(const Bitmap& sky) {
   return sum;
 }
 
-}  // namespace lancer::pbrt
+}  // namespace lancer

@@ -1,4 +1,4 @@
-#include "formats/pbrt/spectra.h"
+#include "formats/spectra.h"
 
 #include <array>
 #include <vector>
@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "image/color_space.h"
 
-namespace lancer::pbrt {
+namespace lancer {
 
 struct ColorSpace {
   std::string_view name;
@@ -82,21 +82,35 @@ struct NamedIndex {
   Rgb color;
 };
 
-constexpr std::array<NamedIndex, 21> indices{{
+constexpr std::array<NamedIndex, 35> indices{{
     {"metal-Ag-eta", {0.155F, 0.117F, 0.138F}},
     {"metal-Ag-k", {4.828F, 3.122F, 2.147F}},
     {"metal-Al-eta", {1.657F, 0.880F, 0.521F}},
     {"metal-Al-k", {9.224F, 6.270F, 4.837F}},
     {"metal-Au-eta", {0.143F, 0.375F, 1.442F}},
     {"metal-Au-k", {3.983F, 2.386F, 1.603F}},
+    {"metal-Cr-eta", {4.37F, 2.92F, 1.65F}},
+    {"metal-Cr-k", {5.21F, 4.23F, 3.75F}},
     {"metal-Cu-eta", {0.200F, 0.924F, 1.102F}},
     {"metal-Cu-k", {3.913F, 2.453F, 2.142F}},
     {"metal-CuZn-eta", {0.444F, 0.527F, 1.094F}},
     {"metal-CuZn-k", {3.695F, 2.765F, 1.829F}},
+    {"metal-Hg-eta", {2.40F, 1.44F, 0.91F}},
+    {"metal-Hg-k", {6.33F, 4.37F, 3.42F}},
     {"metal-MgO-eta", grey(1.74F)},
     {"metal-MgO-k", black},
+    {"metal-Mo-eta", {4.48F, 3.53F, 2.78F}},
+    {"metal-Mo-k", {4.11F, 3.42F, 3.15F}},
+    {"metal-Ni-eta", {2.37F, 1.66F, 1.47F}},
+    {"metal-Ni-k", {4.50F, 3.05F, 2.35F}},
+    {"metal-Rh-eta", {2.59F, 1.86F, 1.55F}},
+    {"metal-Rh-k", {6.78F, 4.70F, 3.98F}},
+    {"metal-TiN-eta", {1.65F, 1.15F, 1.38F}},
+    {"metal-TiN-k", {3.37F, 1.94F, 1.10F}},
     {"metal-TiO2-eta", {2.58F, 2.66F, 2.85F}},
     {"metal-TiO2-k", black},
+    {"metal-W-eta", {4.37F, 3.30F, 3.00F}},
+    {"metal-W-k", {3.50F, 2.60F, 2.27F}},
     {"glass-BK7", grey(1.517F)},
     {"glass-BAF10", grey(1.670F)},
     {"glass-FK51A", grey(1.487F)},
@@ -126,12 +140,13 @@ Rgb color_of_rgb(Vec3 rgb, const ColorSpace* space) {
              to_rgb(rec709_from(space->chromaticities, space->chromaticities.white).vector(rgb)));
 }
 
-Vec3 xyz_of_samples(std::span<const double> pairs, Version version) {
+Vec3 xyz_of_samples(std::span<const double> pairs, Extrapolation ends) {
   std::vector<Vec2> samples;
   for (size_t i = 0; i < pairs.size(); i += 2) samples.push_back({pairs[i], pairs[i + 1]});
   std::ranges::stable_sort(samples, {}, &Vec2::x);
   return xyz_of([&](double nanometres) {
-    if (version == Version::v4 && (nanometres < samples.front().x || nanometres > samples.back().x))
+    if (ends == Extrapolation::zero &&
+        (nanometres < samples.front().x || nanometres > samples.back().x))
       return 0.0;
     const auto above = std::ranges::upper_bound(samples, nanometres, {}, &Vec2::x);
     if (above == samples.begin()) return above->y;
@@ -141,17 +156,17 @@ Vec3 xyz_of_samples(std::span<const double> pairs, Version version) {
   });
 }
 
-Vec3 xyz_of_black_body(double kelvin, Version version) {
+Vec3 xyz_of_black_body(double kelvin, Normalization unit) {
   const auto planck = [&](double nanometres) {
     return std::pow(nanometres, -5) / std::expm1(1.438777e7 / (nanometres * kelvin));
   };
   const Vec3 xyz = xyz_of(planck);
   if (!std::isnormal(xyz.y) || kelvin <= 0) return {};
-  return xyz / (version == Version::v3 ? planck(2.8977721e6 / kelvin) : xyz.y);
+  return xyz / (unit == Normalization::peak ? planck(2.8977721e6 / kelvin) : xyz.y);
 }
 
 Vec3 xyz_of_daylight(double kelvin) {
-  if (kelvin < 4000) return xyz_of_black_body(kelvin, Version::v4);
+  if (kelvin < 4000) return xyz_of_black_body(kelvin, Normalization::luminance);
   const double t = 1000 / kelvin;
   const double x = kelvin <= 7000 ? 0.244063 + t * (0.09911 + t * (2.9678 - t * 4.607))
                                   : 0.23704 + t * (0.24748 + t * (1.9018 - t * 2.0064));
@@ -172,4 +187,4 @@ std::optional<Rgb> named_index(std::string_view name) {
   return found == nullptr ? std::nullopt : std::optional(found->color);
 }
 
-}  // namespace lancer::pbrt
+}  // namespace lancer
