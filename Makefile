@@ -47,7 +47,7 @@ fuzz: build/sanitize/build.ninja
 	@$(IN_ENV) cmake --build build/sanitize --target lancer_fuzz
 	@fuzz/run build/sanitize $(FUZZ)
 
-bench: all $(TOOLS)/.ready .env/peers/.ready .env/ospray/.ready
+bench: all $(TOOLS)/.ready .env/peers/.ready
 	@$(IN_ENV) cmake --build build --target lancer_viewer_bench
 	@PATH="$$PATH:$$PWD/$(ENV)/bin" $(TOOLS)/bin/python -m bench $(BENCH)
 

@@ -1,7 +1,6 @@
 """Each benchmark, with the targets that it is held to."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,20 +8,13 @@ from pathlib import Path
 from bench import growth, lancer, loading, openscad, povray, scaling, scenes, viewer
 from bench.measure import WORK, Finding, percent_alike, race
 from bench.model import Scene
-from bench.paths import entries as paths
 
 type Maker = Callable[[], Scene]
 type Writer = Callable[[Scene, Path], list[str]]
 
 
-def _write(writer: Writer, make: Maker, image: Path) -> list[str]:
-    return writer(make(), image)
-
-
 def _prepare(writer: Writer, make: Maker, name: str) -> list[str]:
-    # In another process: a child's peak memory starts from its parent's, which must stay small.
-    with ProcessPoolExecutor(1) as pool:
-        return pool.submit(_write, writer, make, WORK / f"{name}.png").result()
+    return writer(make(), WORK / f"{name}.png")
 
 
 def _against_povray(name: str, make: Maker, rounds: int) -> tuple[float, str, Finding]:
@@ -95,7 +87,6 @@ def bubbles(rounds: int) -> Iterator[Finding]:
 
 ENTRIES = (
     {entry.__name__: entry for entry in (sphereflake, spheres, plate, menger, bubbles)}
-    | paths.ENTRIES
     | growth.ENTRIES
     | loading.ENTRIES
     | scaling.ENTRIES

@@ -13,7 +13,7 @@ MOST_GROWTH = 1.5
 type Writer = Callable[[int], tuple[Path, int]]
 
 
-def _terrain(triangles: int) -> tuple[Path, int]:
+def terrain(triangles: int) -> tuple[Path, int]:
     side = math.isqrt(triangles // 2) + 2
     path = WORK / f"terrain-{triangles}.ply"
     faces = 2 * (side - 1) ** 2
@@ -80,7 +80,7 @@ def _tenfold(unit: str, write: Writer, count: int, rounds: int) -> Iterator[Find
 
 
 def growth(rounds: int) -> Iterator[Finding]:
-    yield from _tenfold("triangles", _terrain, 10_000_000, rounds)
+    yield from _tenfold("triangles", terrain, 10_000_000, rounds)
     yield from _tenfold("objects", _lattice, 1_000_000, rounds)
     yield from _tenfold("pixels", _poster, 15_360 * 8_640, rounds)
 

@@ -1,11 +1,13 @@
 """Writes a scene for Lancer, and gives the command that renders it."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
 from bench.model import Boolean, Box, Cylinder, Floor, Material, Scene, Shape, Sphere, Vector
 
-PROGRAM = Path(__file__).resolve().parent.parent / "build" / "bin" / "lancer"
+ROOT = Path(__file__).resolve().parent.parent
+PROGRAM = Path(os.environ.get("LANCER_PROGRAM", ROOT / "build/bin/lancer")).resolve()
 
 
 def xyz(vector: Vector) -> str:

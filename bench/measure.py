@@ -1,16 +1,15 @@
 """Times whole processes and compares their pictures."""
 
-import os
 import re
 import statistics
 import subprocess
-import time
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 from bench import lancer
 
-ROOT = lancer.PROGRAM.parents[2]
+ROOT = lancer.ROOT
 WORK = ROOT / "build" / "bench"
 # A run this long is steady enough, and too slow to repeat.
 LONG_RUN_SECONDS = 20
@@ -32,15 +31,14 @@ class Finding:
 
 def run_once(command: list[str], folder: Path = WORK) -> Cost:
     log = folder / "last-run.log"
+    starter = [sys.executable, "-I", "-S", str(ROOT / "bench/timed.py")]
     with log.open("w") as output:
-        start = time.perf_counter()
-        process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=output)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode != 0:
+        result = subprocess.run(
+            [*starter, *command], cwd=folder, stdout=subprocess.PIPE, stderr=output, check=False
+        )
+    if result.returncode != 0:
         raise SystemExit(f"{' '.join(command)} failed:\n{log.read_text()}")
-    return Cost(seconds, usage.ru_maxrss * 1024 / 1e6)
+    return Cost(*map(float, result.stdout.split()))
 
 
 def logged_phases(folder: Path = WORK) -> dict[str, float]:

@@ -8,13 +8,12 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench import lancer
-from bench.measure import WORK
+from bench.measure import ROOT, WORK
 
 PROGRAM = "openscad"
 MOST_SECONDS = 300
 MESHES = WORK / "openscad"
-OWN_EXAMPLES = lancer.PROGRAM.parents[2] / "examples"
+OWN_EXAMPLES = ROOT / "examples"
 INSTALLED_EXAMPLES = Path("/usr/share/openscad/examples")
 
 

@@ -1,10 +1,11 @@
-"""What a second thread or rank gives, and what checkpoints cost, on the Cornell box."""
+"""What a second thread or rank gives, and what checkpoints cost, on the hall of many lights."""
 
 import os
 from collections.abc import Iterator
 
+from bench import lancer
 from bench.measure import ROOT, WORK, Finding, logged_phases, percent_alike, race, run_once
-from bench.paths import renders
+from bench.paths import hall
 
 MPIRUN = [
     str(ROOT / "tools/with-loopback"),
@@ -14,7 +15,9 @@ MPIRUN = [
 
 
 def _render(image: str, samples: int, *options: str) -> list[str]:
-    return renders.lancer_command("cornell", samples, "-o", f"{image}.png", *options)
+    scene = [str(hall.write(WORK / "hall.gltf")), *hall.VIEW.options(), "--no-studio"]
+    sampling = ["--size=256x192", f"--samples={samples}", f"--depth={hall.BOUNCES}", "--no-denoise"]
+    return [str(lancer.PROGRAM), "render", *scene, *sampling, "-o", f"{image}.png", *options]
 
 
 def _same_picture(first: str, second: str) -> Finding:
@@ -30,23 +33,20 @@ def _doubling(name: str, one: list[str], two: list[str], least: float, rounds: i
 
 
 def threads(rounds: int) -> Iterator[Finding]:
-    renders.prepare("cornell")
-    one, two = (_render(f"threads-{n}", 128, f"--threads={n}") for n in (1, 2))
+    one, two = (_render(f"threads-{n}", 32, f"--threads={n}") for n in (1, 2))
     yield _doubling("threads", one, two, 1.85, rounds)
     yield _same_picture("threads-1", "threads-2")
 
 
 def ranks(rounds: int) -> Iterator[Finding]:
-    renders.prepare("cornell")
-    one, two = ([*MPIRUN, "-n", str(n), *_render(f"ranks-{n}", 512, "--threads=1")] for n in (1, 2))
+    one, two = ([*MPIRUN, "-n", str(n), *_render(f"ranks-{n}", 128, "--threads=1")] for n in (1, 2))
     yield _doubling("ranks", one, two, 1.8, rounds)
     yield _same_picture("ranks-1", "ranks-2")
 
 
 def checkpoints(_rounds: int) -> Iterator[Finding]:
     """They are timed within one run, since two runs differ by more than they cost."""
-    renders.prepare("cornell")
-    samples = 128 * (os.process_cpu_count() or 1)
+    samples = 64 * (os.process_cpu_count() or 1)
     run_once(_render("checkpoints-none", samples, "--checkpoint-every=100000"))
     run_once(_render("checkpoints", samples, "--stats"))
     phases = logged_phases()

@@ -9,16 +9,30 @@ from bench import lancer, scenes
 from bench.measure import ROOT, WORK, Finding, percent_alike
 
 PROGRAM = "xvfb-run"
+DRIVER = "lancer_viewer_bench"
+
+
+def drive(program: Path, job: str, scene: Path) -> dict[str, str]:
+    """The figures of the viewer that was built with `program`."""
+    driver = program.with_name(DRIVER)
+    if not driver.exists():
+        raise SystemExit(f"{driver} is missing: build the CMake target {DRIVER}")
+    lines = subprocess.check_output(
+        [ROOT / "tools/with-display", driver, job, scene, WORK / f"viewer-{job}"], text=True
+    )
+    return dict(line.split(" ", 1) for line in lines.splitlines())
+
+
+def write_plate() -> Path:
+    plate = WORK / "viewer-plate.scn"
+    lancer.prepare(scenes.perforated_plate(10_000), plate.with_suffix(".png"))
+    return plate
 
 
 def _measure(job: str, scene: Path) -> tuple[dict[str, str], Finding]:
     """Its figures, and whether a picture that was timed is the one that `render` gives."""
     output = WORK / f"viewer-{job}"
-    driver = lancer.PROGRAM.with_name("lancer_viewer_bench")
-    lines = subprocess.check_output(
-        [ROOT / "tools/with-display", driver, job, scene, output], text=True
-    )
-    figures = dict(line.split(" ", 1) for line in lines.splitlines())
+    figures = drive(lancer.PROGRAM, job, scene)
     expected = WORK / f"viewer-{job}-rendered.png"
     render = [str(lancer.PROGRAM), "render", f"{output}.scn", "-q", "-o", str(expected)]
     subprocess.run([*render, *figures["arguments"].split()], check=True)
@@ -40,8 +54,7 @@ def viewer(_rounds: int) -> Iterator[Finding]:
     else:
         yield Finding(subject, "LANCER_CORPUS is not set", "30", False)
 
-    plate = WORK / "viewer-plate.scn"
-    lancer.prepare(scenes.perforated_plate(10_000), plate.with_suffix(".png"))
+    plate = write_plate()
     figures, picture = _measure("camera", plate)
     median, worst = (float(figures[f"{name}_milliseconds"]) for name in ("median", "worst"))
     times = f"{median:.0f} ms, at worst {worst:.0f} ms"

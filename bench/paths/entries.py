@@ -1,75 +1,74 @@
-"""The targets of path mode."""
+"""The targets of path mode against its peers."""
 
-import re
-import statistics
-import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from statistics import geometric_mean, median
 
-from bench.measure import WORK, Finding, run_once
-from bench.paths import renders, scenes
-from bench.paths.chart import write_chart
-from bench.paths.error import block_difference
-from bench.paths.race import Match, against_peers
-
-CYCLES = ("Cycles (Debian)", "Cycles (bpy)")
-OTHERS = ("OSPRay", "Mitsuba")
+from bench.measure import WORK, Finding
+from bench.paths import subjects
+from bench.paths.race import Result, race
+from bench.paths.subjects import Subject
+from bench.tables import Entry, Options, Table, median_seconds, with_spread
 
 
-def _findings(name: str, matches: dict[str, Match]) -> Iterator[Finding]:
-    for peer, match in matches.items():
-        times = f"{match.our_seconds:.2f} s at {match.our_samples:.0f}, {match.their_seconds:.2f} s"
-        yield Finding(
-            f"{name}: speed over {peer}", f"{match.ratio:.1f}x ({times})", "1x", match.ratio >= 1
-        )
-        subject = f"{name}: means unlike those of {peer}"
-        yield Finding(subject, f"{match.difference:.2%}", "3%", match.difference <= 0.03)
-    memory = max(matches[peer].memory_ratio for peer in CYCLES)
-    yield Finding(f"{name}: memory over Cycles's", f"{memory:.2f}x", "1x", memory <= 1)
+def _cells(name: str, subject: Subject, result: Result) -> list[str]:
+    return [
+        f"`{name}`",
+        f"{median_seconds(result.their_seconds)}, {subject.samples} samples",
+        f"{median_seconds(result.our_seconds)}, {median(result.our_samples):.0f} samples",
+        with_spread(result.ratios) + ("" if result.is_matched else ", **extrapolated**"),
+        str(result.pictures) if result.pictures.holds else f"**No**: {result.pictures}",
+    ]
 
 
-def paths(_rounds: int) -> Iterator[Finding]:
+def _means_by_round(results: list[Result]) -> list[float]:
+    return [geometric_mean(each) for each in zip(*(r.ratios for r in results), strict=True)]
+
+
+def _summary_cells(results: dict[str, Result]) -> Iterator[list[str]]:
+    agreeing = [result for result in results.values() if result.pictures.holds]
+    if len(agreeing) < len(results):
+        label = "Geometric mean, with those that disagree"
+        yield [label, "", "", with_spread(_means_by_round(list(results.values()))), ""]
+    if agreeing:
+        label = f"Geometric mean of the {len(agreeing)} that agree"
+        yield [label, "", "", with_spread(_means_by_round(agreeing)), ""]
+    worst = min(results, key=lambda name: median(results[name].ratios))
+    yield [f"Worst: `{worst}`", "", "", with_spread(results[worst].ratios), ""]
+
+
+def _mean_finding(results: dict[str, Result], peer: str, target: float) -> Finding:
+    agreeing = [result for result in results.values() if result.pictures.holds]
+    subject = f"mean over {peer}, of the {len(agreeing)} in {len(results)} that agree"
+    if not agreeing:
+        return Finding(subject, "none", f"{target}x", False)
+    means = _means_by_round(agreeing)
+    return Finding(subject, with_spread(means), f"{target}x", median(means) >= target)
+
+
+def _races(
+    make: Callable[[str, Options], Subject],
+    mean_target: float | None,
+    names: list[str],
+    options: Options,
+) -> Iterator[Finding | Table]:
+    chosen = {name: make(name, options) for name in names}
+    peer = chosen[names[0]].peer
     results = {}
-    for name in scenes.ALL:
-        results[name] = against_peers(name)
-        yield from _findings(name, results[name])
-    for label, peers, least in (("Cycles", CYCLES, 3), ("of the others", OTHERS, 1.5)):
-        mean = statistics.geometric_mean(
-            min(matches[peer].ratio for peer in peers) for matches in results.values()
-        )
-        yield Finding(
-            f"mean speed over the faster {label}", f"{mean:.1f}x", f"{least}x", mean >= least
-        )
-    whole = min(
-        match.their_seconds / match.our_process_seconds
-        for match in (results["cornell"][peer] for peer in CYCLES)
-    )
-    yield Finding("cornell: whole process over Cycles", f"{whole:.1f}x", "3x", whole >= 3)
-    ratios = {name: {p: m.ratio for p, m in matches.items()} for name, matches in results.items()}
-    write_chart(WORK / "paths.svg", ratios)
+    for name, subject in chosen.items():
+        result = results[name] = race(subject, options.seeds, WORK / "paths" / name)
+        is_ahead = result.is_matched and median(result.ratios) >= 1
+        yield Finding(f"{name}: speed over {peer}", with_spread(result.ratios), "1x", is_ahead)
+        yield result.pictures.finding(name)
+    rows = [_cells(name, chosen[name], result) for name, result in results.items()]
+    if mean_target and len(results) > 1:
+        yield _mean_finding(results, peer, mean_target)
+        rows += _summary_cells(results)
+    yield Table(["Scene", peer, "Lancer", "Times as fast", "Pictures agree"], rows)
 
 
-def _shares(command: list[str], *patterns: str) -> list[float]:
-    """The percent of the time in the libraries or functions that each pattern finds."""
-    run_once(["perf", "record", "-o", "perf.data", *command])
-    report = ["perf", "report", "-i", str(WORK / "perf.data"), "--stdio", "--sort", "dso,symbol"]
-    lines = subprocess.check_output(report, text=True, stderr=subprocess.DEVNULL)
-    return [sum(map(float, re.findall(rf"([\d.]+)% .*{each}", lines))) for each in patterns]
-
-
-def embree(_rounds: int) -> Iterator[Finding]:
-    """How much of the time is tracing, and how much of the speed is AVX-512's."""
-    for name in scenes.ALL:
-        samples = renders.prepare(name).samples
-        command = renders.lancer_command(name, samples, "-o", "embree.pfm")
-        theirs, ours = _shares(command, "libembree", r"render::N_\w+::run\b")
-        yield Finding(f"{name}: time inside Embree", f"{theirs:.1f}%", "none", True)
-        yield Finding(f"{name}: time in our own tracing", f"{ours:.0f}%", "none", True)
-        best, avx2 = (renders.by_lancer(name, samples, *cpu) for cpu in ((), ("--cpu=avx2",)))
-        is_alike = block_difference(avx2, best) < 0.01
-        times = (
-            f"{avx2.seconds / best.seconds:.2f}x ({avx2.seconds:.2f} s and {best.seconds:.2f} s)"
-        )
-        yield Finding(f"{name}: time with only AVX2", times, "none", is_alike)
-
-
-ENTRIES = {"paths": paths, "embree": embree}
+ENTRIES = {
+    "interiors": Entry(list(subjects.INTERIORS), partial(_races, subjects.interior, 2)),
+    "models": Entry(list(subjects.MODELS), partial(_races, subjects.model, 3.5)),
+    "lights": Entry(["hall"], partial(_races, subjects.many_lights, None)),
+}

@@ -1,6 +1,6 @@
 """The meshes that the scenes are made of."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -55,49 +55,6 @@ def tetrahedron(center: Array, radius: float) -> Mesh:
     corners = unit(np.array([[1.0, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]]))
     faces = np.array([[0, 1, 2], [0, 3, 1], [0, 2, 3], [1, 3, 2]])
     return Mesh(center + radius * corners, faces, np.zeros((4, 2)))
-
-
-def tube(point: Callable[[Array, Array], Array], along: int, around: int) -> Mesh:
-    """A smooth, closed surface from a function of two angles."""
-    s, t = (grid.reshape(-1, 1) for grid in np.indices((along, around)))
-    a, b, c, d = ((s + i) % along * around + (t + j) % around for i in (0, 1) for j in (0, 1))
-    triangles = np.hstack([a, b, d, a, d, c]).reshape(-1, 3)
-    u: Array = np.asarray(s * (2 * np.pi / along))
-    v: Array = np.asarray(t * (2 * np.pi / around))
-    across = np.cross(
-        point(u, v + 1e-5) - point(u, v - 1e-5), point(u + 1e-5, v) - point(u - 1e-5, v)
-    )
-    return Mesh(point(u, v), triangles, np.hstack([u, v]), unit(across))
-
-
-def knot(center: ArrayLike, scale: float, along: int, around: int) -> Mesh:
-    """A ribbed trefoil, about 1.4 times `scale` wide."""
-
-    def spine(u: Array) -> Array:
-        ring = 0.42 + 0.18 * np.cos(3 * u)
-        return np.hstack([ring * np.sin(2 * u), 0.3 * np.sin(3 * u), ring * np.cos(2 * u)])
-
-    def point(u: Array, v: Array) -> Array:
-        tangent = spine(u + 1e-4) - spine(u)
-        side = unit(np.cross(tangent, (0, 1, 0)))
-        up = unit(np.cross(tangent, side))
-        radius = 0.12 + 0.008 * np.sin(6 * v + 30 * u)
-        offset = spine(u) + radius * (np.cos(v) * side + np.sin(v) * up)
-        return np.asarray(np.asarray(center) + scale * offset)
-
-    return tube(point, along, around)
-
-
-def vase(base: ArrayLike, radius: float, height: float, bulges: float) -> Mesh:
-    """A thick wall of revolution, open at both ends."""
-
-    def point(u: Array, v: Array) -> Array:
-        rise = (1 + np.sin(u)) / 2
-        reach = radius * (0.75 + 0.2 * np.sin(bulges * np.pi * rise) + 0.12 * np.cos(u))
-        offset = np.hstack([reach * np.cos(v), reach * np.sin(v), height * rise + 1e-3])
-        return np.asarray(np.asarray(base) + offset)
-
-    return tube(point, 96, 64)
 
 
 def write_ply(path: Path, mesh: Mesh) -> None:

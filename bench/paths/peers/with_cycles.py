@@ -1,170 +1,140 @@
-"""Renders a scene with Cycles, inside Blender or with its Python module."""
+"""Renders a glTF file with Cycles, through Blender's own importer."""
 
-import array
 import math
-from pathlib import Path
+import statistics
+import tempfile
+import time
 from typing import Any
 
 import bpy
-import mathutils
+import numpy as np
 
 from bench.paths.peers import job
 
 
-def set_if_known(settings: Any, **values: Any) -> None:
-    """For the settings that only some versions of Blender have."""
-    for name, value in values.items():
-        if hasattr(settings, name):
-            setattr(settings, name, value)
+def hide_back_faces(material: Any, shader: Any) -> None:
+    tree, alpha = material.node_tree, shader.inputs["Alpha"]
+    front_only = tree.nodes.new("ShaderNodeMath")
+    front_only.operation, front_only.use_clamp = "SUBTRACT", True
+    front_only.inputs[0].default_value = alpha.default_value
+    if alpha.links:
+        tree.links.new(alpha.links[0].from_socket, front_only.inputs[0])
+    geometry = tree.nodes.new("ShaderNodeNewGeometry")
+    tree.links.new(geometry.outputs["Backfacing"], front_only.inputs[1])
+    tree.links.new(front_only.outputs[0], alpha)
 
 
-def add_node(tree: Any, kind: str, **inputs: Any) -> Any:
-    node = tree.nodes.new(f"ShaderNode{kind}")
-    for name, value in inputs.items():
-        node.inputs[name].default_value = [*value, 1] if isinstance(value, list) else value
-    return node
+def adapt(material: Any) -> None:
+    """Makes up for what glTF means and the importer does not tell Cycles."""
+    shader = material.node_tree.nodes.get("Principled BSDF")
+    if not shader or not material.use_backface_culling:
+        return
+    # The light tree then wastes no samples on the back of an emitter.
+    if shader.inputs["Emission Strength"].default_value > 0:
+        material.cycles.emission_sampling = "FRONT"
+    # Only where back faces show through, since it would slow the shadows of opaque materials.
+    if material.surface_render_method == "BLENDED":
+        hide_back_faces(material, shader)
 
 
-def image_from(file: str) -> Any:
-    width, height, data = job.read_image(file)
-    is_float = file.endswith(".pfm")
-    colors = array.array("f", data if is_float else (level / 255 for level in data))
-    values = array.array("f", [1]) * (4 * width * height)
-    for channel in range(3):
-        values[channel::4] = colors[channel::3]
-    image = bpy.data.images.new(file, width, height, float_buffer=is_float)
-    image.pixels.foreach_set(values)
-    return image
-
-
-def diffuse_shader(tree: Any, fields: job.Fields) -> Any:
-    shader = add_node(tree, "BsdfDiffuse", Color=fields["diffuse"])
-    if fields["texture"]:
-        texture = add_node(tree, "TexImage")
-        texture.image = image_from(fields["texture"])
-        product = add_node(tree, "VectorMath")
-        product.operation = "MULTIPLY"
-        product.inputs[1].default_value = fields["diffuse"]
-        tree.links.new(texture.outputs[0], product.inputs[0])
-        tree.links.new(product.outputs[0], shader.inputs["Color"])
-    return shader
-
-
-def shader_for(tree: Any, fields: job.Fields) -> Any:
-    if fields["glass_index"]:
-        return add_node(tree, "BsdfGlass", Color=[1, 1, 1], IOR=fields["glass_index"], Roughness=0)
-    if any(fields["emission"]):
-        return add_node(tree, "Emission", Color=fields["emission"])
-    if not any(fields["gloss"]):
-        return diffuse_shader(tree, fields)
-    gloss = add_node(tree, "BsdfGlossy", Color=fields["gloss"], Roughness=fields["alpha"] ** 0.5)
-    gloss.distribution = "GGX"
-    if not any(fields["diffuse"]):
-        return gloss
-    both = add_node(tree, "AddShader")
-    tree.links.new(gloss.outputs[0], both.inputs[0])
-    tree.links.new(diffuse_shader(tree, fields).outputs[0], both.inputs[1])
-    return both
-
-
-def material_for(fields: job.Fields) -> Any:
-    material = bpy.data.materials.new("material")
-    material.use_nodes = True
-    tree = material.node_tree
-    tree.links.new(shader_for(tree, fields).outputs[0], tree.nodes["Material Output"].inputs[0])
-    set_if_known(material.cycles, emission_sampling="FRONT")
+def grey_plastic() -> Any:
+    """What Lancer gives a mesh that has no material."""
+    material = bpy.data.materials.new("default")
+    inputs = material.node_tree.nodes["Principled BSDF"].inputs
+    inputs["Base Color"].default_value = (0.25, 0.25, 0.25, 1)
+    inputs["Roughness"].default_value = 0.4
     return material
 
 
-def add_object(data: Any, location: Any = (0, 0, 0)) -> Any:
-    placed = bpy.data.objects.new("object", data)
-    placed.location = location
-    bpy.context.scene.collection.objects.link(placed)
-    return placed
-
-
-def add_part(part: job.Fields) -> None:
-    def triples(values: list[Any]) -> list[list[Any]]:
-        return [values[i : i + 3] for i in range(0, len(values), 3)]
-
-    source = job.read_mesh(part["file"])
-    mesh = bpy.data.meshes.new(part["file"])
-    mesh.from_pydata(triples(source.positions), [], triples(source.triangles))
-    mesh.polygons.foreach_set("use_smooth", [bool(source.normals)] * len(mesh.polygons))
-    if part["material"]["texture"]:
-        uvs = [source.uvs[2 * corner + i] for corner in source.triangles for i in (0, 1)]
-        mesh.uv_layers.new().data.foreach_set("uv", uvs)
-    mesh.materials.append(material_for(part["material"]))
-    add_object(mesh)
-
-
-def add_bulb(bulb: job.Fields) -> None:
-    """A lamp, which Cycles samples best, and a ball that only the camera sees."""
-    lamp = bpy.data.lights.new("bulb", "POINT")
-    lamp.shadow_soft_size = bulb["radius"]
-    lamp.energy = bulb["radiance"] * (2 * math.pi * bulb["radius"]) ** 2
-    set_if_known(lamp, use_soft_falloff=False)
-    add_object(lamp, bulb["center"]).visible_camera = False
-    bpy.ops.mesh.primitive_ico_sphere_add(
-        subdivisions=5, radius=bulb["radius"], location=bulb["center"]
-    )
-    ball = bpy.context.object
-    ball.visible_diffuse = ball.visible_glossy = ball.visible_shadow = False
-    material = material_for({"glass_index": None, "emission": [bulb["radiance"]] * 3})
-    set_if_known(material.cycles, sample_as_light=False, emission_sampling="NONE")
-    ball.data.materials.append(material)
+def import_model(file: str) -> None:
+    bpy.ops.wm.read_factory_settings(use_empty=True)
+    bpy.ops.import_scene.gltf(filepath=file, disable_bone_shape=True)
+    # The importer starts the first animation, and Lancer shows a model at rest.
+    for armature in bpy.data.armatures:
+        armature.pose_position = "REST"
+    for material in bpy.data.materials:
+        adapt(material)
+    default = grey_plastic()
+    for mesh in bpy.data.meshes:
+        if not mesh.materials:
+            mesh.materials.append(default)
 
 
 def add_sky(file: str) -> None:
     world = bpy.context.scene.world = bpy.data.worlds.new("sky")
-    world.use_nodes = True
-    texture = add_node(world.node_tree, "TexEnvironment")
-    texture.image = image_from(file)
+    texture = world.node_tree.nodes.new("ShaderNodeTexEnvironment")
+    texture.image = bpy.data.images.load(file)
     world.node_tree.links.new(texture.outputs[0], world.node_tree.nodes["Background"].inputs[0])
 
 
-def set_up(fields: job.Fields) -> None:
-    bpy.ops.wm.read_factory_settings(use_empty=True)
-    scene = bpy.context.scene
-    for part in fields["parts"]:
-        add_part(part)
-    for bulb in fields["bulbs"]:
-        add_bulb(bulb)
-    if fields["sky"]:
-        add_sky(fields["sky"])
-    scene.camera = add_object(bpy.data.cameras.new("camera"), fields["eye"])
-    scene.camera.data.sensor_fit = "VERTICAL"
-    scene.camera.data.angle_y = math.radians(fields["field_of_view"])
-    view = mathutils.Vector(fields["target"]) - mathutils.Vector(fields["eye"])
-    scene.camera.rotation_euler = view.to_track_quat("-Z", "Y").to_euler()
+def add_camera(view: job.Fields) -> None:
+    import mathutils  # It exists only once bpy has been imported.
 
-    scene.render.engine = "CYCLES"
-    scene.render.resolution_x, scene.render.resolution_y = fields["size"]
-    scene.render.image_settings.file_format = "OPEN_EXR"
-    scene.render.image_settings.exr_codec = "NONE"
-    cycles = scene.cycles
+    eye, target = (mathutils.Vector((x, -z, y)) for x, y, z in (view["eye"], view["target"]))
+    lens = bpy.data.cameras.new("camera")
+    lens.sensor_fit = "VERTICAL"
+    lens.angle_y = math.radians(view["field_of_view"])
+    lens.clip_start, lens.clip_end = 1e-3 * (target - eye).length, 1e3 * (target - eye).length
+    camera = bpy.context.scene.camera = bpy.data.objects.new("camera", lens)
+    camera.location = eye
+    camera.rotation_euler = (target - eye).to_track_quat("-Z", "Y").to_euler()
+    bpy.context.scene.collection.objects.link(camera)
+
+
+def configure(subject: job.Fields) -> None:
+    output, cycles = bpy.context.scene.render, bpy.context.scene.cycles
+    output.engine = "CYCLES"
+    output.resolution_x, output.resolution_y = subject["size"]
+    output.threads_mode, output.threads = "FIXED", subject["threads"]
+    output.use_persistent_data = True
+    output.image_settings.file_format = "OPEN_EXR"
+    output.image_settings.exr_codec = "NONE"
     # Cycles does not count the bounce that gives direct light.
-    cycles.max_bounces = cycles.diffuse_bounces = fields["bounces"] - 1
-    cycles.glossy_bounces = cycles.transmission_bounces = fields["bounces"] - 1
+    cycles.max_bounces = cycles.diffuse_bounces = subject["bounces"] - 1
+    cycles.glossy_bounces = cycles.transmission_bounces = subject["bounces"] - 1
+    cycles.transparent_max_bounces = 64
     cycles.use_denoising = cycles.use_adaptive_sampling = False
     cycles.sample_clamp_direct = cycles.sample_clamp_indirect = cycles.blur_glossy = 0
-    set_if_known(cycles, use_light_tree=fields["has_many_lights"])
     cycles.pixel_filter_type = "BOX"
 
 
-def render(samples: int, seed: int) -> None:
+def timed(samples: int, seed: int) -> float:
     bpy.context.scene.cycles.samples = samples
     bpy.context.scene.cycles.seed = seed
+    # With persistent data, a render otherwise keeps the samples and the seed of an earlier one.
+    bpy.context.scene.update_tag()
+    start = time.perf_counter()
     bpy.ops.render.render()
+    return time.perf_counter() - start
 
 
-def pixels() -> bytes:
-    exr = str(Path("cycles.exr").resolve())
-    bpy.data.images["Render Result"].save_render(exr)
-    values = array.array("f", bpy.data.images.load(exr).pixels[:])
-    del values[3::4]
-    return values.tobytes()
+def last_picture() -> Any:
+    with tempfile.TemporaryDirectory() as folder:
+        bpy.data.images["Render Result"].save_render(f"{folder}/picture.exr")
+        image = bpy.data.images.load(f"{folder}/picture.exr")
+        width, height = image.size
+        values = np.empty(4 * width * height, np.float32)
+        image.pixels.foreach_get(values)
+        bpy.data.images.remove(image)
+    return values.reshape(height, width, 4)[..., :3]
 
 
-set_up(job.read_scene())
-job.run(render, pixels)
+def main() -> None:
+    subject = job.subject()
+    import_model(subject["file"])
+    if subject["sky"]:
+        add_sky(subject["sky"])
+    add_camera(subject["view"])
+    configure(subject)
+    timed(1, 0)
+    # Whatever a render costs besides its samples is in that of one sample too, and so cancels.
+    one_sample = statistics.median(timed(1, seed) for seed in (1, 2, 3))
+
+    def render(samples: int, seed: int) -> tuple[float, Any]:
+        return (timed(samples, seed) - one_sample) * samples / (samples - 1), last_picture()
+
+    job.serve(render)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,4 +1,6 @@
-"""Renders a scene with Mitsuba 3 in LLVM mode."""
+"""Renders a Mitsuba scene with Mitsuba 3, compiled to vector code by LLVM."""
+
+from typing import Any
 
 import drjit
 import mitsuba
@@ -6,96 +8,45 @@ import numpy as np
 
 from bench.paths.peers import job
 
-mitsuba.set_variant("llvm_ad_rgb")
+SAMPLER = "multijitter"
 
 
-def rgb(values: list[float], scale: float = 1) -> job.Fields:
-    return {"type": "rgb", "value": [scale * value for value in values]}
-
-
-def diffuse(fields: job.Fields, scale: float) -> job.Fields:
-    if not fields["texture"]:
-        return {"type": "diffuse", "reflectance": rgb(fields["diffuse"], scale)}
-    image = mitsuba.Bitmap(fields["texture"]).convert(
-        mitsuba.Bitmap.PixelFormat.RGB, mitsuba.Struct.Type.Float32, False
+def resized_sensor(sensor: Any, width: int, height: int) -> Any:
+    """Not every file has parameters for its size, and none has for its filter or its sampler."""
+    parameters = mitsuba.traverse(sensor)
+    to_world = np.array(parameters["to_world"].matrix).reshape(4, 4)
+    film = {"type": "hdrfilm", "width": width, "height": height, "filter": {"type": "box"}}
+    return mitsuba.load_dict(
+        {
+            "type": "perspective",
+            "fov": parameters["x_fov"][0],
+            "to_world": mitsuba.ScalarTransform4f(to_world),
+            "film": film,
+            "sampler": {"type": SAMPLER},
+        }
     )
-    colors = (scale * np.array(image)[::-1] * fields["diffuse"]).astype(np.float32)
-    texture = {"type": "bitmap", "data": mitsuba.TensorXf(colors), "raw": True}
-    return {"type": "diffuse", "reflectance": texture}
-
-
-def gloss(fields: job.Fields, scale: float) -> job.Fields:
-    return {
-        "type": "roughconductor",
-        "distribution": "ggx",
-        "alpha": fields["alpha"],
-        "specular_reflectance": rgb(fields["gloss"], scale),
-    }
-
-
-def bsdf(fields: job.Fields) -> job.Fields:
-    if fields["glass_index"]:
-        return {"type": "dielectric", "int_ior": fields["glass_index"], "ext_ior": 1.0}
-    if not any(fields["gloss"]):
-        return diffuse(fields, 1)
-    if not any(fields["diffuse"]):
-        return gloss(fields, 1)
-    share = max(fields["gloss"])
-    lobes = {"a": diffuse(fields, 1 / (1 - share)), "b": gloss(fields, 1 / share)}
-    return {"type": "blendbsdf", "weight": share, **lobes}
-
-
-def shape(part: job.Fields) -> job.Fields:
-    result = {
-        "type": "ply",
-        "filename": part["file"],
-        "face_normals": not job.read_mesh(part["file"]).normals,
-        "bsdf": bsdf(part["material"]),
-    }
-    if any(part["material"]["emission"]):
-        result["emitter"] = {"type": "area", "radiance": rgb(part["material"]["emission"])}
-    return result
-
-
-def bulb_shape(bulb: job.Fields) -> job.Fields:
-    return {
-        "type": "sphere",
-        "center": bulb["center"],
-        "radius": bulb["radius"],
-        "bsdf": {"type": "diffuse", "reflectance": rgb([0, 0, 0])},
-        "emitter": {"type": "area", "radiance": rgb([bulb["radiance"]] * 3)},
-    }
-
-
-def described(fields: job.Fields) -> job.Fields:
-    width, height = fields["size"]
-    shapes = [*map(shape, fields["parts"]), *map(bulb_shape, fields["bulbs"])]
-    result = {f"shape_{i}": each for i, each in enumerate(shapes)}
-    if fields["sky"]:
-        z_up = mitsuba.ScalarTransform4f().look_at([0, 0, 0], [1, 0, 0], [0, 0, 1])
-        result["sky"] = {"type": "envmap", "filename": fields["sky"], "to_world": z_up}
-    result["integrator"] = {"type": "path", "max_depth": fields["bounces"] + 1}
-    result["sensor"] = {
-        "type": "perspective",
-        "fov": fields["field_of_view"],
-        "fov_axis": "y",
-        "to_world": mitsuba.ScalarTransform4f().look_at(fields["eye"], fields["target"], [0, 0, 1]),
-        "film": {"type": "hdrfilm", "width": width, "height": height, "filter": {"type": "box"}},
-        "sampler": {"type": "multijitter"},
-    }
-    return {"type": "scene", **result}
 
 
 def main() -> None:
-    scene = mitsuba.load_dict(described(job.read_scene()))
-    images = []
+    subject = job.subject()
+    mitsuba.set_variant("llvm_ad_rgb")
+    drjit.set_thread_count(subject["threads"])
+    scene = mitsuba.load_file(subject["file"])
+    sensor = resized_sensor(scene.sensors()[0], *subject["size"])
+    # `path` is the faster, but does not see media. Mitsuba counts the camera's ray in its depth.
+    kind = "volpath" if any(shape.is_medium_transition() for shape in scene.shapes()) else "path"
+    integrator = mitsuba.load_dict({"type": kind, "max_depth": subject["bounces"] + 1})
+    drjit.set_flag(drjit.JitFlag.KernelHistory, True)
 
-    def render(samples: int, seed: int) -> None:
-        images.append(mitsuba.render(scene, spp=samples, seed=seed))
-        drjit.eval(images[-1])
-        drjit.sync_thread()
+    def render(samples: int, seed: int) -> tuple[float, Any]:
+        drjit.kernel_history_clear()
+        image = mitsuba.render(scene, sensor=sensor, integrator=integrator, spp=samples, seed=seed)
+        rows = np.array(image)[::-1]
+        # Only the running of the kernels counts, and not their tracing or compiling.
+        return sum(kernel["execution_time"] for kernel in drjit.kernel_history()) / 1000, rows
 
-    job.run(render, lambda: np.array(images[-1])[::-1].tobytes())
+    job.serve(render)
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,69 @@
+"""The scenes of the races, each given to Lancer and to its peer as the same file."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from bench import corpus
+from bench.measure import WORK
+from bench.paths import hall
+from bench.paths.view import View, framing
+from bench.tables import Options, Size
+
+BOUNCES = 16
+SKY = "hdr/spruit_sunrise_1k_HDR.hdr"
+# The sizes keep each file's own proportions. Living-room's scene.xml has a material and a film
+# that Mitsuba 3 no longer reads.
+INTERIORS: dict[str, tuple[str, Size]] = {
+    "living-room": ("mitsuba/living-room/scene-mi3.xml", (320, 180)),
+    "staircase2": ("mitsuba/staircase2/scene.xml", (240, 240)),
+    "veach-ajar": ("mitsuba/veach-ajar/scene.xml", (320, 180)),
+}
+MODELS = {
+    "AlphaBlendModeTest": "glTF-Binary/AlphaBlendModeTest.glb",
+    "Fox": "glTF-Binary/Fox.glb",
+    "GlassVaseFlowers": "glTF-Binary/GlassVaseFlowers.glb",
+    "MaterialsVariantsShoe": "glTF/MaterialsVariantsShoe.gltf",
+    "MetalRoughSpheresNoTextures": "glTF-Binary/MetalRoughSpheresNoTextures.glb",
+    "NormalTangentMirrorTest": "glTF-Binary/NormalTangentMirrorTest.glb",
+}
+
+
+@dataclass(frozen=True)
+class Subject:
+    peer: Literal["Mitsuba", "Cycles"]
+    file: Path
+    size: Size
+    samples: int  # The peer's. Mitsuba's sampler wants a square number.
+    bounces: int = BOUNCES
+    view: View | None = None
+    sky: Path | None = None
+
+    def lancer_options(self) -> list[str]:
+        options = [str(self.file), "--size={}x{}".format(*self.size)]
+        if self.view:
+            options += ["--no-studio", *self.view.options()]
+        if self.sky:
+            options.append(f"--environment={self.sky}")
+        return options
+
+
+def interior(name: str, options: Options) -> Subject:
+    file, size = INTERIORS[name]
+    return Subject("Mitsuba", corpus.find(file), options.size(size), 64)
+
+
+def model_file(name: str) -> Path:
+    return corpus.find(f"gltf/{name}/{MODELS[name]}")
+
+
+def model(name: str, options: Options) -> Subject:
+    file = model_file(name)
+    width, height = size = options.size((400, 300))
+    view = framing(file, width / height)
+    return Subject("Cycles", file, size, 64, view=view, sky=corpus.find(SKY))
+
+
+def many_lights(_name: str, options: Options) -> Subject:
+    file = hall.write(WORK / "hall.gltf")
+    return Subject("Cycles", file, options.size((200, 160)), 64, hall.BOUNCES, hall.VIEW)

@@ -1,0 +1,1 @@
+"""Lancer against its last release, on the same files."""
