@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from bench.measure import Finding
 from bench.paths.meshes import Array
+from bench.paths.noise import SHARE_LEFT_OUT
 
 BLOCK_SIDE = 20
 TOLERANCE = 0.03
@@ -54,8 +55,11 @@ def compare(
     """
     pixel_variances = np.var(ours, axis=0, ddof=1) / len(ours)
     pixel_variances += np.var(theirs, axis=0, ddof=1) / len(theirs)
-    planes = (np.mean(ours, axis=0), np.mean(theirs, axis=0), pixel_variances)
-    sums = np.array([_block_sums(plane) for plane in (*planes, np.ones_like(ours[0]))])
+    # One glint of the sun can outweigh a picture, and its noise would excuse any difference.
+    worst = pixel_variances.max(axis=2, keepdims=True)
+    is_kept = worst <= np.quantile(worst, 1 - SHARE_LEFT_OUT, method="higher")
+    planes = (np.mean(ours, axis=0), np.mean(theirs, axis=0), pixel_variances, np.ones(3))
+    sums = np.array([_block_sums(plane * is_kept) for plane in planes])
     if depths is not None:
         sums = sums[:, _block_sums(depths).any(axis=1)]
     # Noise can hide in every block a bias that the sum of them all shows.
