@@ -12,12 +12,12 @@ from bench.tables import Options, Size
 
 BOUNCES = 16
 SKY = "hdr/spruit_sunrise_1k_HDR.hdr"
-# The sizes keep each file's own proportions. Living-room's scene.xml has a material and a film
-# that Mitsuba 3 no longer reads.
+# The sizes keep each file's own proportions. Where there is a scene-mi3.xml, scene.xml names
+# plugins that Mitsuba 3 does not have.
 INTERIORS: dict[str, tuple[str, Size]] = {
     "living-room": ("mitsuba/living-room/scene-mi3.xml", (320, 180)),
     "staircase2": ("mitsuba/staircase2/scene.xml", (240, 240)),
-    "veach-ajar": ("mitsuba/veach-ajar/scene.xml", (320, 180)),
+    "veach-ajar": ("mitsuba/veach-ajar/scene-mi3.xml", (320, 180)),
 }
 MODELS = {
     "AlphaBlendModeTest": "glTF-Binary/AlphaBlendModeTest.glb",
