@@ -41,6 +41,7 @@ requirements:
     - qt6-main 6.*
     - simdutf 8.*
     - tbb-devel 2023.*
+    - zlib 1.*
   run:
     - ${{ pin_compatible("libopenimageio", upper_bound="x.x") }}
     - ${{ pin_compatible("openimagedenoise", upper_bound="x.x") }}
