@@ -12,7 +12,7 @@ CONFIGURE := $(IN_ENV) cmake -S . -G Ninja --log-level=WARNING -DCMAKE_PREFIX_PA
   -DCMAKE_C_COMPILER="$$PWD/$(ENV)/bin/gcc" -DCMAKE_CXX_COMPILER="$$PWD/$(ENV)/bin/g++"
 WERROR ?= OFF
 
-.PHONY: all demo install package test races sanitize fuzz bench manual pictures lint format clean
+.PHONY: all demo install package test races sanitize gpu-check fuzz bench manual pictures lint format clean
 .NOTPARALLEL:
 
 all: build/build.ninja
@@ -42,6 +42,10 @@ races: $(ENV)/.ready
 sanitize: build/sanitize/build.ninja
 	@$(IN_ENV) cmake --build build/sanitize --target lancer_tests
 	@$(IN_ENV) tools/sanitized-tests build/sanitize
+
+gpu-check: $(TOOLS)/.ready
+	@mkdir -p build
+	@$(IN_TOOLS) tools/gpu/check build/stages.ptx
 
 fuzz: build/sanitize/build.ninja
 	@$(IN_ENV) cmake --build build/sanitize --target lancer_fuzz

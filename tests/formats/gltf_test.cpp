@@ -56,7 +56,7 @@ std::string glowing(Text texture) {
 }
 
 /// What the textures make of the material there. Its alpha is 0 in a hole.
-kernel::Look look_at_point(const fs::path& model, double x, double y) {
+kernel::MaterialPoint look_at_point(const fs::path& model, double x, double y) {
   const render::Renderer renderer(load_file(model), {.no_studio = true});
   const kernel::Scene& scene = renderer.setup().scene();
   const kernel::Surface surface = render::Probe(renderer)
@@ -64,7 +64,7 @@ kernel::Look look_at_point(const fs::path& model, double x, double y) {
                                       .value_or(render::Sighted{})
                                       .surface;
   return surface.material == kernel::none
-             ? kernel::Look{.alpha = 0}
+             ? kernel::MaterialPoint{.alpha = 0}
              : look_of(scene, scene.materials[surface.material], surface);
 }
 
@@ -83,7 +83,7 @@ TEST(Gltf, EachTextureHasItsOwnTransformAndUvSetAndOnlyColourIsSrgb) {
            "metallicRoughnessTexture": {"index": 0, "extensions": {"KHR_texture_transform": {"offset": [0.5, 0], "scale": [0.5, 3]}}}})");
   EXPECT_TRUE(is_near(at_point(model, 0.25, 0.25), green));
   EXPECT_TRUE(is_near(at_point(model, 0.75, 0.75), blue));
-  const kernel::Look look = look_at_point(model, 0.75, 0.25);
+  const kernel::MaterialPoint look = look_at_point(model, 0.75, 0.25);
   EXPECT_TRUE(is_near(look.diffuse, blue));
   EXPECT_NEAR(look.roughness, 128 / 255.0, 1e-6);
   EXPECT_NEAR(look_at_point(model, 0.75, 0.75).diffuse.r, 0.21586, 1e-5);
@@ -125,7 +125,7 @@ TEST(Gltf, AlphaModes) {
 
 TEST(Gltf, VertexColoursMultiplyTheBaseColour) {
   const std::string base = R"("pbrMetallicRoughness": {"baseColorFactor": [0.5, 1, 1, 1]})";
-  const kernel::Look look = look_at_point(square_model(base, "", R"(, "COLOR_0": 3)"), 0.25, 0.6);
+  const kernel::MaterialPoint look = look_at_point(square_model(base, "", R"(, "COLOR_0": 3)"), 0.25, 0.6);
   EXPECT_TRUE(is_near(look.diffuse, {0.375F, 0, 0.25F}));
   EXPECT_EQ(look.alpha, 1);
   EXPECT_NEAR(

@@ -6,17 +6,22 @@
 namespace lancer::test {
 namespace {
 
-using kernel::Bounce;
-using kernel::Bsdf;
+using Bsdf = kernel::Bsdf<float>;
+using BsdfSample = kernel::BsdfSample<float>;
+
+constexpr Basis3<float> upright{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 
 /// The lobes of a scene's last material.
 class Sample {
  public:
   explicit Sample(Text material) : setup_(load(floor_at(0, material)), unbiased(1)) {}
 
-  Bsdf towards(Vec3 out, double eta = 1) const {
-    const kernel::Material& material = setup_.scene().materials.back();
-    return make_bsdf(setup_.scene(), material, untextured(material), out, eta);
+  Bsdf towards(Vec3 wo, double eta = 1) const {
+    const kernel::Scene& scene = setup_.scene();
+    Bsdf bsdf({upright, narrow(wo), &scene.albedos});
+    bsdf.eta = static_cast<float>(eta);
+    kernel::ClosureMaker(scene, untextured_inputs(scene.materials.back()), bsdf).add_all();
+    return bsdf;
   }
 
  private:
@@ -34,21 +39,26 @@ std::string frosted(double roughness) {
   return surface(white, 0, roughness, rgb("TransparentColor", white), "refraction_index='1.5'");
 }
 
+BsdfSample sample_of(const Bsdf& bsdf, Vec2 u, double choice) {
+  const Vec3f numbers = min(narrow(Vec3{u.x, u.y, choice}), splat<float>(1 - 0x1p-24F));
+  return bsdf.sample({{numbers.x, numbers.y}, numbers.z});
+}
+
 Rgb albedo(const Bsdf& bsdf) {
   constexpr int count = 10'946;
   Vec3 sum;
   for (int i = 0; i < count; ++i)
-    sum += to_vec3(bsdf.sample(lattice_point(i, count, {0.5, 0.5}), plastic_point(i, {}).x).weight);
+    sum += to_vec3(sample_of(bsdf, lattice_point(i, count, {0.5, 0.5}), plastic_point(i, {}).x).weight);
   return to_rgb(sum / count);
 }
 
 testing::AssertionResult follows_its_pdf(const Bsdf& bsdf) {
   return samples_follow(
       [&](Vec2 u, double extra) {
-        const kernel::BsdfSample sample = bsdf.sample(u, extra);
-        return sample.bounce == Bounce::scattered ? sample.in : Vec3{};
+        const BsdfSample sample = sample_of(bsdf, u, extra);
+        return sample.pdf > 0 ? widen(sample.wi) : Vec3{};
       },
-      [&](Vec3 in) { return bsdf.evaluate(in).pdf; });
+      [&](Vec3 wi) { return bsdf.eval(narrow(wi)).pdf; });
 }
 
 TEST(Bsdf, SamplesFollowTheirDensity) {
@@ -108,8 +118,8 @@ TEST(Bsdf, ReflectionIsReciprocal) {
   for (const std::string& material : {glossy(grey(0.3F), grey(0.5F), 4),
                                       surface({0.9F, 0.5F, 0.1F}, 0.4, 0.6), surface(red, 0, 0)}) {
     const Sample sample(material);
-    EXPECT_TRUE(is_near((1 / b.z) * sample.towards(a).evaluate(b).value,
-                        (1 / a.z) * sample.towards(b).evaluate(a).value))
+    EXPECT_TRUE(is_near((1 / b.z) * sample.towards(a).eval(narrow(b)).value,
+                        (1 / a.z) * sample.towards(b).eval(narrow(a)).value))
         << material;
   }
 }
@@ -117,9 +127,11 @@ TEST(Bsdf, ReflectionIsReciprocal) {
 TEST(Bsdf, RefractionIsReciprocalButForTheSquareOfTheIndex) {
   const Vec3 outside = normalize({0.5, 0.1, 0.8});
   const Vec3 inside = normalize({-0.3, 0.1, -0.9});
-  const auto lobe = [](double eta) { return kernel::RoughGlassLobe{{0.3}, eta, white, white}; };
-  const double entering = lobe(1 / 1.5).evaluate(outside, inside).value.r / -inside.z;
-  const double leaving = lobe(1.5).evaluate(-inside, -outside).value.r / outside.z;
+  const auto value = [](float eta, Vec3 wo, Vec3 wi) {
+    return kernel::RoughDielectric<float>{{0.3F}, eta, white, white}.eval({upright, narrow(wo)}, narrow(wi)).value.r;
+  };
+  const double entering = value(1 / 1.5F, outside, inside) / -inside.z;
+  const double leaving = value(1.5F, -inside, -outside) / outside.z;
   EXPECT_GT(leaving, 0.1);
   EXPECT_NEAR(entering / leaving, 2.25, 1e-5);
 }
@@ -129,11 +141,11 @@ TEST(Bsdf, TheEndsOfTheRandomRangeGiveFiniteSamples) {
        {matte(red), glossy(red, white, 1'000'000), surface(white, 1, 0.04), frosted(1), glass(1.5),
         matte(black)}) {
     const Sample sample(material);
-    for (const Vec3 out : {Vec3{0, 0, 1}, Vec3{1, 0, 1e-9}}) {
+    for (const Vec3 wo : {Vec3{0, 0, 1}, Vec3{1, 0, 1e-9}}) {
       for (unsigned corner = 0; corner < 8; ++corner) {
         const Vec3 u = Bounds{{}, splat(1 - 0x1p-31)}.corner(corner);
-        const kernel::BsdfSample found = sample.towards(out, 1.5).sample({u.x, u.y}, u.z);
-        EXPECT_TRUE(is_finite(found.in) && is_finite(to_vec3(found.weight)) &&
+        const BsdfSample found = sample_of(sample.towards(wo, 1.5), {u.x, u.y}, u.z);
+        EXPECT_TRUE(is_finite(widen(found.wi)) && is_finite(to_vec3(found.weight)) &&
                     std::isfinite(found.pdf))
             << material << corner;
       }

@@ -1,12 +1,17 @@
 #include <set>
 
-#include "device/cpu/path/environment_sampling.h"
-#include "math/sobol.h"
+#include "compile/lights/distributions.h"
+#include "kernel/light/emitter_sampling.h"
+#include "kernel/light/environment_sampling.h"
+#include "kernel/sampler/sobol.h"
 #include "support/chi_square.h"
 #include "support/pictures.h"
 
 namespace lancer::test {
 namespace {
+
+using kernel::reverse_bits;
+using kernel::sobol_point;
 
 TEST(Sobol, EveryPowerOfTwoFillsEveryGrid) {
   for (const uint32_t dimension : {0U, 7U}) {
@@ -49,7 +54,7 @@ TEST(LightSampling, EveryShapeFollowsItsDensity) {
       at({0.3, 0.2, 1.6}, turn({1, 2, 0}, 25) + "<scale x='-1.5' y='0.9' z='0.8'/>") + glow(white);
   for (const std::string& element :
        {sphere(1, {0.3, 0.2, 1.6}, glow(white)), tag("Box", "", skewed),
-        tag("Plane", "width='2' height='3'", skewed), tag("Disk", "innerRadius='0.4'", skewed),
+        tag("Plane", "width='2' height='3'", skewed), tag("Disk", "innerRadius='0.4'", skewed), tag("Disk", "", skewed),
         tag("Triangle", "", "<A x='-1' y='-1'/><B x='2'/><C y='2'/>" + skewed)}) {
     const render::Setup setup(load(element), unbiased(1));
     const kernel::Scene& scene = setup.scene();
@@ -60,7 +65,7 @@ TEST(LightSampling, EveryShapeFollowsItsDensity) {
       const auto add = [&](kernel::Crossing crossing) {
         if (crossing.t > 0)
           sum +=
-              pdf(scene.emitters, scene.geometry, emitter, {}, ray.at(crossing.t), crossing.face);
+              pdf(scene.emitters, emitter, Vec3{}, ray.at(crossing.t), crossing.face, true);
       };
       const kernel::Shape& shape = scene.geometry.primitives[0].shape;
       if (emitter.kind == kernel::EmitterKind::triangle) {
@@ -79,7 +84,7 @@ TEST(LightSampling, EveryShapeFollowsItsDensity) {
     };
     EXPECT_TRUE(samples_follow(
         [&](Vec2 u, double) {
-          return sample(scene.emitters, scene.geometry, emitter, {}, u).direction;
+          return sample(scene.emitters, emitter, Vec3{}, u, true).direction;
         },
         density))
         << element;
@@ -120,19 +125,26 @@ TEST(LightSampling, AnEnvironmentFollowsItsDensity) {
   const render::Setup setup(
       load(tag("EnvironmentLight", "file='sky.png'", at({}, turn({1, 2, 3}, 40)))), unbiased(1));
   const kernel::Environment& sky = setup.scene().environments[0];
-  cpu::RayList one;
-  one.add(0);
-  cpu::PerRay<kernel::SkyPoint> points;
-  cpu::PerRay<cpu::SumSearch> searches;
   const auto sample = [&](Vec2 u, double) {
-    points[0].uv = u;
-    cpu::sample(sky, one, points, searches);
-    return sky.frame.to_world(points[0].direction);
+    constexpr float below_one = 1 - 0x1p-24F;
+    return widen(kernel::sample(sky, Vec2f{min(narrow(u).x, below_one), min(narrow(u).y, below_one)}).direction);
   };
   // The density is infinite at the poles, so its integral needs many points.
   EXPECT_TRUE(samples_follow(
-      sample, [&](Vec3 d) { return pdf(sky, locate(sky, d)); }, 3'000'000));
+      sample, [&](Vec3 d) { return pdf(sky, locate(sky, narrow(d))); }, 3'000'000));
   for (const double u : {0.0, 1 - 0x1p-31}) EXPECT_TRUE(is_finite(sample({u, u}, 0)));
+}
+
+TEST(LightSampling, AWideDistributionFindsTheCellThatASearchFinds) {
+  std::vector<double> weights(3000);
+  for (size_t i = 0; i < weights.size(); ++i) weights[i] = i % 700 < 300 ? 0 : std::pow(uniform_point(hash(1, i)).x, 20);
+  compile::Distributions tables(1, static_cast<int>(weights.size()));
+  tables.set(0, weights);
+  const kernel::Distributions view = tables.view();
+  for (int i = 0; i < 4096; ++i) {
+    const float u = static_cast<float>(i) / 4096;
+    ASSERT_EQ(view.sample(0, u).cell, std::ranges::upper_bound(view.sums, u) - view.sums.begin() - 1);
+  }
 }
 
 TEST(LightSampling, TheTreeChoosesAsOftenAsItSays) {
@@ -142,23 +154,19 @@ TEST(LightSampling, TheTreeChoosesAsOftenAsItSays) {
                      glow(grey(1 + static_cast<float>(i))));
   const render::Setup setup(load(lights), unbiased(1));
   const kernel::Emitters& emitters = setup.scene().emitters;
-  const kernel::LightSampleContext receiver{
-      {0.1, 0.2, 0}, {0, 0, 1}, {{0.6F, 0, 0.8F}, 0.3F, 0.5F}};
+  const Vec3 position{0.1, 0.2, 0};
+  const kernel::LightSampleContext<float> context{{0, 0, 1}, {{0.6F, 0, 0.8F}, 0.3F, 0.5F}};
   constexpr int samples = 50'000;
   std::vector<double> observed(emitters.all.size());
   std::vector<double> expected;
   expected.reserve(observed.size());
   for (const kernel::Emitter& emitter : emitters.all)
-    expected.push_back(samples * chance_of_light(emitters.tree, receiver, emitter.place));
+    expected.push_back(samples * light_pmf(emitters.tree, position, context, emitter.place));
   for (int i = 0; i < samples; ++i) {
-    kernel::LightChoice choice{uniform_point(hash(5, i)).x};
-    while (!choice.is_made()) {
-      const kernel::LightNode& node = emitters.tree[choice.child];
-      choice = descend(node, importances(node, receiver), choice);
-    }
-    if (choice.emitter() == kernel::none) continue;
-    ++observed[choice.emitter()];
-    ASSERT_NEAR(samples * choice.chance, expected[choice.emitter()], 1e-6);
+    const auto choice = choose_light(emitters.tree, position, context, uniform_point(hash(5, i)).x);
+    if (choice.emitter == kernel::none) continue;
+    ++observed[choice.emitter];
+    ASSERT_NEAR(samples * choice.pmf, expected[choice.emitter], 1e-6);
   }
   EXPECT_TRUE(counts_follow(observed, expected));
 }

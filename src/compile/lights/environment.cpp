@@ -13,27 +13,17 @@ Vec2 texel_center(int x, int y, int width, int height) {
   return {(x + 0.5) / width, (y + 0.5) / height};
 }
 
-/// Filtering spreads a texel over its neighbours. These four lookups give its exact mean.
-float mean_brightness(const kernel::TextureMap& image, int x, int y) {
-  float mean = 0;
-  for (const Vec2 corner : {Vec2{0.25, 0.25}, Vec2{0.75, 0.25}, Vec2{0.25, 0.75}, Vec2{0.75, 0.75}})
-    mean +=
-        average(look_up_sky(image, {(x + corner.x) / image.width, (y + corner.y) / image.height})) /
-        4;
-  return mean;
-}
-
-/// Writes 0 and then the running sums of `weights`, scaled to end in 1. Returns their total.
-double write_sums(std::span<const double> weights, float* sums) {
-  const double total = std::reduce(weights.begin(), weights.end());
-  double sum = 0;
-  sums[0] = 0;
-  for (size_t i = 0; i < weights.size(); ++i) {
-    sum += total > 0 ? weights[i] / total : 1.0 / static_cast<double>(weights.size());
-    sums[i + 1] = static_cast<float>(sum);
+/// Filtering spreads a texel over its neighbours, an eighth to each along each axis.
+void write_mean_brightness(const kernel::TextureMap& image, int y, std::span<float> means) {
+  const auto at = [&](int x, int row) {
+    return average(max(black, texel(image, std::clamp(row, 0, image.height - 1) * image.width + x).rgb));
+  };
+  std::vector<float> columns(image.width);
+  for (int x = 0; x < image.width; ++x) columns[x] = 0.75F * at(x, y) + 0.125F * (at(x, y - 1) + at(x, y + 1));
+  for (int x = 0; x < image.width; ++x) {
+    means[x] = 0.75F * columns[x] +
+               0.125F * (columns[x > 0 ? x - 1 : image.width - 1] + columns[x + 1 < image.width ? x + 1 : 0]);
   }
-  sums[weights.size()] = 1;
-  return total;
 }
 
 }  // namespace
@@ -54,8 +44,8 @@ kernel::Environment EnvironmentTables::view() const {
                        .width = irradiance_width,
                        .height = irradiance_height,
                        .linear_filter = true};
-  result.row_sums = row_sums_;
-  result.column_sums = column_sums_;
+  result.rows = rows_.view();
+  result.columns = columns_.view();
   return result;
 }
 
@@ -81,29 +71,24 @@ Rgb white_floor_color(const kernel::Environment& sky, Vec3 up) {
 void EnvironmentTables::tabulate_brightness() {
   const kernel::TextureMap& image = environment_.image;
   const auto sine_of = [&](int y) { return std::sin(pi * (y + 0.5) / image.height); };
-  column_sums_.resize(static_cast<size_t>(image.width + 1) * image.height);
-  const auto row_at = [&](int y) {
-    return std::span(column_sums_)
-        .subspan(static_cast<size_t>(image.width + 1) * y, image.width + 1);
-  };
+  columns_ = {image.height, image.width};
   std::vector<double> row_weights(image.height);
   tbb::parallel_for(0, image.height, [&](int y) {
-    for (int x = 0; x < image.width; ++x) {
-      row_at(y)[x] = mean_brightness(image, x, y);
-      row_weights[y] += sine_of(y) * row_at(y)[x];
-    }
+    const std::span<float> means = columns_.room(y);
+    write_mean_brightness(image, y, means);
+    row_weights[y] = sine_of(y) * std::reduce(means.begin(), means.end(), 0.0);
   });
   // Scattered rays find the even part of a sky well enough, so light samples favour what stands
   // out of it (Karlík et al., "MIS Compensation", 2019).
   const double mean =
       std::reduce(row_weights.begin(), row_weights.end()) * pi / 2 / image.width / image.height;
   tbb::parallel_for(0, image.height, [&](int y) {
-    std::vector<double> weights(row_at(y).begin(), row_at(y).end() - 1);
+    std::vector<double> weights(columns_.room(y).begin(), columns_.room(y).end());
     for (double& weight : weights) weight = std::max(weight - mean, weight / 4);
-    row_weights[y] = sine_of(y) * write_sums(weights, row_at(y).data());
+    row_weights[y] = sine_of(y) * columns_.set(y, weights);
   });
-  row_sums_.resize(image.height + 1);
-  write_sums(row_weights, row_sums_.data());
+  rows_ = {1, image.height};
+  rows_.set(0, row_weights);
 }
 
 void EnvironmentTables::tabulate_irradiance() {

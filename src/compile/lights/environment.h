@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "compile/lights/distributions.h"
 #include "kernel/light/environment.h"
 #include "scene/description.h"
 
@@ -20,7 +21,8 @@ class EnvironmentTables {
   void tabulate_irradiance();
 
   kernel::Environment environment_;
-  std::vector<float> row_sums_, column_sums_, irradiance_;
+  Distributions rows_, columns_;
+  std::vector<float> irradiance_;
 };
 
 /// What a level white surface shows under it in path mode. A disc must be above the horizon.

@@ -74,7 +74,7 @@ Cluster cluster_of(const LightNode& node, const LightTreeItem& child, double str
   constexpr double rounding = 0x1p-20;
   const Glow& glow = child.glow;
   return {.center = narrow(node.scale * (child.bounds.center() - node.origin)),
-          .radius_squared = static_cast<float>(square(node.scale * child.bounds.diagonal() / 2 + rounding)),
+          .radius = static_cast<float>(node.scale * child.bounds.diagonal() / 2 + rounding),
           .axis = narrow(glow.axis),
           .cos_spread = static_cast<float>(glow.spread < pi ? std::cos(glow.spread) : -2),
           .sin_spread = static_cast<float>(std::sin(glow.spread)),

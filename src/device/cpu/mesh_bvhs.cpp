@@ -1,5 +1,7 @@
 #include "device/cpu/mesh_bvhs.h"
 
+#include <bit>
+
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
@@ -146,10 +148,10 @@ class MeshBvhBuilder {
       for (const BvhReference& reference : references) {
         for (size_t corner = 0; corner < 3; ++corner) {
           const Vec3f position = arrays_.positions[arrays_.triangles[reference.id][corner]];
-          for (int axis = 0; axis < 3; ++axis) column[(3 * corner + axis) * row] = position[axis];
+          for (int axis = 0; axis < 3; ++axis) column[(3 * axis + corner) * row] = position[axis];
         }
-        column[9 * row] = std::bit_cast<float>(reference.id - first_triangle);
-        column[10 * row] = std::bit_cast<float>(reference.owner);
+        column[TriangleLeaf::face_row * row] = std::bit_cast<float>(reference.id - first_triangle);
+        column[TriangleLeaf::tag_row * row] = std::bit_cast<float>(reference.owner);
         ++column;
       }
     });

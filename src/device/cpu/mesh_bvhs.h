@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bit>
 #include <map>
 #include <vector>
 
@@ -17,11 +16,11 @@ struct MeshTag {
 };
 
 /// Up to 16 triangles, to be tested against one ray at once. It has rows of `size` numbers: nine
-/// for the corners, then the triangles' indices, then their tags. The size is even; a spare
+/// for the corners, axis by axis, then the triangles' indices, then their tags. The size is even; a spare
 /// triangle is NaN.
 class TriangleLeaf {
  public:
-  static constexpr size_t rows = 11;
+  static constexpr size_t rows = 11, face_row = 9, tag_row = 10;
   static constexpr size_t max_pairs = size_t{1} << 27U;
 
   /// What its parent keeps.
@@ -32,13 +31,7 @@ class TriangleLeaf {
       : data_(leaves + offset_of(child)), size_(2 * (child & 7U) + 2) {}
 
   int size() const { return static_cast<int>(size_); }
-  const float* row(size_t corner, size_t axis) const { return data_ + (3 * corner + axis) * size_; }
-  kernel::Triangle triangle(int i) const {
-    const auto at = [&](size_t k) { return Vec3{row(k, 0)[i], row(k, 1)[i], row(k, 2)[i]}; };
-    return {at(0), at(1), at(2)};
-  }
-  uint32_t index(int i) const { return std::bit_cast<uint32_t>(row(3, 0)[i]); }
-  uint32_t tag(int i) const { return std::bit_cast<uint32_t>(row(3, 1)[i]); }
+  const float* row(size_t index) const { return data_ + index * size_; }
 
  private:
   const float* data_;

@@ -21,30 +21,17 @@ using PerRay = std::array<T, batch_size>;
 /// Some of a batch's rays, by index.
 class RayList {
  public:
-  /// Keeps the list's end in a register, for a loop that stores much else.
-  class Appender {
-   public:
-    explicit Appender(RayList& list) : list_(list), end_(&list.rays_[list.count_]) {}
-    Appender(const Appender&) = delete;
-    Appender& operator=(const Appender&) = delete;
-    ~Appender() { list_.count_ = end_ - list_.rays_.data(); }
-
-    void add_if(bool is_wanted, int ray) {
-      *end_ = ray;
-      end_ += static_cast<ptrdiff_t>(is_wanted);
-    }
-
-   private:
-    RayList& list_;
-    int* end_;
-  };
-
   /// With no branch, for what cannot be predicted.
   constexpr void add_if(bool is_wanted, int ray) {
     rays_[count_] = ray;
     count_ += static_cast<size_t>(is_wanted);
   }
   constexpr void add(int ray) { add_if(true, ray); }
+  template <class Bool, class Int>
+  void add_lanes(Bool chosen, Int rays) {
+    rays.compress(chosen, &rays_[count_]);
+    count_ += count_of(chosen);
+  }
   void append(std::span<const int> rays) {
     std::ranges::copy(rays, &rays_[count_]);
     count_ += rays.size();
@@ -58,7 +45,7 @@ class RayList {
   constexpr const int* end() const { return rays_.data() + count_; }
 
  private:
-  std::array<int, batch_size + 1> rays_;
+  std::array<int, batch_size + 16> rays_;
   size_t count_ = 0;
 };
 

@@ -18,6 +18,9 @@ struct TraversalStacks {
   /// Up to this height, a stack's children are taken nearest first.
   static constexpr int unordered = 48;
 
+  /// Under a stack, since its top is read as a whole register.
+  static constexpr int spare = 16;
+
   /// An odd number of cache lines keeps the stacks from competing for a few places in the cache.
   explicit TraversalStacks(int depth)
       : size(((unordered + (depth + 3) * kernel::BvhNode::width) / 16 | 1) * 16 + 32),

@@ -14,7 +14,7 @@
 namespace lancer::kernel {
 
 /// Boxes that are laid out to be tested against one ray at once.
-struct alignas(32) BvhNode {
+struct alignas(4 * BVH_WIDTH) BvhNode {
   static constexpr int width = BVH_WIDTH;
   /// Marks a child that is a leaf and not another node. Its other bits are for the tree's owner.
   static constexpr uint32_t leaf_bit = 1U << 31U;

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <span>
-
+#include "kernel/sampler/distributions.h"
 #include "kernel/texture/texture.h"
 #include "math/warp.h"
 
@@ -14,13 +13,12 @@ struct Environment {
   TextureMap irradiance;  ///< For classic mode: what a white surface with each normal shows.
   Rgb color = white;
   Basis frame;
-  /// Running sums that end in 1: over the rows, and along each row. Each starts with a 0.
-  std::span<const float> row_sums, column_sums;
+  Distributions rows, columns;  ///< One over the rows, and one along each.
   /// If not 0 there is no image, only an even disc around +Z: 1 - the cosine of its radius.
   double disc = 0;
 
   /// One that is nearly even is left to scattered rays.
-  constexpr bool is_sampled() const { return disc > 0 || !row_sums.empty(); }
+  constexpr bool is_sampled() const { return disc > 0 || !rows.sums.empty(); }
 };
 
 template <class T = double>

@@ -18,7 +18,7 @@ struct LightCluster {
   static constexpr uint32_t emitter_bit = 1U << 31U;
 
   Vector3<Float> center;
-  Float radius_squared = 1;
+  Float radius = 1;
   /// All its surfaces face within a cone, or within its mirror image too where `back` is -1.
   Vector3<Float> axis;
   Float cos_spread = 0, sin_spread = 0, back = 0;
@@ -86,14 +86,14 @@ inline Float importance(const LightCluster<Float>& cluster, Vector3<Float> from,
                         const LightSampleContext<Float>& context) {
   const Vector3<Float> offset = cluster.center - from;
   const Float distance_squared = length_squared(offset);
-  const Float nearness = 1 / sqrt(max(distance_squared, 0.5F * cluster.radius_squared));
+  const Float radius_squared = square(cluster.radius);
+  const Float nearness = 1 / sqrt(max(distance_squared, 0.5F * radius_squared));
   const Vector3<Float> wi = nearness * offset;
-  const Float sin_squared = cluster.radius_squared * square(nearness);
-  const Float sin_size = sqrt(sin_squared);
-  const Float cos_size = sqrt(max(1 - sin_squared, 0));
+  const Float sin_size = cluster.radius * nearness;
+  // A bound on the cosine over the cluster, which is 0 just where it is all below the horizon.
+  const auto widened = [&](Float cosine) { return clamp(cosine + sin_size, 0, 1); };
 
-  Float arrival = max(cos_of_excess(dot(context.normal, wi), cos_size, sin_size),
-                      select(length_squared(context.normal) == 0, Float(1), 0));
+  Float arrival = select(length_squared(context.normal) == 0, 1, widened(dot(context.normal, wi)));
   if (const Float share = context.glossy.share; any(share > 0)) {
     const Float gloss = min(10 * arrival, 1) * gloss_towards(context, wi, sin_size);
     arrival = select(share > 0, arrival + share * (gloss - arrival), arrival);
@@ -101,9 +101,9 @@ inline Float importance(const LightCluster<Float>& cluster, Vector3<Float> from,
   const Float facing = -dot(cluster.axis, wi);
   const Float cos_turn =
       cos_of_excess(max(facing, cluster.back * facing), cluster.cos_spread, cluster.sin_spread);
-  const Float leaving = max(cos_of_excess(cos_turn, cos_size, sin_size), 0);
+  const Float leaving = widened(cos_turn);
   const Float intensity = cluster.power.x + nearness * (cluster.power.y + nearness * cluster.power.z);
-  return intensity * select(distance_squared > cluster.radius_squared, arrival * leaving, 1);
+  return intensity * select(distance_squared > radius_squared, arrival * leaving, 1);
 }
 
 template <class Float>

@@ -1,21 +1,14 @@
 #pragma once
 
 #include "device/cpu/classic/camera_rays.h"
-#include "device/cpu/classic/phong.h"
+#include "device/cpu/classic/lighting.h"
 #include "device/cpu/classic/visibility.h"
-#include "kernel/bsdf/fresnel.h"
 
 namespace lancer::cpu {
 
-/// Whitted's ray tracer, with OpenGL's lights and fog:
-///
-///   colour = E + (1 - T)·A·ambient
-///          + Σ lights:  visible·C·((1 - T)·D·(N·L) + S·(R·V)^e)
-///          + (M + T·F)·mirrored ray + T·(1 - F)·refracted ray
-///
-/// A first ray tracer calls itself for the last line. Here a ray instead carries the weight that
-/// its colour has in the pixel, and adds to the pixel directly. That lets many rays go through each
-/// stage together, and be traced in packets.
+/// Classic mode, whose formula is in kernel/integrator/classic/whitted.h. There a ray calls itself
+/// for the mirrored and the refracted ray. Here it instead carries the weight that its colour has in
+/// the pixel, and adds to the pixel directly. That lets many rays go through each stage together.
 template <class Tracer, class Observer>
 class ClassicIntegrator {
  public:
@@ -33,9 +26,9 @@ class ClassicIntegrator {
       work_.points.count = 0;
       work_.points.any_specular = work_.points.any_lift = false;
       for (int i = 0; i < work_.rays.count; ++i) {
-        work_.hits[i].primitive == none ? miss(i) : arrive(i);
+        work_.hits[i].primitive == none ? shade_miss(i) : shade_hit(i);
       }
-      if (work_.points.count > 0) shine();
+      if (work_.points.count > 0) add_lights();
     } while (!work_.out_of_room && take_waiting_rays());
   }
 
@@ -57,22 +50,16 @@ class ClassicIntegrator {
     }
   }
 
-  /// As in the lab, a mirror does not show the background. It does show an environment light.
-  void miss(int i) {
+  void shade_miss(int i) {
     if (!settings_.shows(Shading::flat)) return;
     Branch& branch = work_.branches[i];
     if (branch.medium != none)
       branch.weight *= transmittance(scene_.materials, branch.medium, infinity);
-    Rgb color = branch.mirrored ? scene_.mirrored_background : scene_.background;
-    for (const Environment& sky : scene_.environments) {
-      if (branch.mirrored || !scene_.hides_environments)
-        color += radiance(sky, work_.rays.direction[i]);
-    }
-    add(branch, Term::background, color);
+    add(branch, Term::background, background_color(scene_, work_.rays.direction[i], branch.mirrored));
   }
 
   /// All of the formula at one hit, but for the sum over the lights.
-  void arrive(int i) {
+  void shade_hit(int i) {
     Branch& branch = work_.branches[i];
     const Ray ray = work_.rays[i];
     const double distance = work_.rays.t_max[i];
@@ -88,23 +75,21 @@ class ClassicIntegrator {
     }
     dim_along_ray(branch, surface, distance);
     const bool textures = settings_.shows(Shading::textures);
-    const MaterialPoint look =
+    const MaterialPoint point =
         textures ? material_at(scene_, material, surface) : untextured(material);
     if (scene_.has_emission)
       add(branch, Term::emission,
           textures ? emission_at(scene_, material, surface) : material.emission);
-    if (look.alpha < 1 && settings_.shows(Shading::mirrors))
-      pass_cut_out(branch, surface, ray.direction, look.alpha);
+    if (point.alpha < 1 && settings_.shows(Shading::mirrors))
+      pass_cut_out(branch, surface, ray.direction, point.alpha);
     if (branch.depth >= settings_.depth || is_black(branch.weight)) {
       observer_.end(branch.id, is_black(branch.weight) ? Ending::faint : Ending::depth);
       return;
     }
 
-    const PhongMaterial phong = phong_material(scene_, material, look);
+    const PhongMaterial phong = phong_material(scene_, material, point);
     const Rgb opacity = settings_.shows(Shading::mirrors) ? white - phong.transparent : white;
-    add(branch, Term::ambient,
-        opacity * (material.ambient_is_diffuse ? phong.diffuse : material.ambient) *
-            ambient(surface.normal));
+    add(branch, Term::ambient, opacity * ambient_term(scene_, material, phong, surface.normal));
     await_lights(i, surface, phong, opacity * phong.diffuse);
     if (is_black(phong.mirror) && is_black(phong.transparent)) {
       observer_.end(branch.id, Ending::matte);
@@ -113,13 +98,6 @@ class ClassicIntegrator {
     } else {
       observer_.end(branch.id, Ending::step);
     }
-  }
-
-  /// An environment lights a surface as ambient light does: by its normal, and with no shadow.
-  Rgb ambient(Vec3 normal) const {
-    Rgb color = scene_.ambient;
-    for (const Environment& sky : scene_.environments) color += white_surface_color(sky, normal);
-    return color;
   }
 
   /// Where a surface is cut out the ray goes on, and no depth is spent.
@@ -168,7 +146,7 @@ class ClassicIntegrator {
   }
 
   /// The sum over the lights, for all the hits at once.
-  void shine() {
+  void add_lights() {
     ClassicWorkspace& work = work_;
     const int count = work.points.count;
     const auto branch = [&](int i) -> const Branch& { return work.branches[work.points.ray[i]]; };
@@ -193,12 +171,7 @@ class ClassicIntegrator {
                const Material& material, const PhongMaterial& phong) {
     Rgb mirror = phong.mirror;
     if (!is_black(phong.transparent)) {
-      const Vec3 normal = surface.normal_facing(incoming);
-      const auto [fresnel, direction] =
-          material.is_thin
-              ? Refraction{thin_reflectance(-dot(incoming, normal), material.refraction_index),
-                           incoming}
-              : refract(incoming, normal, relative_index(scene_, surface));
+      const auto [fresnel, direction] = refraction_at(scene_, material, surface, incoming);
       mirror += fresnel * phong.transparent;
       if (fresnel < 1) {
         branch_off(branch, surface, RayKind::refracted, direction,

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "device/cpu/classic/workspace.h"
-#include "kernel/integrator/classic/phong_material.h"
+#include "kernel/integrator/classic/terms.h"
 #include "kernel/integrator/classic/settings.h"
 
 namespace lancer::cpu {
@@ -30,14 +30,14 @@ class Visibility {
   };
 
   /// What a point's rays to a spherical light have found.
-  struct Tally {
+  struct Penumbra {
     Rgb sum;
     int rays = 0;
     float least = 1, most = 0;  ///< They differ in a penumbra.
   };
 
   struct Casting {
-    PerRay<Tally> tallies;
+    PerRay<Penumbra> penumbras;
     PerRay<Run> runs;
     int run_count = 0;
   };
@@ -57,11 +57,11 @@ class Visibility {
     trace_shadows(scene_, tracer_, work_.shadows, work_.walk,
                   [&](const SurfaceInteraction& surface, const Material& material) {
                     if (!settings_.shows(Shading::mirrors)) return black;
-                    const MaterialPoint look = settings_.shows(Shading::textures)
+                    const MaterialPoint point = settings_.shows(Shading::textures)
                                                    ? material_at(scene_, material, surface)
                                                    : untextured(material);
-                    return mix(white, phong_material(scene_, material, look).transparent,
-                               look.alpha);
+                    return mix(white, phong_material(scene_, material, point).transparent,
+                               point.alpha);
                   });
   }
 
@@ -130,16 +130,16 @@ class Visibility {
     }
     flush(casting);
     for (int i = 0; asked == 0 && i < count; ++i) {
-      Tally& tally = casting.tallies[i];
-      const int needed = rays_for(importance(i) * (tally.most - tally.least));
-      if (tally.rays == 0 || needed <= tally.rays) continue;
-      tally = {};
+      Penumbra& penumbra = casting.penumbras[i];
+      const int needed = rays_for(importance(i) * (penumbra.most - penumbra.least));
+      if (penumbra.rays == 0 || needed <= penumbra.rays) continue;
+      penumbra = {};
       cast_to_sphere(casting, i, needed, 0);
     }
     flush(casting);
     for (int i = 0; i < count; ++i) {
-      const Tally& tally = casting.tallies[i];
-      work_.lighting.visible.set(i, tally.rays == 0 ? white : (1.0 / tally.rays) * tally.sum);
+      const Penumbra& penumbra = casting.penumbras[i];
+      work_.lighting.visible.set(i, penumbra.rays == 0 ? white : (1.0 / penumbra.rays) * penumbra.sum);
     }
   }
 
@@ -181,16 +181,16 @@ class Visibility {
     if (casting.run_count == 0) return;
     trace();
     for (const Run& run : std::span(casting.runs).first(casting.run_count)) {
-      Tally tally = casting.tallies[run.point];
+      Penumbra penumbra = casting.penumbras[run.point];
       for (int i = run.first; i < run.first + run.count; ++i) {
         const Rgb transmitted = work_.shadows.transmitted[i];
-        if (!run.is_on_rim) tally.sum += transmitted;
-        tally.least = std::min(tally.least, average(transmitted));
-        tally.most = std::max(tally.most, average(transmitted));
+        if (!run.is_on_rim) penumbra.sum += transmitted;
+        penumbra.least = std::min(penumbra.least, average(transmitted));
+        penumbra.most = std::max(penumbra.most, average(transmitted));
         report(run.point, i);
       }
-      if (!run.is_on_rim) tally.rays += run.count;
-      casting.tallies[run.point] = tally;
+      if (!run.is_on_rim) penumbra.rays += run.count;
+      casting.penumbras[run.point] = penumbra;
     }
     casting.run_count = work_.shadows.rays.count = 0;
   }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "device/cpu/mesh_bvhs.h"
 #include "device/cpu/trace/float_ray.h"
 #include "device/cpu/tracer.h"
 #include "kernel/geometry/coincidence.h"
@@ -32,37 +31,6 @@ class ClosestHit {
     offer(i, t, tie, tie, hit);
   }
 
-  /// Floats have found that the ray's line goes through a triangle. Its plane gives the place.
-  HWY_INLINE void offer_triangle(int i, const TriangleLeaf& leaf, int slot,
-                                 const MeshInstance* instance) {
-    const Geometry& geometry = scene_.geometry;
-    const Ray ray = instance == nullptr ? Ray{rays_.origin[i] - geometry.mesh_origin, rays_.direction[i]}
-                                        : instance->local_from_world * rays_[i];
-    const Triangle triangle = leaf.triangle(slot);
-    const Vec3 normal = triangle.area_vector();
-    const double inv_approach = 1 / dot(ray.direction, normal);
-    const double t = dot(triangle.a - ray.origin, normal) * inv_approach;
-    if (!(t > 0 && t <= t_limit(i) && t < infinity)) return;
-
-    const uint32_t tag = instance == nullptr ? leaf.tag(slot) : instance->tag;
-    if constexpr (any_hit) {
-      if ((tag & (inv_approach > 0 ? MeshTag::passes_along : MeshTag::passes_against)) == 0)
-        rays_.t_max[i] = RayBatch::ended;
-    } else {
-      // At least one over the cosine, but a ray in the triangle's plane must not tie with all.
-      const double slant =
-          min(dot(abs(normal), splat(std::abs(inv_approach))) * (instance == nullptr ? 1 : length(ray.direction)), 1e4);
-      double offset = triangle_ray_offset(triangle, normal, float_error) * std::abs(inv_approach) +
-                      point_ray_offset(rays_.origin[i], t);
-      if (instance != nullptr) offset += 0.5 * slant * instance_ray_offset(geometry, rays_[i].at(t));
-      // What passes through a decal skips the whole of its offset.
-      const double margin = offset + slant * geometry.min_ray_offset;
-      offer(i, t, (tag & MeshTag::decal) != 0 ? margin : 0.5 * offset, margin,
-            {tag & MeshTag::primitive_mask,
-             leaf.index(slot) + (instance == nullptr ? 0 : instance->first_triangle)});
-    }
-  }
-
   /// Call once all has been offered.
   void raise_decals() {
     for (int i = 0; has_covering_ && i < rays_.count; ++i) {
@@ -71,13 +39,12 @@ class ClosestHit {
     }
   }
 
- private:
   /// Hits within `tie` of each other coincide. That is less than the winner's ray offset, so the
   /// rays that leave it are not stopped by the loser.
   HWY_INLINE void offer(int i, double t, double tie, double margin, const Hit& hit) {
     double& t_max = rays_.t_max[i];
     if constexpr (any_hit) {
-      if (t <= t_max) t_max = RayBatch::ended;
+      t_max = t <= t_max ? RayBatch::ended : t_max;
     } else {
       Hit& best = (*hits_)[i];
       const double band = best.primitive == none ? -1 : std::max(tie, ties_[i]);
@@ -94,6 +61,7 @@ class ClosestHit {
     }
   }
 
+ private:
   HWY_NOINLINE bool wins_tie(int i, double t, double band, Hit hit) {
     const Hit& best = (*hits_)[i];
     if (hit.primitive == best.primitive && hit.face == best.face) return false;

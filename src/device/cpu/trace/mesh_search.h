@@ -1,10 +1,13 @@
 #pragma once
 
 #include "device/cpu/accelerator.h"
-#include "device/cpu/trace/closest_hit.h"
+#include "device/cpu/trace/triangle_candidates.h"
 #include "device/cpu/trace/packet_traversal.h"
 #include "device/cpu/trace/stream_traversal.h"
 
+#ifndef LEAF_LINES
+#define LEAF_LINES 6
+#endif
 namespace lancer::cpu {
 
 /// Offers the triangles that a batch's rays go through, baked and instanced alike.
@@ -16,6 +19,7 @@ class MeshSearch {
         roots_(roots),
         rays_(job.rays),
         closest_(closest),
+        candidates_(job, closest),
         stream_(bvhs_.nodes.data(), job.stacks) {}
 
   void run() {
@@ -25,6 +29,7 @@ class MeshSearch {
           load(rays_, first), 1, closest_.t_limits(first), bvhs_.bounds, roots_[0].origin, rays);
       const UInts met = roots_met(rays);
       if (!any(met != 0U)) continue;
+      candidates_.note_rays(first, load(rays_, first));
       if (Packet::are_alike(rays_, first, met != 0U) && trace_packet(first, rays, scale, met)) continue;
       met.store(&roots_met_[first]);
       scale.start.store(&starts_[first]);
@@ -45,29 +50,39 @@ class MeshSearch {
     if (is_instance(child)) {
       prefetch_lines(&instance_at(child), sizeof(MeshInstance));
     } else {
-      prefetch_lines(leaf_at(child).row(0, 0), 6 * 64);
+      prefetch_lines(leaf_at(child).row(0), LEAF_LINES * 64);
     }
   }
 
+  /// Each loop is short, so that the processor overlaps the waits of many rays.
   void visit(const RayList& rays) {
-    RayList piercing;
-    PerRay<uint32_t> pierced;
-    for (const int i : rays) {
-      FloatRay<float>& ray = stream_.ray(i);
-      if (is_instance(ray.child)) {
-        enter_instance(i);
-        continue;
+    RayList at_triangles;
+    if (has_instances()) {
+      RayList at_instance;
+      for (const int i : rays) {
+        at_instance.add_if(is_instance(stream_.ray(i).child), i);
+        at_triangles.add_if(!is_instance(stream_.ray(i).child), i);
       }
-      pierced[i] = pierced_by(ray, leaf_at(ray.child));
-      piercing.add_if(pierced[i] != 0, i);
+      for (const int i : at_instance) enter_instance(i);
     }
-    for (const int i : piercing) {
-      FloatRay<float>& ray = stream_.ray(i);
-      for_each_bit(pierced[i], [&](int slot) {
-        closest_.offer_triangle(i, leaf_at(ray.child), slot, instance_of_[i]);
-      });
-      shorten(i);
+    const RayList& tested = has_instances() ? at_triangles : rays;
+    PerRay<uint32_t> pierced;
+    for (const int i : tested) pierced[i] = pierced_by(stream_.ray(i), leaf_at(stream_.ray(i).child));
+    RayList piercing;
+    for (const int i : tested) piercing.add_if(pierced[i] != 0, i);
+    int count = 0;
+    const auto offer = [&] {
+      candidates_.offer(std::exchange(count, 0), has_instances(), [&](int i) { shorten(i); });
+    };
+    while (!piercing.empty()) {
+      if (count + TraversalStacks::count > candidates_.capacity) offer();
+      for (const int i : piercing.take()) {
+        candidates_.set(count++, i, leaf_at(stream_.ray(i).child), std::countr_zero(pierced[i]), instance_of_[i]);
+        pierced[i] &= pierced[i] - 1;
+        piercing.add_if(pierced[i] != 0, i);
+      }
     }
+    offer();
   }
 
   bool resume(int i) {
@@ -82,6 +97,7 @@ class MeshSearch {
  private:
   using Packet = PacketTraversal<any_hit>;
 
+  bool has_instances() const { return !bvhs_.instances.empty(); }
   static bool is_instance(uint32_t child) { return (child & MeshInstance::leaf_bit) != 0; }
   const MeshInstance& instance_at(uint32_t child) const {
     return bvhs_.instances[child & (MeshInstance::leaf_bit - 1)];
@@ -101,8 +117,8 @@ class MeshSearch {
     return met;
   }
 
-  static std::array<uint32_t, 3> turned_axes(int axis) {
-    constexpr std::array<std::array<uint32_t, 3>, 3> axes{{{1, 2, 0}, {2, 0, 1}, {0, 1, 2}}};
+  static const std::array<size_t, 3>& turned_axes(int axis) {
+    static constexpr std::array<std::array<size_t, 3>, 3> axes{{{1, 2, 0}, {2, 0, 1}, {0, 1, 2}}};
     return axes[axis];
   }
 
@@ -114,8 +130,8 @@ class MeshSearch {
     int first = 0;
     do {
       const auto corner = [&](size_t k) {
-        return Vector3<Floats>{Floats::load(leaf.row(k, x) + first), Floats::load(leaf.row(k, y) + first),
-                               Floats::load(leaf.row(k, z) + first)};
+        return Vector3<Floats>{Floats::load(leaf.row(3 * x + k) + first), Floats::load(leaf.row(3 * y + k) + first),
+                               Floats::load(leaf.row(3 * z + k) + first)};
       };
       bits |= bits_of(pierces<Floats>({origin[x], origin[y], origin[z]}, cast<Floats>(ray.shear),
                                       {corner(0), corner(1), corner(2)}))
@@ -201,7 +217,7 @@ class MeshSearch {
       const Floats* origin = &rays.origin.x;
       for (int slot = 0; slot < leaf.size(); ++slot) {
         const auto corner = [&](size_t k) {
-          return Vector3<Floats>{leaf.row(k, x)[slot], leaf.row(k, y)[slot], leaf.row(k, z)[slot]};
+          return Vector3<Floats>{leaf.row(3 * x + k)[slot], leaf.row(3 * y + k)[slot], leaf.row(3 * z + k)[slot]};
         };
         const Bools through = entering && pierces<Floats>({origin[x], origin[y], origin[z]}, rays.shear,
                                                           {corner(0), corner(1), corner(2)});
@@ -213,8 +229,8 @@ class MeshSearch {
         for_each_bit(pierced_by(lane(rays, i), leaf), [&](int slot) { pairs[count++] = 16 * i + slot; });
       });
     }
-    for (const int pair : std::span(pairs).first(count))
-      closest_.offer_triangle(first + (pair >> 4), leaf, pair & 15, instance);
+    for (int k = 0; k < count; ++k) candidates_.set(k, first + (pairs[k] >> 4), leaf, pairs[k] & 15, instance);
+    candidates_.offer(count, instance != nullptr, [](int /*ray*/) {});
     return count > 0;
   }
 
@@ -228,6 +244,7 @@ class MeshSearch {
   std::span<const Bvh> roots_;
   const RayBatch& rays_;
   ClosestHit<any_hit>& closest_;
+  TriangleCandidates<any_hit> candidates_;
   StreamTraversal<any_hit> stream_;
   PerRay<uint32_t> roots_met_;
   PerRay<double> starts_;

@@ -54,13 +54,17 @@ class StreamTraversal {
       moving_.add(i);
     };
     for (int k = 0; k < std::min(waiting_count_, TraversalStacks::count); ++k)
-      start_next(k * stack_size_);
+      start_next(k * stack_size_ + TraversalStacks::spare);
     while (!moving_.empty()) {
       pop_all();
+#ifdef COUNT
+      static double c[4]; static long rounds; c[0] += at_node_.end()-at_node_.begin(); c[1] += at_leaf_.end()-at_leaf_.begin(); c[2] += stopped_.end()-stopped_.begin();
+      if (++rounds % 200000 == 0) fprintf(stderr, "\n@any %d nodes %.2f leaves %.2f per-round %.1f\n", any_hit, c[0]/c[2], c[1]/c[2], (c[0]+c[1]+c[2])/rounds);
+#endif
       for (const int i : at_node_) prefetch_lines(&nodes_[rays_[i].child], sizeof(BvhNode));
       for (const int i : at_leaf_) leaves.prefetch(rays_[i].child);
       for (const int i : stopped_.take()) {
-        if (rays_[i].top > rays_[i].bottom || leaves.resume(i)) {
+        if ((!any_hit && drop_far(i)) || leaves.resume(i)) {
           moving_.add(i);
         } else if (next < waiting_count_) {
           start_next(stack_of_[i]);
@@ -74,15 +78,25 @@ class StreamTraversal {
   }
 
  private:
+  /// In short loops, so that the processor overlaps the waits of many rays.
   void pop_all() {
-    RayList::Appender at_node(at_node_), at_leaf(at_leaf_), stopped(stopped_);
-    for (const int i : moving_.take()) {
-      FloatRay<float>& ray = rays_[i];
-      const bool goes_on = any_hit ? pop_last(ray) : pop_nearest(ray, stack_of_[i]);
-      const bool is_leaf = ray.child >= BvhNode::leaf_bit;
-      at_node.add_if(goes_on > is_leaf, i);
-      at_leaf.add_if(goes_on & is_leaf, i);
-      stopped.add_if(!goes_on, i);
+    const std::span<const int> moving = moving_.take();
+    std::array<int32_t, TraversalStacks::count> nearest;
+    for (size_t k = 0; !any_hit && k < moving.size(); ++k) nearest[k] = nearest_key(moving[k]);
+    std::array<uint32_t, TraversalStacks::count + lane_count> goes_on, children;
+    for (size_t k = 0; k < moving.size(); ++k) {
+      FloatRay<float>& ray = rays_[moving[k]];
+      goes_on[k] = any_hit ? pop_last(ray) : pop_nearest(ray, nearest[k]);
+      children[k] = ray.child;
+    }
+    for (size_t k = 0; k < moving.size(); k += lane_count) {
+      const Ints rays = Ints::load(&moving[k]);
+      const Bools is_set = Bools::first(static_cast<int>(moving.size() - k));
+      const Bools is_going = is_set && UInts::load(&goes_on[k]) != 0U;
+      const Bools is_leaf = UInts::load(&children[k]) >= BvhNode::leaf_bit;
+      at_node_.add_lanes(is_going && !is_leaf, rays);
+      at_leaf_.add_lanes(is_going && is_leaf, rays);
+      stopped_.add_lanes(is_set && !is_going, rays);
     }
   }
 
@@ -93,23 +107,38 @@ class StreamTraversal {
     return goes_on;
   }
 
-  /// Takes the nearest of the last few children. If that is too far they all are, and all go.
-  HWY_INLINE bool pop_nearest(FloatRay<float>& ray, int stack) {
-    // Out of order, a stack could grow without bound.
-    const int window = ray.top - stack < TraversalStacks::unordered ? lane_count : 1;
-    const int top = ray.top;
-    const int first = std::max(ray.bottom, top - window);
-    // Floats that are not negative sort as their bits do, and the lowest bits can say which it is.
-    const Ints keys = (std::bit_cast<Ints>(Floats::load(&entries_[first])) & -lane_count) | Ints::iota();
-    const int32_t least = min_lane(select(Bools::first(top - first), keys, 0x7f800000));
-    const bool goes_on = (least & -lane_count) <= std::bit_cast<int32_t>(ray.t_max);
-    const int taken = first + (least & (lane_count - 1));
+  /// Where the nearest of the last few children is entered, with its place below the top in the
+  /// lowest bits. Floats that are not negative sort as their bits do.
+  HWY_INLINE int32_t nearest_key(int i) const {
+    const FloatRay<float>& ray = rays_[i];
+    const int window = std::min(window_of(i), ray.top - ray.bottom);
+    const Ints below = lane_count - 1 - Ints::iota();
+    const Ints keys = (std::bit_cast<Ints>(Floats::load(&entries_[ray.top - lane_count])) & -lane_count) | below;
+    return min_lane(select(below < window, keys, 0x7f800000));
+  }
+
+  /// If the nearest is too far, so are all that it was chosen from. `drop_far` takes those away.
+  HWY_INLINE bool pop_nearest(FloatRay<float>& ray, int32_t key) {
+    const bool goes_on = (key & -lane_count) <= std::bit_cast<int32_t>(ray.t_max);
+    const int last = ray.top - 1;
+    const int taken = last - (key & (lane_count - 1) & -static_cast<int>(goes_on));
     ray.child = children_[taken];
-    const int last = std::max(first, top - 1);
     children_[taken] = children_[last];
     entries_[taken] = entries_[last];
-    ray.top = first + ((last - first) & -static_cast<int>(goes_on));
+    ray.top -= static_cast<int>(goes_on);
     return goes_on;
+  }
+
+  /// Returns whether any child is left.
+  HWY_INLINE bool drop_far(int i) {
+    FloatRay<float>& ray = rays_[i];
+    ray.top = std::max(ray.bottom, ray.top - window_of(i));
+    return ray.top > ray.bottom;
+  }
+
+  /// Out of order, a stack could grow without bound.
+  HWY_INLINE int window_of(int i) const {
+    return rays_[i].top - stack_of_[i] < TraversalStacks::unordered ? lane_count : 1;
   }
 
   HWY_INLINE void push_children(FloatRay<float>& ray) {

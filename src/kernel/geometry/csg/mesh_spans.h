@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <bit>
-#include <functional>
 
 #include "kernel/geometry/csg/solid.h"
 #include "kernel/geometry/shapes/mesh.h"
+#include "kernel/sort.h"
 
 namespace lancer::kernel {
 
@@ -75,7 +75,7 @@ class RayView {
 /// outside, tells whether it starts inside.
 template <class Emit>
 void spans_between(std::span<MeshCrossing> crossings, bool is_oriented, Emit emit) {
-  std::ranges::sort(crossings, std::greater{}, [](const MeshCrossing& c) { return c.crossing.t; });
+  sort_by(crossings, [](const MeshCrossing& c) { return -c.crossing.t; });
   int winding = 0;
   Crossing exit;
   for (const auto& [crossing, turn] : crossings) {

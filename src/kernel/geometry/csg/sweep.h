@@ -180,7 +180,7 @@ class Sweep {
     const std::span<Event> group = scratch_.group.first(grouped_);
     from_ = std::max(from_, group[0].t);
     // In the order of t, rounding would choose among coincident faces, and they would speckle.
-    if (group.size() > 1) std::ranges::sort(group, {}, &Event::target);
+    if (group.size() > 1) sort_by(group, [](const Event& event) { return event.target; });
     Event decisive = group[0];
     bool was_solid = gates_.is_solid();
     for (const Event& event : group) {
@@ -220,7 +220,7 @@ class Sweep {
   Event first_boundary(const Event& chosen, uint32_t before) {
     const std::span<Event> group = scratch_.group.first(grouped_);
     for (const Event& event : group) gates_.toggle(leaves_[event.target].slot);
-    std::ranges::sort(group, {}, &Event::t);
+    sort_by(group, [](const Event& event) { return event.t; });
     for (const Event& event : group) {
       gates_.toggle(leaves_[event.target].slot);
       if (event.t > 0 && is_boundary(before, gates_.owner()))

@@ -25,9 +25,13 @@ auto with_analytic(const Shape& shape, Use use) {
       return use(Rectangle{size.x, size.y});
     case ShapeKind::disk:
       return use(Disk{size.x, size.y});
-    default:
+    case ShapeKind::half_space:
       return use(LowerHalf{});
+    case ShapeKind::mesh:
+    case ShapeKind::solid:
+      break;
   }
+  __builtin_trap();
 }
 
 /// The spans of a ray in the space that the shape is placed in.

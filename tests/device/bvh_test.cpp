@@ -42,7 +42,7 @@ double nearest_distance(std::span<const kernel::Triangle> triangles, const Ray& 
   return nearest;
 }
 
-class Trees : public testing::TestWithParam<cpu::InstructionSet> {
+class Bvhs : public testing::TestWithParam<cpu::InstructionSet> {
  protected:
   void SetUp() override { cpu::limit_instruction_set(GetParam()); }
   void TearDown() override { cpu::limit_instruction_set(cpu::InstructionSet::avx512); }
@@ -69,8 +69,8 @@ int expect_hits(const render::Renderer& renderer, const cpu::RayBatch& rays,
   return hit_count;
 }
 
-/// Narrow bundles go as beams, and wide ones in rounds.
-TEST_P(Trees, FindWhatTestingEveryShapeFinds) {
+/// Narrow bundles go as packets, and wide ones as a stream.
+TEST_P(Bvhs, FindWhatTestingEveryShapeFinds) {
   constexpr double radius = 0.0625;
   std::vector<Vec3> centers;
   std::string elements;
@@ -95,7 +95,7 @@ TEST_P(Trees, FindWhatTestingEveryShapeFinds) {
     return least;
   };
   const render::Renderer renderer(load(elements), unbiased(1));
-  ASSERT_FALSE(renderer.accelerator().opaque().shapes.nodes.empty());
+  ASSERT_FALSE(renderer.accelerator().opaque_shapes().nodes.empty());
   int hit_count = 0;
   for (uint64_t trial = 0; trial < 12; ++trial) {
     cpu::RayBatch rays;
@@ -112,7 +112,7 @@ TEST_P(Trees, FindWhatTestingEveryShapeFinds) {
   EXPECT_GT(hit_count, batch_size);
 }
 
-TEST_P(Trees, FindWhatTestingEveryTriangleFinds) {
+TEST_P(Bvhs, FindWhatTestingEveryTriangleFinds) {
   std::vector<kernel::Triangle> triangles;
   for (uint64_t i = 0; i < 600; ++i) {
     const Vec3 a = random_point(3 * i);
@@ -121,7 +121,7 @@ TEST_P(Trees, FindWhatTestingEveryTriangleFinds) {
         {a, a + size * random_point(3 * i + 1), a + size * random_point(3 * i + 2)});
   }
   const render::Renderer renderer(load(mesh_of(triangles)), unbiased(1));
-  ASSERT_FALSE(renderer.accelerator().opaque().baked.nodes.empty());
+  ASSERT_FALSE(renderer.accelerator().meshes().nodes.empty());
   cpu::RayBatch rays;
   for (int i = 0; i < batch_size; ++i) {
     const Vec3 direction = i % 4 == 0 ? unit_axis(i % 3) : normalize(random_point(5000 + i));
@@ -131,7 +131,59 @@ TEST_P(Trees, FindWhatTestingEveryTriangleFinds) {
   EXPECT_GT(expect_hits(renderer, rays, nearest, 1e-4), batch_size / 8);
 }
 
-TEST_P(Trees, LetNoRayThroughAnEdgeOrACorner) {
+/// Half of each batch is a narrow bundle.
+cpu::RayBatch mixed_rays(uint64_t trial) {
+  cpu::RayBatch rays;
+  for (int i = 0; i < batch_size; ++i) {
+    const uint64_t key = hash(trial, i < batch_size / 2 ? i / 16 : i);
+    const Vec3 origin = 1.5 * random_point(key) + 0.01 * random_point(i);
+    rays.add({origin, normalize(0.5 * random_point(key + 1) - origin + 0.01 * random_point(i + 999))});
+  }
+  return rays;
+}
+
+TEST_P(Bvhs, FindEachInstanceOfSplitSlivers) {
+  std::vector<kernel::Triangle> slivers;
+  for (uint64_t i = 0; i < 200; ++i) {
+    const Vec3 a = 0.5 * random_point(3 * i);
+    slivers.push_back({a, a + random_point(3 * i + 1), a + 0.04 * random_point(3 * i + 2)});
+  }
+  std::string elements = tag("Define", "name='a'", mesh_of(slivers)) + mesh_of(slivers);
+  std::vector<kernel::Triangle> placed = slivers;
+  for (int k = 1; k <= 20; ++k) {
+    const Vec3 scale{k % 2 == 0 ? -0.3 : 0.3, 0.5, 0.02 * k};
+    elements += tag("Use", "name='a'", at(random_point(k), turn({0, 0, 1}, 31 * k) + xyz("scale", scale)));
+    const Affine map = translation(random_point(k)) * rotation({0, 0, 1}, radians(31 * k)) * scaling(scale);
+    for (const auto& [a, b, c] : slivers) placed.push_back({map.point(a), map.point(b), map.point(c)});
+  }
+  const render::Renderer renderer(load(elements), unbiased(1));
+  const cpu::MeshBvhs& bvhs = renderer.accelerator().meshes();
+  ASSERT_EQ(bvhs.instances.size(), 20);
+  ASSERT_GT(bvhs.leaves.size(), 4 * slivers.size() * cpu::TriangleLeaf::rows);
+  const auto nearest = [&](const Ray& ray) { return nearest_distance(placed, ray); };
+  EXPECT_GT(expect_hits(renderer, mixed_rays(1), nearest, 1e-4), batch_size / 4);
+}
+
+TEST_P(Bvhs, FindTheRightBallOfANest) {
+  std::vector<kernel::Ball> balls{{{0, 0, 1.2}, 0.4}};
+  for (int i = 0; i < 300; ++i) balls.push_back({0.001 * random_point(i), 1.3 - 0.004 * (i * 7 % 300)});
+  std::string elements;
+  for (const auto& [center, radius] : balls) elements += sphere(radius, center);
+  const auto nearest = [&](const Ray& ray) {
+    double least = infinity;
+    for (const auto& [center, radius] : balls) {
+      const double middle = dot(center - ray.origin, ray.direction);
+      const double half = std::sqrt(square(middle) - length_squared(center - ray.origin) + square(radius));
+      if (middle + half > 0) least = std::min(least, middle > half ? middle - half : middle + half);
+    }
+    return least;
+  };
+  const render::Renderer renderer(load(elements), unbiased(1));
+  ASSERT_FALSE(renderer.accelerator().opaque_shapes().nests.empty());
+  EXPECT_GT(expect_hits(renderer, mixed_rays(2), nearest, 1e-9), batch_size / 2);
+}
+
+TEST_P(Bvhs, LetNoRayThroughAnEdgeOrACorner) {
   constexpr int side = 16;
   const auto corner = [](int i, int j) {
     const double tilt = pi * i / side;
@@ -162,7 +214,7 @@ TEST_P(Trees, LetNoRayThroughAnEdgeOrACorner) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(On, Trees,
+INSTANTIATE_TEST_SUITE_P(On, Bvhs,
                          testing::Values(cpu::InstructionSet::baseline, cpu::InstructionSet::avx2,
                                          cpu::InstructionSet::avx512));
 
