@@ -147,6 +147,26 @@ TEST(MitsubaBsdfs, MicrofacetsScatterOnceAndAlphaIsRoughnessSquared) {
   }
 }
 
+TEST(MitsubaBsdfs, ReliefTiltsTheNormal) {
+  const auto lit_from = [](Text relief, Text direction) {
+    return pi * view(shape("rectangle", relief) +
+                     emitter("directional", value("vector", "direction", direction)))
+                    .g;
+  };
+  const auto image = [](Text name) {
+    return plugin("texture", "bitmap",
+                  value("string", "filename", name) + value("boolean", "raw", "true"));
+  };
+  // The normal is (0, 0.6, 0.8), where y is the surface's normal × dp/du.
+  write_bytes_image("mitsuba/normal.png", 1, 1, 3, {128, 204, 230});
+  EXPECT_NEAR(lit_from(bsdf("normalmap", image("normal.png") + paint("1")), "0, -3, -4"), 1, 0.01);
+  // The height rises by 0.2 in each quarter of u, which is half a unit long.
+  write_bytes_image("mitsuba/ramp.png", 4, 1, 1, {0, 51, 102, 153});
+  const std::string bumps =
+      bsdf("bumpmap", image("ramp.png") + value("float", "scale", "2.5") + paint("1"));
+  EXPECT_NEAR(lit_from(bumps, "1, 0, -1"), 1, 0.01);
+}
+
 TEST(MitsubaBsdfs, MasksAndBlendsWeighTheirParts) {
   const std::string quarter = value("float", "weight", "0.25");
   EXPECT_TRUE(is_near(view(under_sky(bsdf("blendbsdf", quarter + paint("1 0 0") + paint("0 1 0")))),

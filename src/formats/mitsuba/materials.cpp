@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "formats/mitsuba/indices.h"
+#include "formats/mitsuba/rough_coat.h"
 
 namespace lancer::mitsuba {
 namespace {
@@ -88,6 +89,10 @@ class MaterialReader {
     read_base("diffuse_reflectance", 0.5F);
     read_coat(polypropylene_index);
     if (bsdf_.flag("nonlinear", false)) material_.model = MaterialModel::coated;
+    // A map of roughness has no one value to darken by.
+    if (material_.roughness == 0 || material_.surface_map) return;
+    const Texture base = textures_.color(bsdf_, "diffuse_reflectance", 0.5F);
+    material_.diffuse *= rough_coat_darkening(material_, textures_.mean(base));
   }
 
   void read_conductor() {
@@ -131,6 +136,12 @@ class MaterialReader {
       material_.transparent_map = description_.texture_maps.add(*transmission.map);
     material_.tints_glass = material_.is_interface = !is_black(material_.transparent);
     material_.is_thin = bsdf_.type() == "principledthin";
+    // Light crosses a solid's surface twice, and Burley's glass has its colour after both.
+    if (material_.transparent == white && !material_.is_thin && !material_.color_map) {
+      const auto [r, g, b] = material_.diffuse;
+      material_.diffuse =
+          mix({std::sqrt(r), std::sqrt(g), std::sqrt(b)}, material_.diffuse, material_.metallic);
+    }
     bsdf_.ignore_rest();
   }
 

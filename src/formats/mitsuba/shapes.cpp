@@ -53,10 +53,12 @@ scene::Mesh cylinder(const Plugin& shape) {
   return mesh;
 }
 
-scene::Object sphere(const Plugin& shape) {
+Shape sphere(const Plugin& shape) {
   // This turn makes our u go round as Mitsuba's does, and our v run down from +Z.
   const Affine frame{{0, 1, 0}, {1, 0, 0}, {0, 0, -1}, shape.vector("center", {})};
-  return {scene::Sphere{shape.size("radius", 1)}, shape.to_world() * frame};
+  const Affine to_world = shape.to_world();
+  // A mirror turns a sphere inside out, though none of the other shapes here.
+  return {{scene::Sphere{shape.size("radius", 1)}, to_world * frame}, determinant(to_world) < 0};
 }
 
 }  // namespace
@@ -64,7 +66,7 @@ scene::Object sphere(const Plugin& shape) {
 std::optional<Shape> read_analytic_shape(const Plugin& shape, bool is_textured,
                                          scene::Description& description) {
   const std::string_view type = shape.type();
-  if (type == "sphere") return Shape{sphere(shape)};
+  if (type == "sphere") return sphere(shape);
   if (type == "disk" && !is_textured) return Shape{{scene::Disk{}, shape.to_world()}};
   scene::Mesh mesh;
   if (type == "rectangle") {

@@ -7,6 +7,25 @@ bool has_maps(const scene::Material& material) {
   return std::ranges::any_of(scene::all_maps, [&](auto map) { return bool(material.*map); });
 }
 
+/// The y of Mitsuba's normal maps is always the normal × dp/du. Ours is towards the image's top,
+/// which is the same unless (u, v) are right-handed.
+void add_tangents_if_needed(scene::Mesh& mesh) {
+  if (mesh.uvs.empty() || !mesh.tangents.empty()) return;
+  std::vector<Vec3> sums(mesh.positions.size());
+  bool is_needed = false;
+  for (const auto& [a, b, c] : mesh.triangles) {
+    const Vec2 to_b = widen(mesh.uvs[b] - mesh.uvs[a]);
+    const Vec2 to_c = widen(mesh.uvs[c] - mesh.uvs[a]);
+    const double area = to_b.x * to_c.y - to_b.y * to_c.x;
+    is_needed = is_needed || area > 0;
+    const Vec3 along_u = area * (to_c.y * (mesh.positions[b] - mesh.positions[a]) -
+                                 to_b.y * (mesh.positions[c] - mesh.positions[a]));
+    for (const uint32_t vertex : {a, b, c}) sums[vertex] += normalize_or(along_u, {});
+  }
+  if (!is_needed) return;
+  for (const Vec3 sum : sums) mesh.tangents.push_back({narrow(normalize_or(sum, {})), 1});
+}
+
 }  // namespace
 
 std::optional<scene::Object> Surfaces::read(const Plugin& shape, bool sees_media) {
@@ -27,6 +46,9 @@ std::optional<scene::Object> Surfaces::read(const Plugin& shape, bool sees_media
     return std::nullopt;
   }
   if (found->is_inside_out != shape.flag("flip_normals", false)) turn_inside_out(sides);
+  const auto* mesh = std::get_if<Id<scene::Mesh>>(&found->object.content);
+  if (mesh != nullptr && (sides.front.normal_map || sides.back.normal_map))
+    add_tangents_if_needed(description_.meshes[*mesh]);
 
   const Element* bsdf = shape.only("bsdf");
   scene::Finish& finish = found->object.finish;

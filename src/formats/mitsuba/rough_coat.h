@@ -1,0 +1,12 @@
+#pragma once
+
+#include "scene/material.h"
+
+namespace lancer::mitsuba {
+
+/// Mitsuba's rough coat loses the light that would bounce twice among its facets, each time that
+/// the base sends light up to it. Ours keeps that light. This is the factor on a base of the
+/// colour `base` that makes it as dark.
+Rgb rough_coat_darkening(const scene::Material& plastic, Rgb base);
+
+}  // namespace lancer::mitsuba
