@@ -16,7 +16,7 @@ Rgb linear_value(const Bitmap& bitmap, size_t texel, bool is_srgb) {
 
 /// An opaque image with the precision and the encoding of `like`.
 template <class ValueAt>
-Bitmap generated(const Bitmap& like, ImageSize size, ValueAt value_at) {
+Bitmap generated(const Bitmap& like, ImageSize size, const ValueAt& value_at) {
   require_within_limits(size);
   Bitmap result{.size = size, .high_range = like.high_range};
   const size_t count = texel_count(result);

@@ -137,6 +137,17 @@ TEST(MitsubaBsdfs, NonlinearPlasticHasADeeperColour) {
       is_near(plastic("true"), grey(0.04F + 0.96F * 0.5F * 0.404F / (1 - 0.5F * 0.596F)), 0.01));
 }
 
+TEST(MitsubaBsdfs, RoughPlasticLosesLightUnderItsCoat) {
+  const auto plastic = [](Text nonlinear) {
+    return view(under_sky(bsdf("roughplastic", value("string", "distribution", "ggx") +
+                                                   value("float", "alpha", "0.3") +
+                                                   value("boolean", "nonlinear", nonlinear))));
+  };
+  // What Mitsuba 3.9 renders. A smooth coat gives 0.52 and 0.32.
+  EXPECT_TRUE(is_near(plastic("false"), grey(0.365F), 0.015));
+  EXPECT_TRUE(is_near(plastic("true"), grey(0.280F), 0.015));
+}
+
 TEST(MitsubaBsdfs, MicrofacetsScatterOnceAndAlphaIsRoughnessSquared) {
   for (const char* type : {"roughconductor", "roughplastic", "roughdielectric"}) {
     const scene::Description found =

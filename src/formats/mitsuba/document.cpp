@@ -100,10 +100,11 @@ Element& Document::add_element(pugi::xml_node node, const Element& file) {
               .offset = offset,
               .main_offset = file.source == &context_.main ? offset : file.main_offset,
               .is_legacy = file.is_legacy});
+  constexpr size_t bytes_an_attribute = 128;
   bytes_ += sizeof(Element);
   for (const pugi::xml_attribute attribute : node.attributes()) {
     std::string value = parameters_.substitute(trim(attribute.value()), element);
-    bytes_ += static_cast<double>(sizeof(Element) / 2 + value.size());
+    bytes_ += static_cast<double>(bytes_an_attribute + value.size());
     element.attributes.emplace(attribute.name(), std::move(value));
   }
   element.name = snake_case(element.attribute("name").value_or(""));
