@@ -137,6 +137,17 @@ TEST(MitsubaBsdfs, NonlinearPlasticHasADeeperColour) {
       is_near(plastic("true"), grey(0.04F + 0.96F * 0.5F * 0.404F / (1 - 0.5F * 0.596F)), 0.01));
 }
 
+TEST(MitsubaBsdfs, RoughPlasticLosesLightUnderItsCoat) {
+  const auto plastic = [](Text nonlinear) {
+    return view(under_sky(bsdf("roughplastic", value("string", "distribution", "ggx") +
+                                                   value("float", "alpha", "0.3") +
+                                                   value("boolean", "nonlinear", nonlinear))));
+  };
+  // What Mitsuba 3.9 renders. A smooth coat gives 0.52 and 0.32.
+  EXPECT_TRUE(is_near(plastic("false"), grey(0.365F), 0.015));
+  EXPECT_TRUE(is_near(plastic("true"), grey(0.280F), 0.015));
+}
+
 TEST(MitsubaBsdfs, MicrofacetsScatterOnceAndAlphaIsRoughnessSquared) {
   for (const char* type : {"roughconductor", "roughplastic", "roughdielectric"}) {
     const scene::Description found =
@@ -145,6 +156,26 @@ TEST(MitsubaBsdfs, MicrofacetsScatterOnceAndAlphaIsRoughnessSquared) {
     EXPECT_EQ(material.roughness, 0.5F) << type;
     EXPECT_TRUE(material.loses_multiscatter) << type;
   }
+}
+
+TEST(MitsubaBsdfs, ReliefTiltsTheNormal) {
+  const auto lit_from = [](Text relief, Text direction) {
+    return pi * view(shape("rectangle", relief) +
+                     emitter("directional", value("vector", "direction", direction)))
+                    .g;
+  };
+  const auto image = [](Text name) {
+    return plugin("texture", "bitmap",
+                  value("string", "filename", name) + value("boolean", "raw", "true"));
+  };
+  // The normal is (0, 0.6, 0.8), where y is the surface's normal × dp/du.
+  write_bytes_image("mitsuba/normal.png", 1, 1, 3, {128, 204, 230});
+  EXPECT_NEAR(lit_from(bsdf("normalmap", image("normal.png") + paint("1")), "0, -3, -4"), 1, 0.01);
+  // The height rises by 0.2 in each quarter of u, which is half a unit long.
+  write_bytes_image("mitsuba/ramp.png", 4, 1, 1, {0, 51, 102, 153});
+  const std::string bumps =
+      bsdf("bumpmap", image("ramp.png") + value("float", "scale", "2.5") + paint("1"));
+  EXPECT_NEAR(lit_from(bumps, "1, 0, -1"), 1, 0.01);
 }
 
 TEST(MitsubaBsdfs, MasksAndBlendsWeighTheirParts) {
