@@ -70,10 +70,13 @@ target_compile_options(lancer_device PRIVATE -fno-tree-slp-vectorize)
 # Only GCC needs, or knows, the hint that a loop's arrays do not overlap.
 set_source_files_properties(src/device/cpu/packets.cpp PROPERTIES COMPILE_OPTIONS -Wno-unknown-pragmas)
 
-lancer_layer(render USES device LIBRARIES fmt::fmt nlohmann_json::nlohmann_json OpenImageDenoise
-  TBB::tbb)
+lancer_layer(studio USES scene)
+lancer_layer(render USES device LIBRARIES TBB::tbb)
+lancer_layer(post USES render LIBRARIES fmt::fmt OpenImageDenoise TBB::tbb)
+lancer_layer(job USES formats studio post
+  LIBRARIES FastFloat::fast_float fmt::fmt nlohmann_json::nlohmann_json OpenImageIO::OpenImageIO TBB::tbb)
 lancer_layer(inspect USES render LIBRARIES fmt::fmt nlohmann_json::nlohmann_json)
-lancer_layer(live USES formats inspect LIBRARIES fmt::fmt TBB::tbb)
+lancer_layer(live USES job inspect LIBRARIES fmt::fmt TBB::tbb)
 
 add_subdirectory(library)
 add_subdirectory(apps/cli)

@@ -37,7 +37,7 @@ endfunction()
 function(lancer_precompile_headers)
   set(common <algorithm> <array> <cmath> <filesystem> <functional> <map> <memory> <optional> <set>
     <span> <string> <variant> <vector> <fmt/format.h>)
-  foreach(layer image scene formats compile inspect live)
+  foreach(layer image scene formats compile studio job inspect live)
     target_precompile_headers(lancer_${layer} PRIVATE ${common})
   endforeach()
   # With them, an unoptimised GCC rejects Highway's prefetches.

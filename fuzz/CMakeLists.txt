@@ -1,7 +1,7 @@
 find_package(ZLIB REQUIRED)
 add_library(lancer_fuzz_harness STATIC harness.cpp package.cpp)
 target_include_directories(lancer_fuzz_harness PUBLIC ..)
-target_link_libraries(lancer_fuzz_harness PUBLIC lancer_options lancer_formats lancer_render
+target_link_libraries(lancer_fuzz_harness PUBLIC lancer_options lancer_job
   PRIVATE ZLIB::ZLIB)
 target_link_libraries(lancer_test_support PUBLIC lancer_fuzz_harness)
 

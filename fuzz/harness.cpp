@@ -5,8 +5,9 @@
 #include "base/files.h"
 #include "formats/load.h"
 #include "fuzz/package.h"
-#include "render/blank.h"
-#include "render/long/checkpoint.h"
+#include "job/checkpoints/checkpoint.h"
+#include "job/renderer.h"
+#include "post/empty_image.h"
 
 namespace lancer::fuzz {
 namespace {
@@ -15,16 +16,16 @@ void render_scene(const std::filesystem::path& file) {
   Diagnostics diagnostics;
   const scene::Description description = load_scene(file, diagnostics);
   for (const scene::Mode mode : {scene::Mode::classic, scene::Mode::path}) {
-    render::Options options{.mode = mode,
-                            .view = {.size = ImageSize{4, 3}},
-                            .samples = 1,
-                            .depth = 3,
-                            .shadow_samples = 1,
-                            .no_denoise = true,
-                            .no_photons = true};
+    job::Options options{.mode = mode,
+                         .view = {.size = ImageSize{4, 3}},
+                         .samples = 1,
+                         .depth = 3,
+                         .shadow_samples = 1,
+                         .no_denoise = true,
+                         .no_photons = true};
     if (mode == scene::Mode::classic && !description.rigs.empty()) options.frame = 10;
-    const render::Renderer renderer(description, options);
-    explain_blank(renderer, renderer.render().image);
+    const job::Renderer renderer(description, options);
+    post::diagnose_empty_image(renderer.setup(), renderer.render().image);
   }
 }
 
@@ -48,7 +49,7 @@ std::filesystem::path scene_for(const std::filesystem::path& file) {
 bool can_render(const std::filesystem::path& file) {
   try {
     if (file.extension() == ".exr") {
-      render::read_checkpoint(file).film.mean(render::Film::Channel::color);
+      job::read_checkpoint(file).film.mean(render::Film::Channel::color);
     } else {
       render_scene(scene_for(file));
     }

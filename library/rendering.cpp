@@ -1,35 +1,39 @@
 #include <tbb/task_arena.h>
 
-#include "base/limits.h"
 #include "content.h"
 #include "inspect/print.h"
 #include "inspect/record.h"
+#include "job/options/table.h"
+#include "job/renderer.h"
 #include "scene/validate.h"
 
 namespace lancer {
 
 struct Picture::Content {
-  render::Rendering rendering;
-  ViewTransform view_transform;
-  Alpha alpha;
+  job::Rendering rendering;
   std::vector<std::filesystem::path> inputs;
 };
 
 namespace {
 
-std::optional<int> within(std::optional<int> value, int least, int most, const std::string& name) {
-  if (value && (*value < least || *value > most))
-    throw Error(name + " must be from " + std::to_string(least) + " to " + std::to_string(most));
+/// A setting has the range of the command line's option of the same name.
+std::optional<int> checked(std::optional<int> value, const std::string& name) {
+  const auto [low, high] = job::range_of("--" + name);
+  if (value && (*value < low || *value > high))
+    throw Error(name + " must be from " + std::to_string(std::lround(low)) + " to " +
+                std::to_string(std::lround(high)));
   return value;
 }
 
-render::Options options_for(const Settings& settings) {
-  render::Options options{.samples = within(settings.samples, 1, limits::samples, "samples"),
-                          .depth = within(settings.depth, 0, limits::depth, "depth"),
-                          .seed = settings.seed,
-                          .transparent = settings.transparent,
-                          .no_denoise = !settings.denoise};
-  if (settings.mode) options.mode = static_cast<scene::Mode>(*settings.mode);
+job::Options options_for(const Settings& settings) {
+  job::Options options{.samples = checked(settings.samples, "samples"),
+                       .depth = checked(settings.depth, "depth"),
+                       .seed = settings.seed,
+                       .transparent = settings.transparent,
+                       .no_denoise = !settings.denoise};
+  if (settings.mode)
+    options.mode =
+        *settings.mode == Settings::Mode::path ? scene::Mode::path : scene::Mode::classic;
   if (settings.size)
     require_within_limits(
         options.view.size.emplace(ImageSize{(*settings.size)[0], (*settings.size)[1]}));
@@ -46,9 +50,8 @@ auto with_renderer(const scene::Description& description, const Source& source,
   } catch (const Error&) {
     throw Error(diagnostics.all().front().message);
   }
-  tbb::task_arena arena(
-      within(settings.threads, 1, limits::threads, "threads").value_or(tbb::task_arena::automatic));
-  return arena.execute([&] { return use(render::Renderer(description, options_for(settings))); });
+  tbb::task_arena arena(checked(settings.threads, "threads").value_or(tbb::task_arena::automatic));
+  return arena.execute([&] { return use(job::Renderer(description, options_for(settings))); });
 }
 
 }  // namespace
@@ -63,24 +66,24 @@ std::span<const float> Picture::values() const {
 }
 
 void Picture::save(const std::filesystem::path& path) const {
-  require_writable_image(path, content_->inputs, content_->alpha);
-  write_image(path, content_->rendering.image, content_->view_transform, {}, content_->alpha);
+  const job::Rendering& rendering = content_->rendering;
+  require_writable_image(path, content_->inputs, rendering.alpha);
+  write_image(path, rendering.image, rendering.view_transform, {}, rendering.alpha);
 }
 
 Picture Scene::render(const Settings& settings, const std::function<bool(double)>& progress) const {
   return with_renderer(
-      content_->description, *content_->source, settings, [&](const render::Renderer& renderer) {
-        return Picture(std::make_shared<Picture::Content>(Picture::Content{
-            renderer.render(progress), renderer.setup().view_transform,
-            settings.transparent ? Alpha::kept : Alpha::unused, content_->description.files}));
+      content_->description, *content_->source, settings, [&](const job::Renderer& renderer) {
+        return Picture(std::make_shared<Picture::Content>(
+            Picture::Content{renderer.render(progress), content_->description.files}));
       });
 }
 
 PixelRays Scene::inspect(int x, int y, const Settings& settings) const {
   return with_renderer(
-      content_->description, *content_->source, settings, [&](const render::Renderer& renderer) {
-        const inspect::Report report =
-            inspect::record_pixel(renderer, content_->description, *content_->source, {x, y});
+      content_->description, *content_->source, settings, [&](const job::Renderer& renderer) {
+        const inspect::Report report = inspect::record_pixel(
+            renderer.setup(), content_->description, *content_->source, {x, y});
         return PixelRays{
             {report.color.r, report.color.g, report.color.b}, as_text(report), as_json(report)};
       });

@@ -7,7 +7,7 @@
 #include "commands.h"
 #include "compile/geometry/geometry.h"
 #include "formats/load.h"
-#include "scene/traverse.h"
+#include "scene/stage.h"
 
 namespace lancer::cli {
 namespace {

@@ -3,10 +3,9 @@
 #include <filesystem>
 #include <optional>
 
-#include "device/cpu/instruction_set.h"
 #include "formats/load.h"
 #include "inspect/record.h"
-#include "render/options.h"
+#include "job/options/spec.h"
 
 // Each command returns its exit code, or throws `Error`.
 
@@ -21,56 +20,23 @@ inline constexpr const char* no_display_message =
     "there is no display to open the viewer on; `lancer render` writes the picture to a file, and "
     "`lancer inspect` prints a pixel's rays";
 
-struct Machine {
-  std::optional<int> threads;
-  std::optional<cpu::InstructionSet> cpu;
-};
+struct RenderCommand : job::Spec {};
 
-struct FrameRange {
-  int first = 0, last = 0;
-};
-
-/// What the commands that trace rays have in common.
-struct TracingCommand {
-  std::filesystem::path scene;
-  LoadOptions load;
-  render::Options options;
-  Machine machine;
-  std::optional<FrameRange> frames;
-};
-
-struct RenderCommand : TracingCommand {
-  std::filesystem::path output;
-  bool stats = false, quiet = false;
-  std::filesystem::path checkpoint;
-  std::optional<double> checkpoint_seconds;
-  bool resume = false;
-};
-
-struct MergeCommand {
+struct MergeCommand : job::Spec {
   std::vector<std::filesystem::path> parts;
-  std::filesystem::path output;
-  std::optional<double> exposure;
-  std::optional<Tone> tone;
-  std::set<render::LayerKind> layers;
-  bool no_denoise = false, quiet = false;
 };
 
-struct InspectCommand : TracingCommand {
+struct InspectCommand : job::Spec {
   inspect::PixelQuery pixel;
   bool json = false;
-  std::filesystem::path output;
 };
 
-struct ViewCommand : TracingCommand {
+struct ViewCommand : job::Spec {
   std::optional<inspect::PixelQuery> pixel;
   char* const* words = nullptr;  ///< The whole command line, as `main` got it.
 };
 
-struct CheckCommand {
-  std::filesystem::path scene;
-  LoadOptions load;
-};
+struct CheckCommand : job::Spec {};
 
 struct DiffCommand {
   std::filesystem::path first, second, heat_map;

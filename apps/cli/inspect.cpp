@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "inspect/print.h"
 #include "inspect/record.h"
+#include "job/renderer.h"
 #include "machine.h"
 #include "scene/animation.h"
 #include "streams.h"
@@ -35,9 +36,9 @@ int run(const InspectCommand& command) {
   return run_on(command.machine, [&] {
     const auto [source, description] = load_and_report(command.scene, command.load);
     if (writes_file) require_writable(command.output, description.files);
-    const render::Renderer renderer(description, command.options);
-    const inspect::Report report =
-        record_pixel(renderer, posed(description, command.options.frame), source, command.pixel);
+    const job::Renderer renderer(description, command.options);
+    const inspect::Report report = record_pixel(
+        renderer.setup(), posed(description, command.options.frame), source, command.pixel);
     const std::string text =
         command.json || extension == ".json" ? as_json(report) : as_text(report);
     if (writes_file) {

@@ -9,6 +9,8 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include "base/error.h"
+
 namespace lancer::cli {
 namespace {
 
@@ -28,21 +30,21 @@ int launched_ranks() {
 
 }  // namespace
 
-std::unique_ptr<render::Team> join_team() {
-  if (launched_ranks() < 2) return std::make_unique<render::Team>();
+std::unique_ptr<render::Communicator> join_ranks() {
+  if (launched_ranks() < 2) return std::make_unique<render::Communicator>();
   const std::filesystem::path plug_in =
       std::filesystem::canonical("/proc/self/exe").parent_path() / "../lib/lancer/liblancer_mpi.so";
   void* library = dlopen(plug_in.c_str(), RTLD_NOW | RTLD_GLOBAL);
   if (library == nullptr) throw Error(fmt::format("cannot render with MPI: {}", dlerror()));
-  std::unique_ptr<render::Team> team(
-      reinterpret_cast<render::Team* (*)()>(dlsym(library, "lancer_join_mpi"))());
-  if (team->size() != launched_ranks())
+  std::unique_ptr<render::Communicator> communicator(
+      reinterpret_cast<render::Communicator* (*)()>(dlsym(library, "lancer_join_mpi"))());
+  if (communicator->size() != launched_ranks())
     throw Error(
         "the ranks cannot find each other; launch them with the MPI that Lancer was built with");
-  return team;
+  return communicator;
 }
 
-void claim_cores(Machine& machine) {
+void claim_cores(job::Machine& machine) {
   const int neighbours = count_in("OMPI_COMM_WORLD_LOCAL_SIZE");
   cpu_set_t cores;
   if (machine.threads || neighbours == 0 || sched_getaffinity(getppid(), sizeof cores, &cores) != 0)

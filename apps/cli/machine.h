@@ -9,7 +9,7 @@ namespace lancer::cli {
 
 /// Runs `work` with the threads and the instruction set that were asked for.
 template <class Work>
-int run_on(const Machine& machine, Work work) {
+int run_on(const job::Machine& machine, Work work) {
   if (machine.cpu) cpu::limit_instruction_set(*machine.cpu);
   const int threads = machine.threads.value_or(tbb::this_task_arena::max_concurrency());
   // The limit holds Embree's builders too; the arena allows more threads than there are cores.

@@ -1,12 +1,10 @@
 #pragma once
 
-#include <ranges>
-
 #include <CLI/CLI.hpp>
-#include <fmt/ranges.h>
 
+#include "base/error.h"
 #include "base/text.h"
-#include "values.h"
+#include "job/options/table.h"
 
 namespace lancer::cli {
 
@@ -15,49 +13,25 @@ class OptionGroup {
  public:
   OptionGroup(CLI::App& command, std::string title) : command_(command), title_(std::move(title)) {}
 
+  /// A row of the table of options. A command may word its help otherwise.
+  void add(const job::Option& option, job::Spec& spec, const std::string& own_help = {}) {
+    const job::Value& value = option.value;
+    std::string help = own_help.empty() ? option.help : own_help;
+    if (!value.choices.empty()) help += ": " + value.choices;
+    const auto store = [&value, &spec](const std::string& text) { value.parse(spec, text); };
+    if (value.form.empty()) {
+      command_.add_flag_callback(option.name, [store] { store({}); }, help)->group(title_);
+    } else {
+      add_option(option.name, value.form, help, store)->trigger_on_parse(value.repeats);
+    }
+  }
+
+  /// One that is a command's own, and no part of a job.
   template <class Target, class Parse>
   void add(const std::string& name, const std::string& form, Target& target, const Parse& parse,
            const std::string& help) {
     add_option(name, form, help,
                [&target, parse](const std::string& text) { target = parse(text); });
-  }
-
-  /// Each time that it is given adds one.
-  template <class T, class Parse>
-  void add_many(const std::string& name, const std::string& form, std::vector<T>& target,
-                const Parse& parse, const std::string& help) {
-    add_option(name, form, help, [&target, parse](const std::string& text) {
-      target.push_back(parse(text));
-    })->trigger_on_parse();
-  }
-
-  void whole(const std::string& name, std::optional<int>& target, int low, int high,
-             const std::string& help) {
-    add(
-        name, "N", target,
-        [=](const std::string& text) { return static_cast<int>(parse_whole(text, low, high)); },
-        help);
-  }
-
-  template <class T>
-  void choice(const std::string& name, const std::string& form, std::optional<T>& target,
-              const std::vector<std::pair<std::string, T>>& choices, const std::string& help) {
-    const std::string words = fmt::format("{}", fmt::join(std::views::keys(choices), ", "));
-    const auto parse = [choices, words](const std::string& text) {
-      for (const auto& [word, value] : choices) {
-        if (equal_ignoring_case(word, trim(text))) return value;
-      }
-      throw Error(fmt::format("expected one of {}, not '{}'", words, text));
-    };
-    add(name, form, target, parse, fmt::format("{}: {}", help, words));
-  }
-
-  void path(const std::string& name, std::filesystem::path& target, const std::string& help) {
-    const auto parse = [](const std::string& text) {
-      if (text.empty()) throw Error("expected a file name");
-      return std::filesystem::path(text);
-    };
-    add(name, "FILE", target, parse, help);
   }
 
   void flag(const std::string& name, bool& target, const std::string& help) {

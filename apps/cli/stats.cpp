@@ -21,11 +21,13 @@ double peak_megabytes() {
 
 }  // namespace
 
-std::string stats_text(const Timings& seconds, const render::Rendering& rendering) {
+std::string stats_text(const job::Timings& seconds, const job::Rendering& rendering) {
   const double tracing = seconds.render - seconds.checkpoints - rendering.denoising_seconds;
   std::string text =
       fmt::format("image            {}x{}\n", rendering.image.width(), rendering.image.height());
   text += fmt::format("samples a pixel  {:.7g}\n", std::round(10 * rendering.samples) / 10);
+  if (rendering.invalid_samples > 0)
+    text += fmt::format("invalid samples  {}\n", rendering.invalid_samples);
   text += fmt::format("load             {:.3f} s\n", seconds.load);
   text += fmt::format("build            {:.3f} s\n", seconds.build);
   text += fmt::format("render           {:.3f} s\n", tracing);

@@ -1,14 +1,9 @@
 #pragma once
 
-#include "render/rendering.h"
+#include "job/render_job.h"
 
 namespace lancer::cli {
 
-struct Timings {
-  double load = 0, build = 0, render = 0, write = 0;
-  double checkpoints = 0;  ///< A part of `render`.
-};
-
-std::string stats_text(const Timings& seconds, const render::Rendering& rendering);
+std::string stats_text(const job::Timings& seconds, const job::Rendering& rendering);
 
 }  // namespace lancer::cli

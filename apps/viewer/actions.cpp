@@ -84,7 +84,7 @@ class MenuMaker {
       if (workspace.document() == nullptr) return;
       const bool is_path =
           mode_for(workspace.description(), workspace.options()) == scene::Mode::path;
-      workspace.change_options([&](render::Options& options) {
+      workspace.change_options([&](job::Options& options) {
         options.mode = is_path ? scene::Mode::classic : scene::Mode::path;
         options.shading.reset();
       });

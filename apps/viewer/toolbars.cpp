@@ -7,15 +7,16 @@
 #include <QSpinBox>
 #include <QToolBar>
 
-#include "base/limits.h"
+#include "job/options/choices.h"
+#include "job/options/table.h"
 #include "panels/section_control.h"
 #include "theme.h"
 
 namespace lancer::viewer {
 namespace {
 
+using job::Options;
 using kernel::Shading;
-using render::Options;
 
 QToolBar* new_toolbar(QMainWindow& window, const QString& name) {
   QToolBar* bar = window.addToolBar(name);
@@ -49,51 +50,67 @@ Spin* add_spin(QToolBar* bar, const QString& label, const QString& tip, QWidget&
   return spin;
 }
 
-/// Its lowest value, just under `least`, stands for the scene's own choice.
+/// Its lowest value, just under the range, stands for the scene's own choice.
 void add_count(QToolBar* bar, Workspace& workspace, QWidget& home, const QString& label,
-               const QString& tip, std::optional<int> Options::* member, int least, int most) {
+               const QString& tip, std::optional<int> Options::* member, job::Range range) {
+  const auto low = static_cast<int>(range.low);
   auto* spin = add_spin<QSpinBox>(bar, label, tip, home);
-  spin->setRange(least - 1, most);
+  spin->setRange(low - 1, static_cast<int>(range.high));
   spin->setSpecialValueText("Auto");
   const auto show = [=, &workspace] {
     const QSignalBlocker quiet(spin);
-    spin->setValue((workspace.options().*member).value_or(least - 1));
+    spin->setValue((workspace.options().*member).value_or(low - 1));
   };
   show();
   QObject::connect(&workspace, &Workspace::options_changed, spin, show);
   QObject::connect(spin, &QSpinBox::valueChanged, &workspace, [=, &workspace](int value) {
     workspace.change_options([&](Options& options) {
-      options.*member = value < least ? std::nullopt : std::optional(value);
+      options.*member = value < low ? std::nullopt : std::optional(value);
     });
   });
 }
 
+QString capitalised(std::string_view word) {
+  const QString text = to_qt(std::string(word));
+  return text.left(1).toUpper() + text.mid(1);
+}
+
+template <class Choices, class Value>
+int index_of(const Choices& choices, Value value) {
+  return static_cast<int>(std::ranges::find(choices, value, &job::Choice<Value>::value) -
+                          choices.begin());
+}
+
 void add_mode_and_step(QToolBar* bar, Workspace& workspace) {
   auto* mode = add_control<QComboBox>(bar, "Mode", "How light is computed (P)");
-  mode->addItems({"Classic", "Path"});
+  for (const auto& choice : job::modes) mode->addItem(capitalised(choice.word));
   auto* step =
       add_control<QComboBox>(bar, "Shading", "The picture at each step of the lab, or data");
-  step->addItems({"Full", "1 Flat", "2 Diffuse", "3 Phong", "4 Shadows", "5 Mirrors", "6 Textures",
-                  "Normals", "u, v", "Depth"});
+  step->addItem("Full");
+  for (const auto& [word, shading] : job::shadings) {
+    const QString number = shading <= Shading::textures ? QString::number(step->count()) + " " : "";
+    step->addItem(shading == Shading::uv ? "u, v" : number + capitalised(word));
+  }
   const auto show = [=, &workspace] {
     const Options& options = workspace.options();
     const scene::Description none;
-    mode->setCurrentIndex(static_cast<int>(
+    mode->setCurrentIndex(index_of(
+        job::modes,
         mode_for(workspace.document() == nullptr ? none : workspace.description(), options)));
-    step->setCurrentIndex(options.shading ? static_cast<int>(*options.shading) + 1 : 0);
+    step->setCurrentIndex(options.shading ? index_of(job::shadings, *options.shading) + 1 : 0);
   };
   show();
   QObject::connect(&workspace, &Workspace::options_changed, bar, show);
   QObject::connect(&workspace, &Workspace::scene_replaced, bar, show);
   QObject::connect(mode, &QComboBox::activated, &workspace, [&](int index) {
     workspace.change_options([&](Options& options) {
-      options.mode = static_cast<scene::Mode>(index);
+      options.mode = job::modes[index].value;
       options.shading.reset();
     });
   });
   QObject::connect(step, &QComboBox::activated, &workspace, [&](int index) {
     workspace.change_options([&](Options& options) {
-      options.shading = index == 0 ? std::nullopt : std::optional(static_cast<Shading>(index - 1));
+      options.shading = index == 0 ? std::nullopt : std::optional(job::shadings[index - 1].value);
     });
   });
 }
@@ -101,14 +118,16 @@ void add_mode_and_step(QToolBar* bar, Workspace& workspace) {
 void add_tracing_controls(QToolBar* bar, Workspace& workspace, QWidget& home) {
   add_mode_and_step(bar, workspace);
   auto* exposure = add_spin<QDoubleSpinBox>(bar, "Exposure", "In stops", home);
-  exposure->setRange(-64, 64);
+  const job::Range stops = job::range_of("--exposure");
+  exposure->setRange(stops.low, stops.high);
   exposure->setDecimals(1);
   exposure->setSingleStep(0.5);
   exposure->setValue(workspace.options().exposure);
   QObject::connect(exposure, &QDoubleSpinBox::valueChanged, &workspace, &Workspace::set_exposure);
-  add_count(bar, workspace, home, "Depth", "The most bounces", &Options::depth, 0, limits::depth);
+  add_count(bar, workspace, home, "Depth", "The most bounces", &Options::depth,
+            job::range_of("--depth"));
   add_count(bar, workspace, home, "Samples", "In each pixel, once the view is at rest",
-            &Options::samples, 1, limits::samples);
+            &Options::samples, job::range_of("--samples"));
   bar->addWidget(plain_label(" Section"));
   bar->addWidget(new SectionControl(workspace));
 }

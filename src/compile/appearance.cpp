@@ -1,7 +1,6 @@
 #include "compile/appearance.h"
 
 #include "compile/materials/albedo_tables.h"
-#include "scene/studio.h"
 
 namespace lancer::compile {
 namespace {
@@ -44,8 +43,10 @@ kernel::Camera compile_camera(const scene::View& view) {
 }
 
 Appearance::Appearance(const scene::Description& description, const Geometry& geometry,
-                       const scene::Lighting& lighting, scene::Mode mode)
-    : materials_(compile_materials(description, description.uses_srgb(mode))), mode_(mode) {
+                       const scene::Lighting& lighting, scene::Mode mode, const Appearance* earlier)
+    : materials_(compile_materials(description, description.uses_srgb(mode))),
+      mode_(mode),
+      backdrop_albedo_(lighting.backdrop_albedo) {
   const std::vector<scene::Light>& lights = lighting.lights;
   const scene::Fog& fog = description.fog;
   scene_.geometry = geometry.view();
@@ -65,9 +66,12 @@ Appearance::Appearance(const scene::Description& description, const Geometry& ge
   });
   scene_.background = has_environment ? black : description.background;
   brightest_ = std::max({brightest_, max_component(scene_.background), max_component(fog.color)});
-  for (const scene::Light& light : lights) add_light(light, description.uses_srgb(mode));
-  for (const EnvironmentTables& tables : environment_tables_)
-    environments_.push_back(tables.view());
+  for (const scene::Light& light : lights) add_light(light, description.uses_srgb(mode), earlier);
+  for (const ImageLight& each : image_lights_) {
+    kernel::Environment& sky = environments_.emplace_back(each.tables->view());
+    sky.color = each.light.color;
+    sky.frame = each.light.frame;
+  }
   scene_.lights = lights_;
   scene_.environments = environments_;
   scene_.sampled_environments =
@@ -77,7 +81,7 @@ Appearance::Appearance(const scene::Description& description, const Geometry& ge
     scene_.hides_environments = true;
     scene_.background = lighting.backdrop == scene::Backdrop::floor
                             ? open_floor_color(lighting.up)
-                            : (1 / lighting.metered_gain) * scene::floor_material.diffuse;
+                            : (1 / lighting.metered_gain) * backdrop_albedo_;
   }
   if (mode == scene::Mode::path) emitters_ = compile_emitters(geometry, scene_.materials, lights_);
   scene_.emitters = emitters_.view();
@@ -89,18 +93,17 @@ Rgb Appearance::open_floor_color(Vec3 up) const {
     light += std::max(0.0, -dot(each.direction, up)) * each.color;
   for (const kernel::Environment& sky : environments_)
     light += mode_ == scene::Mode::path ? white_floor_color(sky, up) : white_surface_color(sky, up);
-  return scene::floor_material.diffuse * light;
+  return backdrop_albedo_ * light;
 }
 
-void Appearance::add_light(const scene::Light& light, bool srgb) {
+void Appearance::add_light(const scene::Light& light, bool srgb, const Appearance* earlier) {
   brightest_ += max_component(light.color);
   if (light.kind == scene::LightKind::ambient) {
     scene_.ambient += light.color;
   } else if (light.kind != scene::LightKind::environment) {
     lights_.push_back(compile_light(light));
   } else if (light.image) {
-    materials_.bitmaps.push_back(light.image);
-    environment_tables_.emplace_back(light, map_of(*light.image, srgb), mode_);
+    image_lights_.push_back({light, srgb, tables_for(light, srgb, earlier)});
   } else if (light.disc_radius) {
     environments_.push_back(
         {.color = light.color, .frame = light.frame, .disc = 1 - std::cos(*light.disc_radius)});
@@ -109,6 +112,18 @@ void Appearance::add_light(const scene::Light& light, bool srgb) {
     for (Rgb* total : {&scene_.ambient, &scene_.background, &scene_.mirrored_background})
       *total += light.color;
   }
+}
+
+std::shared_ptr<const EnvironmentTables> Appearance::tables_for(const scene::Light& light,
+                                                                bool srgb,
+                                                                const Appearance* earlier) const {
+  if (earlier != nullptr && earlier->mode_ == mode_) {
+    for (const ImageLight& old : earlier->image_lights_) {
+      if (old.light.image == light.image && old.light.is_even == light.is_even && old.srgb == srgb)
+        return old.tables;
+    }
+  }
+  return std::make_shared<EnvironmentTables>(light, map_of(*light.image, srgb), mode_);
 }
 
 void Appearance::note_materials() {

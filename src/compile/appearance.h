@@ -15,9 +15,11 @@ kernel::Camera compile_camera(const scene::View& view);
 /// Everything but the geometry and the camera: quick to compile again after an edit.
 class Appearance {
  public:
-  ///  `geometry` must outlive this.
+  /// `geometry` must outlive this. The tables of environment images, which are slow to make, are
+  /// shared with `earlier` where it has the same ones.
   Appearance(const scene::Description& description, const Geometry& geometry,
-             const scene::Lighting& lighting, scene::Mode mode);
+             const scene::Lighting& lighting, scene::Mode mode,
+             const Appearance* earlier = nullptr);
   Appearance(const Appearance&) = delete;
   Appearance& operator=(const Appearance&) = delete;
 
@@ -30,16 +32,26 @@ class Appearance {
   Rgb open_floor_color(Vec3 up) const;
 
  private:
-  void add_light(const scene::Light& light, bool srgb);
+  /// A light with an image. Its tables do not depend on its colour or its frame.
+  struct ImageLight {
+    scene::Light light;
+    bool srgb;
+    std::shared_ptr<const EnvironmentTables> tables;
+  };
+
+  void add_light(const scene::Light& light, bool srgb, const Appearance* earlier);
+  std::shared_ptr<const EnvironmentTables> tables_for(const scene::Light& light, bool srgb,
+                                                      const Appearance* earlier) const;
   void note_materials();
 
   Materials materials_;
   std::vector<kernel::Light> lights_;
-  std::vector<EnvironmentTables> environment_tables_;
+  std::vector<ImageLight> image_lights_;
   std::vector<kernel::Environment> environments_;
   Emitters emitters_;
   kernel::Scene scene_;
   scene::Mode mode_;
+  Rgb backdrop_albedo_;
   float brightest_ = 1;
 };
 

@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "inspect/strips.h"
+#include "render/pixel.h"
 #include "render/probe.h"
 
 namespace lancer::inspect {
@@ -16,12 +17,11 @@ using kernel::Term;
 /// Turns the indices of a log into names, and finds what the renderer had no need to know.
 class Explainer {
  public:
-  Explainer(const render::Renderer& renderer, const scene::Description& description,
-            const Source& source)
-      : scene_(renderer.setup().scene()),
+  Explainer(const render::Setup& setup, const scene::Description& description, const Source& source)
+      : scene_(setup.scene()),
         names_(description, source),
         strips_(description, names_),
-        probe_(renderer) {
+        probe_(setup) {
     const scene::Stage stage = scene::find_stage(description);
     for (size_t i = 0; i < stage.lights.size(); ++i) {
       const scene::Light& light = stage.lights[i];
@@ -89,7 +89,7 @@ class Explainer {
     if (!is_black(shadow.transmitted)) return ray;
     // Glass blocks too, in path mode and before the lab has mirrors.
     const double reach = (1 - 1e-5) * shadow.t_max;
-    std::optional<render::Sighted> blocker = probe_.first_opaque_hit(shadow.ray, reach);
+    std::optional<render::ProbeHit> blocker = probe_.first_opaque_hit(shadow.ray, reach);
     if (!blocker) blocker = probe_.first_hit(shadow.ray, reach);
     if (blocker) {
       ray.blocker = names_({blocker->surface.object});
@@ -101,7 +101,7 @@ class Explainer {
   Named emitter_at_end_of(const device::RayLog::Shadow& shadow) {
     if (shadow.t_max == infinity)
       return {.kind = scene_.hides_environments ? "Studio light" : "EnvironmentLight"};
-    const std::optional<render::Sighted> found =
+    const std::optional<render::ProbeHit> found =
         probe_.first_hit({shadow.ray.at(0.9995 * shadow.t_max), shadow.ray.direction});
     return found ? names_({found->surface.object}) : Named{.kind = "Emitter"};
   }
@@ -128,25 +128,24 @@ void link_rays(const device::RayLog& log, Report& report) {
 
 }  // namespace
 
-Report record_pixel(const render::Renderer& renderer, const scene::Description& description,
+Report record_pixel(const render::Setup& setup, const scene::Description& description,
                     const Source& source, const PixelQuery& query,
                     const render::Progress& progress) {
-  const render::Setup& setup = renderer.setup();
   const auto [width, height] = setup.size();
   if (query.x < 0 || query.y < 0 || query.x >= width || query.y >= height) {
     throw Error(fmt::format("there is no pixel {},{}: this image goes from 0,0 to {},{}", query.x,
                             query.y, width - 1, height - 1));
   }
   const uint32_t samples =
-      query.samples ? *query.samples : renderer.samples_at(query.x, query.y, progress);
+      query.samples ? *query.samples : render::samples_at(setup, {query.x, query.y}, progress);
   if (samples > limits::inspected_samples) {
     throw Error(fmt::format("{} samples are too many to list; the limit is {}", samples,
                             limits::inspected_samples));
   }
   device::RayLog log;
   Report report{query.x, query.y, setup.view, setup.mode,
-                renderer.inspect(query.x, query.y, samples, log, progress)};
-  Explainer explainer(renderer, description, source);
+                render::trace_pixel(setup, {query.x, query.y}, samples, log, progress)};
+  Explainer explainer(setup, description, source);
   for (const device::RayLog::Entry& entry : log.rays)
     report.rays.push_back(explainer.explain(entry));
   link_rays(log, report);

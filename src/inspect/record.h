@@ -1,7 +1,8 @@
 #pragma once
 
 #include "inspect/report.h"
-#include "render/renderer.h"
+#include "render/progress.h"
+#include "render/setup.h"
 
 namespace lancer::inspect {
 
@@ -11,10 +12,10 @@ struct PixelQuery {
   std::optional<uint32_t> samples;
 };
 
-/// Renders a pixel again with the observer that records, and names what its rays met. `renderer`
+/// Renders a pixel again with the observer that records, and names what its rays met. `setup`
 /// was made from `description`, which was read from `source` and is posed for its frame.
 /// Throws `Error` if the pixel is outside the image, or has too many samples to list.
-Report record_pixel(const render::Renderer& renderer, const scene::Description& description,
+Report record_pixel(const render::Setup& setup, const scene::Description& description,
                     const Source& source, const PixelQuery& query,
                     const render::Progress& progress = {});
 

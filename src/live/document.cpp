@@ -3,7 +3,7 @@
 #include "base/backup.h"
 #include "formats/save.h"
 #include "formats/text.h"
-#include "live/wardrobe.h"
+#include "live/material_binding.h"
 
 namespace lancer::live {
 namespace {

@@ -2,13 +2,13 @@
 
 #include "base/stopwatch.h"
 #include "live/navigation.h"
-#include "render/denoise.h"
+#include "post/denoise.h"
 #include "render/probe.h"
 
 namespace lancer::live {
 namespace {
 
-using render::Renderer;
+using job::Renderer;
 using scene::Mode;
 
 /// A classic draft is the real picture, and is worth a whole frame at 30 a second. A path draft is
@@ -22,12 +22,12 @@ std::shared_ptr<const DepthMap> depth_of(const Renderer& renderer,
   const ImageSize size = renderer.setup().size();
   auto depth = std::make_shared<DepthMap>(
       DepthMap{size, std::vector(size.area(), static_cast<float>(infinity))});
-  const auto note = [&](render::Pixel pixel, const render::Sighted& sighted) {
-    if (sighted.is_opaque)
+  const auto note = [&](render::Pixel pixel, const render::ProbeHit& found) {
+    if (found.is_opaque)
       depth->distances[int64_t{pixel.y} * size.width + pixel.x] =
-          static_cast<float>(sighted.distance);
+          static_cast<float>(found.distance);
   };
-  look_through_pixels(renderer, note, stop);
+  look_through_pixels(renderer.setup(), note, stop);
   return depth;
 }
 
@@ -64,11 +64,11 @@ void LiveRender::show(Request request) {
 
 Picture LiveRender::prepare(Request request) {
   const scene::Description& description = request.version.description;
-  render::Options& options = request.options;
+  job::Options& options = request.options;
   options.transparent = false;  // A window has nothing behind it to show.
-  if (!request.view) request.view = rebuilder_.renderer_for(description, options)->setup().view;
+  if (!request.view) request.view = cache_.renderer_for(description, options)->setup().view;
   options.roaming_view = fitted(*request.view, request.size);
-  auto renderer = rebuilder_.renderer_for(description, options);
+  auto renderer = cache_.renderer_for(description, options);
   return {std::make_shared<Request>(std::move(request)), std::move(renderer)};
 }
 
@@ -90,7 +90,7 @@ ImageSize LiveRender::affordable_size(const Picture& picture) {
 }
 
 void LiveRender::draft(Picture& picture) {
-  render::Options options = picture.request->options;
+  job::Options options = picture.request->options;
   scene::View view = picture.renderer->setup().view;
   view.camera.size = affordable_size(picture);
   view.camera.aperture = 0;
@@ -99,7 +99,7 @@ void LiveRender::draft(Picture& picture) {
   options.noise = options.seconds = std::nullopt;
   options.no_denoise = options.no_photons = true;
   options.outlines = false;
-  const auto renderer = rebuilder_.renderer_for(picture.request->version.description, options);
+  const auto renderer = cache_.renderer_for(picture.request->version.description, options);
 
   const Stopwatch stopwatch;
   picture.image = std::make_shared<Image>(renderer->render().image);
@@ -126,7 +126,7 @@ void LiveRender::refine(Picture picture, const std::stop_token& outdated) const 
 
 void LiveRender::refine_classic(Picture& picture, const render::Progress& is_wanted) const {
   const auto show = [&](const Renderer& renderer, Maturity maturity) {
-    render::Rendering rendering = renderer.render(is_wanted);
+    job::Rendering rendering = renderer.render(is_wanted);
     picture.image = std::make_shared<Image>(std::move(rendering.image));
     picture.samples = renderer.setup().classic.samples;
     picture.maturity = maturity;
@@ -134,11 +134,9 @@ void LiveRender::refine_classic(Picture& picture, const render::Progress& is_wan
   };
   const render::Setup& setup = picture.renderer->setup();
   if (setup.classic.samples > 4 && picture.image->size() != setup.size()) {
-    render::Options options = picture.request->options;
+    job::Options options = picture.request->options;
     options.samples = 1;
-    show(Renderer(std::make_unique<render::Setup>(picture.request->version.description, options,
-                                                  setup.compiled),
-                  picture.renderer.get()),
+    show(Renderer(picture.request->version.description, options, picture.renderer->staged()),
          Maturity::refining);
   }
   show(*picture.renderer, Maturity::finished);
@@ -147,24 +145,25 @@ void LiveRender::refine_classic(Picture& picture, const render::Progress& is_wan
 void LiveRender::refine_path(Picture& picture, const render::Progress& is_wanted) const {
   const render::Setup& setup = picture.renderer->setup();
   uint32_t next_denoised = 4;
-  const auto glimpse = [&](const render::Film& film, uint32_t samples) {
-    const bool denoises =
-        setup.schedule.denoise && samples >= next_denoised && samples < setup.schedule.max_samples;
+  const auto on_pass = [&](const render::Film& film, uint32_t samples) {
+    const bool denoises = picture.renderer->denoises() && samples >= next_denoised &&
+                          samples < setup.schedule.max_samples;
     if (denoises) next_denoised *= 4;
     // Once the picture is smooth, it does not go back to noise.
     if (denoises || !picture.is_denoised) {
-      picture.image = std::make_shared<Image>(
-          denoises ? denoised(film, setup.keeps_seen(), render::Care::quick, is_wanted)
-                   : film.mean(render::Film::Channel::color));
+      picture.image =
+          std::make_shared<Image>(denoises ? post::denoised(film, post::can_keep_seen(setup),
+                                                            post::DenoiseQuality::fast, is_wanted)
+                                           : film.mean(render::Film::Channel::color));
     }
     picture.is_denoised |= denoises;
     picture.samples = samples;
     picture.sample_counts = counts_of(film, setup.size());
     if (is_wanted(0)) deliver_(picture);
   };
-  render::Rendering rendering = picture.renderer->render(is_wanted, glimpse);
+  job::Rendering rendering = picture.renderer->render(is_wanted, on_pass);
   picture.image = std::make_shared<Image>(std::move(rendering.image));
-  picture.is_denoised = setup.schedule.denoise;
+  picture.is_denoised = picture.renderer->denoises();
   picture.maturity = Maturity::finished;
   if (rendering.is_complete) deliver_(picture);
 }

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "job/scene_cache.h"
 #include "live/picture.h"
 #include "live/worker.h"
-#include "render/rebuilder.h"
 
 namespace lancer::live {
 
@@ -30,7 +30,7 @@ class LiveRender {
 
   Deliver deliver_;
   // Only the drafter's thread uses these three.
-  render::Rebuilder rebuilder_;
+  job::SceneCache cache_;
   Picture last_draft_;
   double seconds_a_pixel_ = 0;
 

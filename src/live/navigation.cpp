@@ -2,14 +2,15 @@
 
 #include "base/limits.h"
 #include "compile/appearance.h"
-#include "scene/stage.h"
+#include "studio/view.h"
 
 namespace lancer::live {
 
 using scene::View;
 
 View with_pivot(View view, const Bounds& subject) {
-  const Vec3 pivot = target_of(view, subject.is_empty() ? Bounds{splat(-1), splat(1)} : subject);
+  const Vec3 pivot =
+      studio::target_of(view, subject.is_empty() ? Bounds{splat(-1), splat(1)} : subject);
   if (!view.camera.target_distance)
     view.camera.target_distance = length(pivot - view.world_from_camera.origin);
   return view;

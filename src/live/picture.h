@@ -1,7 +1,7 @@
 #pragma once
 
+#include "job/renderer.h"
 #include "live/document.h"
-#include "render/renderer.h"
 
 namespace lancer::live {
 
@@ -10,7 +10,7 @@ struct Request {
   uint64_t number = 0;    ///< Later ones are higher.
   uint64_t revision = 0;  ///< The same for requests that only differ in their view.
   Version version;
-  render::Options options;
+  job::Options options;
   std::optional<scene::View> view;  ///< Absent: the scene's own.
   ImageSize size;
   bool wants_image = true;  ///< Otherwise only a renderer is made.
@@ -29,8 +29,8 @@ enum class Maturity : uint8_t { draft, refining, finished };
 /// One answer to a request. A draft's image and depth may be smaller than was asked for.
 struct Picture {
   std::shared_ptr<const Request> request;
-  std::shared_ptr<const render::Renderer> renderer;  ///< At the full size.
-  std::shared_ptr<const Image> image;                ///< Linear.
+  std::shared_ptr<const job::Renderer> renderer;  ///< At the full size.
+  std::shared_ptr<const Image> image;             ///< Linear.
   std::shared_ptr<const DepthMap> depth;
   Maturity maturity = Maturity::draft;
   uint32_t samples = 1;  ///< The most in a pixel.

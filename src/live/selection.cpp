@@ -57,11 +57,11 @@ Bounds bounds_of(const Description& scene, const ObjectPath& path) {
   return all;
 }
 
-ObjectPath pick(const render::Renderer& renderer, const Description& scene, const Ray& ray) {
-  const std::optional<render::Sighted> found = render::Probe(renderer).first_hit(ray);
+ObjectPath pick(const render::Setup& setup, const Description& scene, const Ray& ray) {
+  const std::optional<render::ProbeHit> found = render::Probe(setup).first_hit(ray);
   if (!found) return {};
   // A section's cap is no object; it belongs to the matter behind it.
-  const kernel::Geometry& geometry = renderer.setup().scene().geometry;
+  const kernel::Geometry& geometry = setup.scene().geometry;
   uint32_t object = found->surface.object;
   if (object == kernel::none)
     object = geometry.solids.leaves[std::min(found->hit.before, found->hit.after)].object;

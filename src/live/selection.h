@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "render/renderer.h"
+#include "render/setup.h"
 #include "scene/traverse.h"
 
 namespace lancer::live {
@@ -18,7 +18,7 @@ ObjectPath path_to(const scene::Description& scene, scene::ObjectId id, Vec3 poi
 /// Around the object and all that is in it, less what is endless and what only cuts.
 Bounds bounds_of(const scene::Description& scene, const ObjectPath& path);
 
-/// What a ray hits first; empty if nothing. `renderer` was made from `scene`.
-ObjectPath pick(const render::Renderer& renderer, const scene::Description& scene, const Ray& ray);
+/// What a ray hits first; empty if nothing. `setup` was made from `scene`.
+ObjectPath pick(const render::Setup& setup, const scene::Description& scene, const Ray& ray);
 
 }  // namespace lancer::live

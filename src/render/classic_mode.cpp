@@ -6,8 +6,7 @@
 #include <tbb/parallel_for.h>
 
 #include "device/cpu/classic_stages.h"
-#include "render/long/keeper.h"
-#include "render/long/share.h"
+#include "render/partition.h"
 
 namespace lancer::render {
 namespace {
@@ -23,7 +22,8 @@ class Worker {
 
   /// Calls `finish(x, y, color)` for each pixel.
   template <class Finish>
-  void render(std::span<const Pixel> pixels, Tally& tally, device::RayLog* log, Finish finish) {
+  void render(std::span<const Pixel> pixels, ProgressCounter& counter, device::RayLog* log,
+              Finish finish) {
     const uint32_t samples = setup_.classic.samples;
     SampleCursor cursor(pixels, 0, samples);
     Vec3 sum;  // In doubles, since a pixel may have millions of samples.
@@ -35,7 +35,7 @@ class Worker {
         if (sample.index + 1 == samples)
           finish(sample.x, sample.y, to_rgb(std::exchange(sum, {}) / samples));
       }
-      if (!tally.add(count)) return;
+      if (!counter.add(count)) return;
     }
   }
 
@@ -59,40 +59,30 @@ class Worker {
   std::unique_ptr<cpu::ClassicWorkspace> work_;
 };
 
-/// A tile gets all its samples at once, so the picture itself is the work so far.
 class ClassicRender {
  public:
-  ClassicRender(const Setup& setup, const cpu::Accelerator& accelerator, const Progress& progress,
-                Keeper& keeper)
-      : samples_(setup.classic.samples),
-        keeper_(keeper),
-        share_(keeper.team(), 1),
+  ClassicRender(const Setup& setup, Control& control)
+      : control_(control),
+        partition_(control.communicator, 1),
         tiles_(setup.size()),
-        image_(setup.size()),
-        is_finished_(tiles_.count()),
-        workers_(std::cref(setup), std::cref(accelerator)),
-        tally_(progress,
-               static_cast<double>(setup.size().area()) * samples_ / keeper.team().size()) {
-    if (const std::optional<Checkpoint> resumed = keeper.take_resumed()) resume(resumed->film);
+        work_{Image(setup.size()), setup.classic.samples, std::vector<char>(tiles_.count())},
+        workers_(std::cref(setup), std::cref(setup.accelerator())),
+        counter_(control.progress, static_cast<double>(setup.size().area()) * work_.samples /
+                                       control.communicator.size()) {
+    if (const std::optional<RenderState> resumed = std::exchange(control.resumed, std::nullopt))
+      resume(resumed->film);
   }
 
-  Rendering run() {
-    Keeper::Verdict verdict;
-    do {
-      verdict = keeper_.confer({!render_tiles(), tally_.is_stopped()});
-      const bool is_last = !verdict.has_tiles_left || verdict.is_interrupted;
-      if (is_last ? keeper_.wants_last(!verdict.has_tiles_left) : verdict.is_due)
-        keeper_.keep(Film::of_classic(image_, samples_), 0, is_finished_);
-    } while (verdict.has_tiles_left && !verdict.is_interrupted);
-    if (keeper_.team().size() > 1) {
-      const Film whole = keeper_.gathered(Film::of_classic(image_, samples_));
-      if (keeper_.team().is_leader()) image_ = whole.mean(Film::Channel::color);
+  ClassicSamples run() && {
+    while (true) {
+      const Status status = control_.synchronize({!render_tiles(), counter_.is_stopped()});
+      work_.is_complete = !status.has_tiles_left;
+      if (work_.is_complete || status.is_interrupted) break;
+      if (status.is_checkpoint_due) control_.write_checkpoint(work_.state());
     }
-    Rendering result{.image = std::move(image_),
-                     .samples = 1.0 * samples_,
-                     .is_complete = !verdict.has_tiles_left};
-    for (const Worker& worker : workers_) result.rays += worker.rays_traced();
-    return result;
+    for (const Worker& worker : workers_) work_.statistics.rays += worker.rays_traced();
+    work_.statistics.invalid_samples = invalid_samples_;
+    return std::move(work_);
   }
 
  private:
@@ -102,65 +92,63 @@ class ClassicRender {
     for (int tile = 0; tile < tiles_.count(); ++tile) {
       cpu::PerRay<Pixel> room;
       for (const Pixel pixel :
-           share_.has_tile(tile) ? tiles_.pixels(tile, room) : std::span<const Pixel>()) {
+           partition_.has_tile(tile) ? tiles_.pixels(tile, room) : std::span<const Pixel>()) {
         const bool is_done = film.samples_at(pixel) > 0;
-        if (is_done) image_.at(pixel.x, pixel.y) = stored.at(pixel.x, pixel.y);
-        left += is_done ? 0 : samples_;
+        if (is_done) work_.image.at(pixel.x, pixel.y) = stored.at(pixel.x, pixel.y);
+        left += is_done ? 0 : work_.samples;
       }
     }
     has_resumed_ = true;
-    tally_.expect(std::max(left, 1.0));
+    counter_.expect(std::max(left, 1.0));
   }
 
-  /// Returns whether this member has finished.
+  /// Returns whether this rank has finished.
   bool render_tiles() {
     std::atomic<bool> is_whole = true;
     std::atomic<bool> has_begun = false;
     tbb::parallel_for(0, tiles_.count(), [&](int tile) {
-      if (is_finished_[tile] != 0 || !share_.has_tile(tile)) return;
+      if (work_.is_tile_finished[tile] != 0 || !partition_.has_tile(tile)) return;
       cpu::PerRay<Pixel> room;
       auto pixels = tiles_.pixels(tile, room);
       // A tile that was interrupted has its first pixels.
-      while (has_resumed_ && !pixels.empty() && image_.at(pixels[0].x, pixels[0].y).alpha > 0)
+      while (has_resumed_ && !pixels.empty() && work_.image.at(pixels[0].x, pixels[0].y).alpha > 0)
         pixels = pixels.subspan(1);
-      if (!pixels.empty() && !tally_.is_stopped() &&
-          !(has_begun.exchange(true) && keeper_.is_due())) {
-        workers_.local().render(pixels, tally_, nullptr,
-                                [&](int x, int y, Rgb color) { image_.at(x, y) = {color, 1}; });
+      if (!pixels.empty() && !counter_.is_stopped() &&
+          !(has_begun.exchange(true) && control_.is_checkpoint_due())) {
+        workers_.local().render(pixels, counter_, nullptr, [&](int x, int y, Rgb color) {
+          if (!std::isfinite(average(color))) ++invalid_samples_;
+          work_.image.at(x, y) = {color, 1};
+        });
       }
-      is_finished_[tile] =
-          pixels.empty() || image_.at(pixels.back().x, pixels.back().y).alpha > 0 ? 1 : 0;
-      if (is_finished_[tile] == 0) is_whole = false;
+      work_.is_tile_finished[tile] =
+          pixels.empty() || work_.image.at(pixels.back().x, pixels.back().y).alpha > 0 ? 1 : 0;
+      if (work_.is_tile_finished[tile] == 0) is_whole = false;
     });
     return is_whole;
   }
 
-  uint32_t samples_;
-  Keeper& keeper_;
-  Share share_;
+  const Control& control_;
+  Partition partition_;
   Tiles tiles_;
-  Image image_;
-  std::vector<char> is_finished_;
+  ClassicSamples work_;
+  std::atomic<uint64_t> invalid_samples_ = 0;
   bool has_resumed_ = false;
   tbb::enumerable_thread_specific<Worker> workers_;
-  Tally tally_;
+  ProgressCounter counter_;
 };
 
 }  // namespace
 
-Rendering render_classic(const Setup& setup, const cpu::Accelerator& accelerator,
-                         const Progress& progress, Keeper& keeper) {
-  return ClassicRender(setup, accelerator, progress, keeper).run();
+ClassicSamples render_classic(const Setup& setup, Control control) {
+  return ClassicRender(setup, control).run();
 }
 
-Rgb inspect_classic(const Setup& setup, const cpu::Accelerator& accelerator, Pixel pixel,
-                    device::RayLog& log) {
+Rgb inspect_classic(const Setup& setup, Pixel pixel, device::RayLog& log) {
   const Progress nobody;
-  Tally tally(nobody, 1);
+  ProgressCounter counter(nobody, 1);
   Rgb mean;
-  Worker(setup, accelerator).render({&pixel, 1}, tally, &log, [&](int /*x*/, int /*y*/, Rgb color) {
-    mean = color;
-  });
+  Worker(setup, setup.accelerator())
+      .render({&pixel, 1}, counter, &log, [&](int /*x*/, int /*y*/, Rgb color) { mean = color; });
   return mean;
 }
 

@@ -1,14 +1,24 @@
 #pragma once
 
 #include "device/ray_log.h"
+#include "render/scheduler.h"
 #include "render/setup.h"
-#include "render/tiles.h"
 
 namespace lancer::render {
 
-Rendering render_classic(const Setup& setup, const cpu::Accelerator& accelerator,
-                         const Progress& progress, Keeper& keeper);
-Rgb inspect_classic(const Setup& setup, const cpu::Accelerator& accelerator, Pixel pixel,
-                    device::RayLog& log);
+/// A tile gets all its samples at once, so the picture itself is the work so far, and takes a fifth
+/// of the memory of a film.
+struct ClassicSamples {
+  Image image;  ///< This rank's part. Its finished pixels have an alpha of 1.
+  uint32_t samples = 0;
+  std::vector<char> is_tile_finished;
+  SamplingStatistics statistics;  ///< A pixel that is not finite counts as one invalid sample.
+  bool is_complete = false;
+
+  RenderState state() const { return {Film::of_classic(image, samples), 0, is_tile_finished}; }
+};
+
+ClassicSamples render_classic(const Setup& setup, Control control);
+Rgb inspect_classic(const Setup& setup, Pixel pixel, device::RayLog& log);
 
 }  // namespace lancer::render

@@ -76,14 +76,23 @@ double Film::noise(std::span<const Pixel> pixels, double gain) const {
 }
 
 Image Film::mean(Channel channel) const {
+  const auto total_of = [channel](const Sums& sums) {
+    switch (channel) {
+      case Channel::seen:
+        return to_vec3(sums.seen);
+      case Channel::albedo:
+        return to_vec3(sums.albedo);
+      case Channel::normal:
+        return to_vec3(sums.normal);
+      case Channel::color:
+        break;
+    }
+    return sums.color;
+  };
   Image image(size_);
-  for (size_t i = 0; i < sums_.size(); ++i) {
-    const Sums& sums = sums_[i];
-    const std::array totals{sums.color, to_vec3(sums.seen), to_vec3(sums.albedo),
-                            to_vec3(sums.normal)};
-    image.pixels()[i] = {to_rgb(totals[static_cast<size_t>(channel)] / std::max(sums.count, 1U)),
-                         1};
-  }
+  std::ranges::transform(sums_, image.pixels().begin(), [&](const Sums& sums) {
+    return Rgba{to_rgb(total_of(sums) / std::max(sums.count, 1U)), 1};
+  });
   return image;
 }
 

@@ -13,11 +13,13 @@ class Film {
  public:
   explicit Film(ImageSize size) : size_(size), sums_(size.area()) {}
 
-  void add(const kernel::PixelSample& sample, const kernel::PathResult& result) {
+  /// Returns false for a sample that is not finite. It counts as black, since one overflow must not
+  /// ruin a pixel for good.
+  [[nodiscard]] bool add(const kernel::PixelSample& sample, const kernel::PathResult& result) {
     Sums& sums = sums_[int64_t{sample.y} * size_.width + sample.x];
     ++sums.count;
     const double brightness = average(result.color);
-    if (!std::isfinite(brightness)) return;  // One overflow must not ruin a pixel for good.
+    if (!std::isfinite(brightness)) return false;
     sums.color += to_vec3(result.color);
     sums.squares += square(brightness);
     sums.caustic += result.caustic;
@@ -25,6 +27,7 @@ class Film {
     sums.seen += result.seen;
     sums.albedo += result.albedo;
     sums.normal += {result.normal.x, result.normal.y, result.normal.z};
+    return true;
   }
 
   ImageSize size() const { return size_; }

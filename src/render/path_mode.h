@@ -1,21 +1,24 @@
 #pragma once
 
 #include "device/ray_log.h"
+#include "render/scheduler.h"
 #include "render/setup.h"
-#include "render/tiles.h"
 
 namespace lancer::render {
 
-/// Its layers are the albedo and the normal, where they were asked for.
-Rendering render_path(const Setup& setup, const cpu::Accelerator& accelerator,
-                      const Progress& progress, const Glimpse& glimpse, Keeper& keeper);
+struct PathSamples {
+  RenderState state;
+  SamplingStatistics statistics;
+  bool is_complete = false;  ///< Running out of time completes a render too.
+};
+
+PathSamples render_path(const Setup& setup, Control control);
 
 /// How many samples the pixel gets before it is found clean.
-uint32_t adaptive_samples_at(const Setup& setup, const cpu::Accelerator& accelerator, Pixel pixel,
-                             const Progress& progress);
+uint32_t adaptive_samples_at(const Setup& setup, Pixel pixel, const Progress& progress);
 
 /// The mean of the pixel's first `samples` samples.
-Rgb inspect_path(const Setup& setup, const cpu::Accelerator& accelerator, Pixel pixel,
-                 uint32_t samples, device::RayLog& log, const Progress& progress);
+Rgb inspect_path(const Setup& setup, Pixel pixel, uint32_t samples, device::RayLog& log,
+                 const Progress& progress);
 
 }  // namespace lancer::render

@@ -27,44 +27,44 @@ void Probe::look_along(std::span<const Ray> rays, double t_max, const Visit& vis
     for (int i = 0; i < count; ++i) {
       if (hits[i].primitive == kernel::none) continue;
       const auto [source, before] = sources_and_distances[i];
-      Sighted sighted{
+      ProbeHit found{
           before + batch.t_max[i], hits[i],
           compute_interaction(scene_, batch[i], batch.t_max[i], hits[i], kernel::Detail::textured)};
-      const kernel::Material& material = scene_.materials[sighted.surface.material];
-      sighted.alpha = alpha_at(scene_, material, sighted.surface);
-      sighted.is_opaque = is_black(material.transparent) && sighted.alpha > 0.99F;
-      if (sighted.alpha > 0) visit(source, sighted);
-      if (sighted.is_opaque) continue;
-      const Ray onward{sighted.surface.offset_origin(-1), batch.direction[i]};
-      sources_and_distances[batch.add(onward, std::max(0.0, t_max - sighted.distance))] = {
-          source, sighted.distance};
+      const kernel::Material& material = scene_.materials[found.surface.material];
+      found.alpha = alpha_at(scene_, material, found.surface);
+      found.is_opaque = is_black(material.transparent) && found.alpha > 0.99F;
+      if (found.alpha > 0) visit(source, found);
+      if (found.is_opaque) continue;
+      const Ray onward{found.surface.offset_origin(-1), batch.direction[i]};
+      sources_and_distances[batch.add(onward, std::max(0.0, t_max - found.distance))] = {
+          source, found.distance};
     }
   }
 }
 
-std::optional<Sighted> Probe::first_hit(const Ray& ray, double t_max) {
-  std::optional<Sighted> first;
-  look_along({&ray, 1}, t_max, [&](size_t /*ray*/, const Sighted& sighted) {
-    if (!first) first = sighted;
+std::optional<ProbeHit> Probe::first_hit(const Ray& ray, double t_max) {
+  std::optional<ProbeHit> first;
+  look_along({&ray, 1}, t_max, [&](size_t /*ray*/, const ProbeHit& found) {
+    if (!first) first = found;
   });
   return first;
 }
 
-std::optional<Sighted> Probe::first_opaque_hit(const Ray& ray, double t_max) {
-  std::optional<Sighted> last;
-  look_along({&ray, 1}, t_max, [&](size_t /*ray*/, const Sighted& sighted) {
-    if (sighted.is_opaque) last = sighted;
+std::optional<ProbeHit> Probe::first_opaque_hit(const Ray& ray, double t_max) {
+  std::optional<ProbeHit> last;
+  look_along({&ray, 1}, t_max, [&](size_t /*ray*/, const ProbeHit& found) {
+    if (found.is_opaque) last = found;
   });
   return last;
 }
 
-void look_through_pixels(const Renderer& renderer,
-                         const std::function<void(Pixel, const Sighted&)>& visit,
+void look_through_pixels(const Setup& setup,
+                         const std::function<void(Pixel, const ProbeHit&)>& visit,
                          const std::stop_token& stop) {
-  kernel::Camera camera = renderer.setup().scene().camera;
+  kernel::Camera camera = setup.scene().camera;
   camera.lens_radius = 0;
-  const Tiles tiles(renderer.setup().size());
-  tbb::enumerable_thread_specific<Probe> probes(std::cref(renderer));
+  const Tiles tiles(setup.size());
+  tbb::enumerable_thread_specific<Probe> probes(std::cref(setup));
   tbb::parallel_for(0, tiles.count(), [&](int tile) {
     if (stop.stop_requested()) return;
     cpu::PerRay<Pixel> room;
@@ -72,11 +72,11 @@ void look_through_pixels(const Renderer& renderer,
     cpu::PerRay<Ray> rays;
     for (size_t i = 0; i < pixels.size(); ++i)
       rays[i] = camera_ray(camera, {pixels[i].x + 0.5, pixels[i].y + 0.5}, {});
-    probes.local().look_along(
-        std::span(rays).first(pixels.size()), infinity, [&](size_t i, Sighted sighted) {
-          sighted.distance += distance_to_near_plane(camera, rays[i].direction);
-          visit(pixels[i], sighted);
-        });
+    probes.local().look_along(std::span(rays).first(pixels.size()), infinity,
+                              [&](size_t i, ProbeHit found) {
+                                found.distance += distance_to_near_plane(camera, rays[i].direction);
+                                visit(pixels[i], found);
+                              });
   });
 }
 

@@ -1,17 +1,19 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <stop_token>
 
 #include "device/cpu/tracer.h"
-#include "render/renderer.h"
+#include "kernel/geometry/interaction.h"
+#include "render/setup.h"
 #include "render/tiles.h"
 
 // What rays meet, with no light computed.
 
 namespace lancer::render {
 
-struct Sighted {
+struct ProbeHit {
   double distance = 0;
   kernel::Hit hit;
   kernel::SurfaceInteraction surface;
@@ -19,18 +21,16 @@ struct Sighted {
   bool is_opaque = true;  ///< It is all there, and is not glass.
 };
 
-/// Traces single rays, for one thread. The renderer must outlive it.
+/// Traces single rays, for one thread. The setup must outlive it.
 class Probe {
  public:
-  Probe(const cpu::Accelerator& accelerator, const kernel::Scene& scene)
-      : scene_(scene), tracer_(accelerator, scene) {}
-  explicit Probe(const Renderer& renderer)
-      : Probe(renderer.accelerator(), renderer.setup().scene()) {}
+  explicit Probe(const Setup& setup)
+      : scene_(setup.scene()), tracer_(setup.accelerator(), scene_) {}
 
-  std::optional<Sighted> first_hit(const Ray& ray, double t_max = infinity);
-  std::optional<Sighted> first_opaque_hit(const Ray& ray, double t_max = infinity);
+  std::optional<ProbeHit> first_hit(const Ray& ray, double t_max = infinity);
+  std::optional<ProbeHit> first_opaque_hit(const Ray& ray, double t_max = infinity);
 
-  using Visit = std::function<void(size_t ray, const Sighted& sighted)>;
+  using Visit = std::function<void(size_t ray, const ProbeHit& found)>;
   /// Visits the surfaces on each ray in order, up to its first opaque one, and leaves out those
   /// that are wholly cut away. At most a batch of rays.
   void look_along(std::span<const Ray> rays, double t_max, const Visit& visit);
@@ -41,8 +41,8 @@ class Probe {
 };
 
 /// The same for the ray through the centre of each pixel, on all threads, until asked to stop.
-void look_through_pixels(const Renderer& renderer,
-                         const std::function<void(Pixel pixel, const Sighted& sighted)>& visit,
+void look_through_pixels(const Setup& setup,
+                         const std::function<void(Pixel pixel, const ProbeHit& found)>& visit,
                          const std::stop_token& stop = {});
 
 }  // namespace lancer::render

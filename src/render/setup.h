@@ -1,9 +1,12 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "compile/appearance.h"
-#include "render/options.h"
+#include "image/view_transform.h"
+#include "kernel/integrator/classic/settings.h"
+#include "kernel/integrator/path/settings.h"
 
 namespace lancer::cpu {
 class Accelerator;
@@ -11,61 +14,49 @@ class Accelerator;
 
 namespace lancer::render {
 
-/// When path mode stops, and what it does then.
+/// Which samples path mode takes, and when it stops.
 struct Schedule {
   uint32_t max_samples = 0;
   double noise = 0;  ///< A tile stops once it is this clean. 0: never.
-  uint32_t judging_step =
-      16;  ///< Noise is judged at its multiples, whatever the threads or the clock.
+  /// Noise is judged at its multiples, whatever the threads or the clock.
+  uint32_t judging_step = 16;
   std::optional<double> seconds;
-  bool denoise = true;
   bool photons = true;
   uint32_t first_sample = 0;  ///< `max_samples` are counted from it.
 };
 
-/// What is slow to make, and so is shared among the setups that it suits.
-struct Compiled {
-  std::shared_ptr<const compile::Geometry> geometry;
-  /// Only a model has its hierarchies so early, to be measured. They come with the geometry.
-  std::shared_ptr<const cpu::Accelerator> accelerator;
-  /// The view of a scene with no camera. It holds for every frame of an animation.
-  std::optional<scene::View> framed_view;
-  /// Where an animated model goes. The view and the floor leave room for it, and so keep still.
-  std::vector<Vec3> motion_hull;
+/// How a scene is to be sampled, with every choice made.
+struct Settings {
+  scene::Mode mode = scene::Mode::classic;
+  scene::View view;
+  kernel::ClassicSettings classic;
+  kernel::PathSettings path;
+  Schedule schedule;
+  ViewTransform view_transform;  ///< Noise is judged as it will be shown.
 
-  std::shared_ptr<const compile::Appearance> appearance;
-  // These two come with the appearance.
-  scene::View own_view;
-  float metered_gain = 1;
-
-  Compiled without_appearance() const { return {geometry, accelerator, framed_view, motion_hull}; }
+  ImageSize size() const { return view.camera.size; }
 };
 
-/// Classic for a step of the lab, whatever was asked for.
-scene::Mode mode_for(const scene::Description& description, const Options& options);
+/// What is slow to make, and so is shared among the setups that it suits.
+struct CompiledScene {
+  std::shared_ptr<const compile::Geometry> geometry;
+  std::shared_ptr<const cpu::Accelerator> accelerator;
+  std::shared_ptr<const compile::Appearance> appearance;
+};
 
-/// A scene and its options, with every choice made. It keeps no reference to the description.
-class Setup {
+/// All that rendering reads. It keeps no reference to a description.
+class Setup : public Settings {
  public:
-  /// Compiles what `kept` lacks.
-  Setup(const scene::Description& description, const Options& options, Compiled kept = {});
+  Setup(const Settings& settings, CompiledScene parts)
+      : Settings(settings), compiled(std::move(parts)), scene_(compiled.appearance->scene()) {
+    scene_.camera = compile::compile_camera(view);
+  }
 
   const kernel::Scene& scene() const { return scene_; }
   const compile::Geometry& geometry() const { return *compiled.geometry; }
-  ImageSize size() const { return view.camera.size; }
-  /// Whether what the camera sees directly needs no denoising. A lens makes it noisy, and against
-  /// the studio's backdrop there are too few samples for edges to be left as they are.
-  bool keeps_seen() const { return scene_.camera.lens_radius == 0 && !scene_.hides_environments; }
+  const cpu::Accelerator& accelerator() const { return *compiled.accelerator; }
 
-  const scene::Mode mode;
-  const Compiled compiled;
-  const scene::View view;
-  const kernel::ClassicSettings classic;
-  const kernel::PathSettings path;
-  const Schedule schedule;
-  const ViewTransform view_transform;
-  const std::set<LayerKind> layers;
-  const bool transparent, outlines;
+  const CompiledScene compiled;
 
  private:
   kernel::Scene scene_;

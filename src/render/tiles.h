@@ -1,11 +1,10 @@
 #pragma once
 
-#include <atomic>
-#include <mutex>
 #include <span>
 
 #include "device/cpu/ray_batch.h"
-#include "render/rendering.h"
+#include "image/image.h"
+#include "kernel/camera.h"
 
 namespace lancer::render {
 
@@ -77,36 +76,6 @@ class SampleCursor {
  private:
   std::span<const Pixel> pixels_;
   uint32_t first_, end_, next_;
-};
-
-/// Gathers the threads' counts of samples for a `Progress`.
-class Tally {
- public:
-  Tally(const Progress& progress, double expected) : progress_(progress), expected_(expected) {}
-
-  /// Call while no thread is adding.
-  void expect(double samples) { expected_ = samples; }
-
-  /// Returns whether to go on. Under a time limit, `share_of_time` is how much of it has gone.
-  bool add(int samples, double share_of_time = 0) {
-    done_ += samples;
-    if (const std::unique_lock lock(mutex_, std::try_to_lock); lock && progress_) {
-      shown_ = std::min(1.0, std::max({shown_, done() / expected_, share_of_time}));
-      if (!progress_(shown_)) stopped_ = true;
-    }
-    return !stopped_;
-  }
-
-  double done() const { return static_cast<double>(done_); }
-  bool is_stopped() const { return stopped_; }
-
- private:
-  const Progress& progress_;
-  double expected_;
-  double shown_ = 0;
-  std::atomic<uint64_t> done_ = 0;
-  std::atomic<bool> stopped_ = false;
-  std::mutex mutex_;
 };
 
 }  // namespace lancer::render

@@ -1,9 +1,11 @@
 #include "scene/animation.h"
 
+#include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "scene/rig.h"
-#include "scene/stage.h"
+#include "scene/traverse.h"
 
 namespace lancer::scene {
 namespace {
@@ -84,14 +86,6 @@ bool moves_shapes(const Description& scene) {
     return object.keys.empty() && !found;
   });
   return found;
-}
-
-View turned(View view, const Bounds& subject, double angle) {
-  const Vec3 pivot = target_of(view, subject_in(subject).bounds);
-  view.world_from_camera = translation(pivot) *
-                           rotation(view.camera.up.value_or(Vec3{0, 0, 1}), -angle) *
-                           translation(-pivot) * view.world_from_camera;
-  return view;
 }
 
 }  // namespace lancer::scene

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "math/bounds.h"
 #include "scene/description.h"
 
 namespace lancer::scene {
@@ -14,9 +13,5 @@ double last_key_time(const Description& scene);
 
 /// Whether key frames move anything but lights and cameras.
 bool moves_shapes(const Description& scene);
-
-/// The view after the scene has turned anticlockwise by `angle` in front of it, about the upright
-/// line through its target.
-View turned(View view, const Bounds& subject, double angle);
 
 }  // namespace lancer::scene

@@ -1,6 +1,6 @@
 #include "cli/long_render.h"
 #include "image/compare.h"
-#include "render/long/checkpoint.h"
+#include "job/checkpoints/checkpoint.h"
 
 namespace lancer::test {
 namespace {
@@ -29,7 +29,7 @@ TEST_F(Released, APathRenderKeepsItsSamplesAndTakesMore) {
   EXPECT_TRUE(are_same("out.pfm", "stored.pfm"));
 
   must_run(render + "--samples 128 -o out.pfm");
-  EXPECT_EQ(render::read_checkpoint(scratch("cli/first.exr")).film.mean_samples(), 128);
+  EXPECT_EQ(job::read_checkpoint(scratch("cli/first.exr")).film.mean_samples(), 128);
   // New samples need not be the release's, but may differ no more than two sets of its own do.
   must_run("lancer merge second.exr --no-denoise -o other.pfm");
   EXPECT_LE(compare(image("out.pfm"), image("merged.pfm"), 0).root_mean_square,

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
+#include "render/pixel.h"
 #include "support/pictures.h"
 #include "support/solid_oracle.h"
 
@@ -107,10 +108,10 @@ void check_tree(uint32_t seed, bool snapped, int depth, int widest) {
                     .target = random.point(1),
                     .field_of_view = 0.4};
     options.depth = 1000;
-    const render::Renderer renderer(description, options);
+    const job::Renderer renderer(description, options);
     for (int pixel = 0; pixel < 9; ++pixel) {
       device::RayLog log;
-      renderer.inspect(pixel % 3, pixel / 3, 1, log);
+      trace_pixel(renderer.setup(), {pixel % 3, pixel / 3}, 1, log);
       const Ray ray = log.rays[0].ray;
       const auto expected = true_boundaries(solid, ray);
       if (!expected) continue;

@@ -78,7 +78,7 @@ TEST(GltfAnimation, TheViewAndTheFloorKeepStillAndHoldItAll) {
   for (const int frame : {25, 50, 75}) {
     Options options = sized(64, 48, Shading::depth);
     options.frame = frame;
-    const render::Setup setup(scene, options);
+    const render::Setup setup = job::Renderer(scene, options).setup();
     EXPECT_EQ(setup.view, first.value_or(setup.view));
     first = setup.view;
     EXPECT_NEAR(setup.geometry().ground.value_or(HalfSpace{}).offset, -2, 1e-3);

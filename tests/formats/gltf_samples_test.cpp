@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "render/pixel.h"
 #include "support/models.h"
 
 namespace lancer::test {
@@ -161,7 +162,7 @@ TEST_F(GltfSamples, AttenuationFollowsTrueThickness) {
       Options options{.mode = scene::Mode::classic};
       options.view = {ImageSize{1, 1}, Vec3{x + 0.03, y + 0.05, 60}, Vec3{x + 0.03, y + 0.05, 0}};
       device::RayLog log;
-      render::Renderer(model(), options).inspect(0, 0, 1, log);
+      trace_pixel(job::Renderer(model(), options).setup(), {0, 0}, 1, log);
       const auto through = std::ranges::find_if(
           log.rays, [](const auto& ray) { return ray.surface && ray.surface->position.z < -1.9; });
       ASSERT_NE(through, log.rays.end());
@@ -220,12 +221,12 @@ TEST_F(GltfSamples, TheOthersOpenWithWhatTheyHold) {
   EXPECT_TRUE(is_near(albedo(0.1, 0, 0.1, 1).at(0, 0).rgb, {0.8F, 0, 0}));
   open("LightsPunctualLamp", "LightsPunctualLamp.gltf");
   EXPECT_EQ(scene::find_stage(model()).lights.size(), 5);
-  EXPECT_EQ(render::Setup(model(), {}).geometry().floor, kernel::none);
+  EXPECT_EQ(job::Renderer(model(), {}).setup().geometry().floor, kernel::none);
   open("MetalRoughSpheresNoTextures");
   EXPECT_NEAR(model().materials[{1}].metallic + model().materials[{1}].roughness, 0, 1e-6);
   EXPECT_EQ(model().materials.size(), 1 + 2 * 7 * 7);
   open("IridescentDishWithOlives", "IridescentDishWithOlives.gltf");
-  EXPECT_NEAR(render::Setup(model(), {}).view.camera.field_of_view, 0.457822353, 1e-9);
+  EXPECT_NEAR(job::Renderer(model(), {}).setup().view.camera.field_of_view, 0.457822353, 1e-9);
 }
 
 }  // namespace

@@ -56,16 +56,16 @@ std::string glowing(Text texture) {
 }
 
 /// What the textures make of the material there. Its alpha is 0 in a hole.
-kernel::Look look_at_point(const fs::path& model, double x, double y) {
-  const render::Renderer renderer(load_file(model), {.no_studio = true});
+kernel::MaterialPoint look_at_point(const fs::path& model, double x, double y) {
+  const job::Renderer renderer(load_file(model), {.no_studio = true});
   const kernel::Scene& scene = renderer.setup().scene();
-  const kernel::Surface surface = render::Probe(renderer)
-                                      .first_hit({{x, y, 5}, {0, 0, -1}})
-                                      .value_or(render::Sighted{})
-                                      .surface;
+  const kernel::SurfaceInteraction surface = render::Probe(renderer.setup())
+                                                 .first_hit({{x, y, 5}, {0, 0, -1}})
+                                                 .value_or(render::ProbeHit{})
+                                                 .surface;
   return surface.material == kernel::none
-             ? kernel::Look{.alpha = 0}
-             : look_of(scene, scene.materials[surface.material], surface);
+             ? kernel::MaterialPoint{.alpha = 0}
+             : material_at(scene, scene.materials[surface.material], surface);
 }
 
 TEST(Gltf, AnSrgbTexelOnAUnitEmitterComesOutAsItWentIn) {
@@ -83,7 +83,7 @@ TEST(Gltf, EachTextureHasItsOwnTransformAndUvSetAndOnlyColourIsSrgb) {
            "metallicRoughnessTexture": {"index": 0, "extensions": {"KHR_texture_transform": {"offset": [0.5, 0], "scale": [0.5, 3]}}}})");
   EXPECT_TRUE(is_near(at_point(model, 0.25, 0.25), green));
   EXPECT_TRUE(is_near(at_point(model, 0.75, 0.75), blue));
-  const kernel::Look look = look_at_point(model, 0.75, 0.25);
+  const kernel::MaterialPoint look = look_at_point(model, 0.75, 0.25);
   EXPECT_TRUE(is_near(look.diffuse, blue));
   EXPECT_NEAR(look.roughness, 128 / 255.0, 1e-6);
   EXPECT_NEAR(look_at_point(model, 0.75, 0.75).diffuse.r, 0.21586, 1e-5);
@@ -125,7 +125,8 @@ TEST(Gltf, AlphaModes) {
 
 TEST(Gltf, VertexColoursMultiplyTheBaseColour) {
   const std::string base = R"("pbrMetallicRoughness": {"baseColorFactor": [0.5, 1, 1, 1]})";
-  const kernel::Look look = look_at_point(square_model(base, "", R"(, "COLOR_0": 3)"), 0.25, 0.6);
+  const kernel::MaterialPoint look =
+      look_at_point(square_model(base, "", R"(, "COLOR_0": 3)"), 0.25, 0.6);
   EXPECT_TRUE(is_near(look.diffuse, {0.375F, 0, 0.25F}));
   EXPECT_EQ(look.alpha, 1);
   EXPECT_NEAR(
@@ -184,14 +185,16 @@ TEST(Gltf, PunctualLightsAreInCandelaAndLuxAndMayBeShared) {
 
 TEST(Gltf, ItsCameraHasAVerticalFieldOfViewAndItsOwnAspect) {
   for (const char* aspect : {"", R"(, "aspectRatio": 2)"}) {
-    const render::Setup setup(
-        load_file(square_model(
-            dull,
-            fmt::format(
-                R"(, "cameras": [{{"type": "perspective", "perspective": {{"yfov": 0.5, "znear": 0.1{}}}}}])",
-                aspect),
-            "", R"({"mesh": 0}, {"camera": 0, "translation": [1, 2, 3]})", "0, 1")),
-        {});
+    const render::Setup setup =
+        job::Renderer(
+            load_file(square_model(
+                dull,
+                fmt::format(
+                    R"(, "cameras": [{{"type": "perspective", "perspective": {{"yfov": 0.5, "znear": 0.1{}}}}}])",
+                    aspect),
+                "", R"({"mesh": 0}, {"camera": 0, "translation": [1, 2, 3]})", "0, 1")),
+            {})
+            .setup();
     EXPECT_EQ(setup.view.camera.field_of_view, 0.5);
     EXPECT_EQ(setup.size(), (ImageSize{1280, *aspect == '\0' ? 960 : 640}));
     EXPECT_EQ(setup.view.world_from_camera, translation({1, 2, 3}));

@@ -134,7 +134,7 @@ TEST(Mtl, GlassMirrorsAndBlendersOwnMeanings) {
   // Maya writes this for every material.
   EXPECT_EQ(middle_of("illum 4\nNi 1\nTf 1 1 1").look.transparent, black);
   EXPECT_EQ(middle_of("illum 5\nKd 0.01\nKs 0.95").look.metallic, 1);
-  const kernel::Look blenders =
+  const kernel::MaterialPoint blenders =
       middle_of("Ns 250\nKa 0.75 0.75 0.75\nillum 3", "# Blender 4.2 MTL File\n").look;
   EXPECT_EQ(blenders.roughness, 0.5F);
   EXPECT_EQ(blenders.metallic, 0.75F);
@@ -158,8 +158,8 @@ TEST(Mtl, MapsOfNumbersTakeTheirChannel) {
   const scene::Description scene = painted(
       "map_Pr -imfchan r four texels.png\nmap_Pm -imfchan b -mm 0 0.4 four texels.png\nmap_d "
       "-imfchan r -mm 0.2 0.8 four texels.png");
-  const kernel::Look top = found_at(scene, {0.25, 0.75}).look;
-  const kernel::Look bottom = found_at(scene, {0.25, 0.25}).look;
+  const kernel::MaterialPoint top = found_at(scene, {0.25, 0.75}).look;
+  const kernel::MaterialPoint bottom = found_at(scene, {0.25, 0.25}).look;
   EXPECT_TRUE(is_near(Rgb{top.roughness, top.metallic, top.alpha}, {1, 0, 1}));
   EXPECT_TRUE(is_near(Rgb{bottom.roughness, bottom.metallic, bottom.alpha}, {0, 0.4F, 0.2F}));
 }

@@ -274,9 +274,7 @@ TEST_F(OpenscadProgram, RealExportsAndOurExamplesShowTheirParts) {
   ASSERT_FALSE(files.empty());
   for (const fs::path& file : files) {
     const Image image =
-        render::Renderer(Design(file, {}, true).description(), sized(64, 48, Shading::depth))
-            .render()
-            .image;
+        rendered(Design(file, {}, true).description(), sized(64, 48, Shading::depth)).image;
     EXPECT_GT(count_pixels(image, [](Rgb depth) { return depth.r > 0; }), 100) << file;
   }
 }

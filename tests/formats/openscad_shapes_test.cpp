@@ -231,9 +231,7 @@ TEST(OpenscadShapes, APrismLooksLikeItsTrianglesFromAnywhere) {
       Options options = sized(101, 101, shading);
       options.view.eye = eye;
       options.view.target = Vec3{7, 4.1, 2};
-      EXPECT_EQ(differing(render::Renderer(prism, options).render().image,
-                          render::Renderer(triangles, options).render().image),
-                0);
+      EXPECT_EQ(differing(rendered(prism, options).image, rendered(triangles, options).image), 0);
     }
   }
 }

@@ -21,9 +21,7 @@ inline std::string faults(Text text) {
 
 inline Image render_text(Text text, const Options& options) {
   Diagnostics diagnostics;
-  return render::Renderer(load_scene(write_text("a.pbrt", text), diagnostics), options)
-      .render()
-      .image;
+  return rendered(load_scene(write_text("a.pbrt", text), diagnostics), options).image;
 }
 
 /// The mean of a narrow view straight down onto the origin, or onto `x y`.

@@ -26,8 +26,8 @@ void expect_same_once_saved(const fs::path& path,
     // Frames are rounded in the last digit, which can send a stray path another way.
     EXPECT_LE(differing(picture_of(copy, options), expected), 48 * 36 / 100);
   }
-  const render::Setup before(edited, {});
-  const render::Setup after(copy, {});
+  const render::Setup before = job::Renderer(edited, {}).setup();
+  const render::Setup after = job::Renderer(copy, {}).setup();
   EXPECT_EQ(
       std::tuple(after.mode, after.size(), after.view_transform.tone, after.schedule.max_samples),
       std::tuple(before.mode, before.size(), before.view_transform.tone,

@@ -8,9 +8,7 @@ std::string faults(Text body) { return diagnostics_of(tag("Scene", "", body)); }
 
 Image picture_of_file(Text text) {
   Diagnostics diagnostics;
-  return render::Renderer(load_scene(write_text("saved.scn", text), diagnostics), sized(24, 18))
-      .render()
-      .image;
+  return rendered(load_scene(write_text("saved.scn", text), diagnostics), sized(24, 18)).image;
 }
 
 std::string replaced(std::string text, Text from, Text to) {

@@ -121,7 +121,7 @@ TEST(ThreeMf, TexturesCompositesAndLayers) {
   EXPECT_EQ(look(3, high).diffuse, green);
   EXPECT_EQ(look(3, lower).diffuse, blue);
   EXPECT_TRUE(is_near(look(4, lower).diffuse, {0.75F, 0.25F, 0}));
-  const kernel::Look covered = look(6, high), bare = look(6, lower);
+  const kernel::MaterialPoint covered = look(6, high), bare = look(6, lower);
   EXPECT_EQ(std::tuple(covered.diffuse, covered.metallic), std::tuple(green, 0));
   EXPECT_EQ(std::tuple(bare.diffuse, bare.metallic, bare.roughness), std::tuple(red, 1, 0.25F));
 }

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "fuzz/harness.h"
-#include "render/long/checkpoint.h"
+#include "job/checkpoints/checkpoint.h"
 #include "support/samples.h"
 
 namespace lancer::test {
@@ -189,7 +189,7 @@ TEST(Broken, Checkpoints) {
   const fs::path path = scratch("broken/sums.exr");
   const auto complaint = [&] {
     try {
-      render::read_checkpoint(path);
+      job::read_checkpoint(path);
     } catch (const Error& failure) {
       return std::string(failure.what());
     }
@@ -200,7 +200,7 @@ TEST(Broken, Checkpoints) {
     sums[0] = red_sum;
     render::Film film({1, 1});
     film.add_row(0, sums);
-    write_checkpoint(path, {.size = {1, 1}}, film, std::array<char, 1>{});
+    job::write_checkpoint(path, {.size = {1, 1}}, film, std::array<char, 1>{});
   };
   write_sums_of(std::nan(""));
   EXPECT_TRUE(mentions(complaint(), "sums are damaged"));

@@ -19,14 +19,14 @@ class Inspected {
         renderer_(scene_.description, options) {}
 
   inspect::Report at(int x, int y) const {
-    return inspect::record_pixel(renderer_, scene_.description, scene_.source, {x, y});
+    return inspect::record_pixel(renderer_.setup(), scene_.description, scene_.source, {x, y});
   }
-  Image image() const { return renderer_.render().image; }
+  Image image() const { return rendered(renderer_).image; }
 
  private:
   Diagnostics diagnostics_;
   LoadedScene scene_;
-  render::Renderer renderer_;
+  job::Renderer renderer_;
 };
 
 inspect::Report along_y(Text body, Options options = {}) {

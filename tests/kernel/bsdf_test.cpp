@@ -12,7 +12,8 @@ using kernel::Bsdf;
 /// The lobes of a scene's last material.
 class Sample {
  public:
-  explicit Sample(Text material) : setup_(load(floor_at(0, material)), unbiased(1)) {}
+  explicit Sample(Text material)
+      : setup_(job::Renderer(load(floor_at(0, material)), unbiased(1)).setup()) {}
 
   Bsdf towards(Vec3 out, double eta = 1) const {
     const kernel::Material& material = setup_.scene().materials.back();

@@ -51,7 +51,7 @@ TEST(LightSampling, EveryShapeFollowsItsDensity) {
        {sphere(1, {0.3, 0.2, 1.6}, glow(white)), tag("Box", "", skewed),
         tag("Plane", "width='2' height='3'", skewed), tag("Disk", "innerRadius='0.4'", skewed),
         tag("Triangle", "", "<A x='-1' y='-1'/><B x='2'/><C y='2'/>" + skewed)}) {
-    const render::Setup setup(load(element), unbiased(1));
+    const render::Setup setup = job::Renderer(load(element), unbiased(1)).setup();
     const kernel::Scene& scene = setup.scene();
     const kernel::Emitter& emitter = scene.emitters.all[0];
     const auto density = [&](Vec3 direction) {
@@ -117,8 +117,10 @@ TEST(LightSampling, CurvedShapesFollowTheirDensity) {
 
 TEST(LightSampling, AnEnvironmentFollowsItsDensity) {
   write_bytes_image("sky.png", 4, 3, 1, {0, 40, 255, 10, 90, 0, 0, 200, 5, 5, 120, 0});
-  const render::Setup setup(
-      load(tag("EnvironmentLight", "file='sky.png'", at({}, turn({1, 2, 3}, 40)))), unbiased(1));
+  const render::Setup setup =
+      job::Renderer(load(tag("EnvironmentLight", "file='sky.png'", at({}, turn({1, 2, 3}, 40)))),
+                    unbiased(1))
+          .setup();
   const kernel::Environment& sky = setup.scene().environments[0];
   cpu::RayList one;
   one.add(0);
@@ -130,8 +132,7 @@ TEST(LightSampling, AnEnvironmentFollowsItsDensity) {
     return sky.frame.to_world(points[0].direction);
   };
   // The density is infinite at the poles, so its integral needs many points.
-  EXPECT_TRUE(samples_follow(
-      sample, [&](Vec3 d) { return pdf(sky, locate(sky, d)); }, 3'000'000));
+  EXPECT_TRUE(samples_follow(sample, [&](Vec3 d) { return pdf(sky, locate(sky, d)); }, 3'000'000));
   for (const double u : {0.0, 1 - 0x1p-31}) EXPECT_TRUE(is_finite(sample({u, u}, 0)));
 }
 
@@ -140,7 +141,7 @@ TEST(LightSampling, TheTreeChoosesAsOftenAsItSays) {
   for (int i = 0; i < 30; ++i)
     lights += sphere(0.2, {std::sin(i) * 3, std::cos(7 * i) * 3, i % 4 - 1.0},
                      glow(grey(1 + static_cast<float>(i))));
-  const render::Setup setup(load(lights), unbiased(1));
+  const render::Setup setup = job::Renderer(load(lights), unbiased(1)).setup();
   const kernel::Emitters& emitters = setup.scene().emitters;
   const kernel::LightSampleContext receiver{
       {0.1, 0.2, 0}, {0, 0, 1}, {{0.6F, 0, 0.8F}, 0.3F, 0.5F}};

@@ -3,10 +3,10 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
+#include "job/scene_cache.h"
+#include "live/material_binding.h"
 #include "live/navigation.h"
-#include "live/wardrobe.h"
 #include "math/placement.h"
-#include "render/rebuilder.h"
 #include "support/pictures.h"
 
 namespace lancer::test {
@@ -22,9 +22,7 @@ live::Document open_file(const fs::path& path) {
 
 live::Document open_text(Text text) { return open_file(write_text("document/scene.scn", text)); }
 
-Image picture_of(const Description& scene) {
-  return render::Renderer(scene, sized(64, 48)).render().image;
-}
+Image picture_of(const Description& scene) { return rendered(scene, sized(64, 48)).image; }
 
 live::ObjectPath path_named(const Description& scene, Text name) {
   const auto found = std::ranges::find(scene.objects, name, &scene::Object::name);
@@ -118,16 +116,16 @@ TEST(Saving, AFailureLeavesTheEditsUnsaved) {
   EXPECT_TRUE(document.has_unsaved_edits());
 }
 
-TEST(Wardrobe, OnlyNamedAndInheritedMaterialsAreShared) {
+TEST(MaterialBinding, OnlyNamedAndInheritedMaterialsAreShared) {
   const live::Document document = open_text(tag(
       "Scene", "",
       tag("Define", "name='gold'", matte(red)) + "<Sphere name='a'><Use name='gold'/></Sphere>" +
           "<Sphere><Use name='gold'/></Sphere><Box name='bare'/><Box/>" +
           tag("Node", "name='group'", matte(blue) + "<Box name='inner'/>")));
   const Description& scene = document.description();
-  EXPECT_EQ(live::worn_by(scene, path_named(scene, "a")).owner_count, 2);
-  EXPECT_EQ(live::worn_by(scene, path_named(scene, "bare")).owner_count, 1);
-  EXPECT_EQ(live::worn_by(scene, path_named(scene, "inner")).owner,
+  EXPECT_EQ(live::material_binding(scene, path_named(scene, "a")).owner_count, 2);
+  EXPECT_EQ(live::material_binding(scene, path_named(scene, "bare")).owner_count, 1);
+  EXPECT_EQ(live::material_binding(scene, path_named(scene, "inner")).owner,
             path_named(scene, "group").back());
 }
 
@@ -135,24 +133,24 @@ TEST(Selection, PicksTheInstanceThatIsHit) {
   const Description scene =
       load(tag("Define", "name='ball'", sphere(1, {})) + tag("Use", "name='ball'", at({-3, 0, 0})) +
            tag("Use", "name='ball'", at({3, 0, 0})));
-  const render::Renderer renderer(scene, {});
+  const job::Renderer renderer(scene, {});
   for (const double x : {-3.0, 3.0}) {
-    const live::ObjectPath path = live::pick(renderer, scene, {{x, -9, 0}, {0, 1, 0}});
+    const live::ObjectPath path = live::pick(renderer.setup(), scene, {{x, -9, 0}, {0, 1, 0}});
     EXPECT_TRUE(is_near(live::bounds_of(scene, path).center(), {x, 0, 0}));
   }
-  EXPECT_TRUE(live::pick(renderer, scene, {{0, -9, 0}, {0, 1, 0}}).empty());
+  EXPECT_TRUE(live::pick(renderer.setup(), scene, {{0, -9, 0}, {0, 1, 0}}).empty());
 }
 
-TEST(Rebuilder, KeepsGeometryUntilItWouldBeWrong) {
+TEST(SceneCache, KeepsGeometryUntilItWouldBeWrong) {
   Description scene = load(unite(matte(red) + sphere(1, {}) + sphere(1, {1, 0, 0})) + floor_at(-1) +
                            lamp({0, -4, 4}) + ambient(grey(0.3F)) + camera({0, -6, 2}, {}));
   Options options = sized(48, 36);
-  render::Rebuilder rebuilder;
-  auto last = rebuilder.renderer_for(scene, options);
+  job::SceneCache cache;
+  auto last = cache.renderer_for(scene, options);
   const auto rebuilds = [&] {
-    const auto before = std::exchange(last, rebuilder.renderer_for(scene, options));
-    EXPECT_EQ(differing(last->render().image, render::Renderer(scene, options).render().image), 0);
-    return &last->accelerator() != &before->accelerator();
+    const auto before = std::exchange(last, cache.renderer_for(scene, options));
+    EXPECT_EQ(differing(rendered(*last).image, rendered(scene, options).image), 0);
+    return &last->setup().accelerator() != &before->setup().accelerator();
   };
   scene.materials[{1}].diffuse = green;
   EXPECT_FALSE(rebuilds());

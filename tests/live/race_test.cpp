@@ -14,8 +14,9 @@ class Onlooker {
   void receive(const live::Picture& picture) {
     inspector_.post([picture](const std::stop_token& /*outdated*/) {
       const auto& [file, description] = picture.request->version;
-      EXPECT_FALSE(inspect::record_pixel(*picture.renderer, description, file->source, {8, 6, 1})
-                       .rays.empty());
+      EXPECT_FALSE(
+          inspect::record_pixel(picture.renderer->setup(), description, file->source, {8, 6, 1})
+              .rays.empty());
     });
     const std::scoped_lock lock(mutex_);
     if (!latest_.request || picture.request->number >= latest_.request->number) latest_ = picture;
@@ -77,7 +78,7 @@ TEST(Races, EditingWhileRenderingEndsWithThePictureOfTheLastEdit) {
 
   const live::Picture last = onlooker.wait_for(request.number, live::Maturity::finished);
   request.options.roaming_view = last.renderer->setup().view;
-  const Image expected = render::Renderer(document.description(), request.options).render().image;
+  const Image expected = rendered(document.description(), request.options).image;
   EXPECT_GT(average(mean_of(expected)), 0.05);
   EXPECT_EQ(differing(*last.image, expected, 0.01), 0);
 }

@@ -67,7 +67,7 @@ TEST(Caustics, AGlassBallFocusesAPointLight) {
 
 TEST(Caustics, CostNothingWhereThereCanBeNone) {
   const auto rays = [](Text body) {
-    return render::Renderer(load(body + camera({0, 0, 1}, {})), unbiased(1, 8)).render().rays;
+    return rendered(load(body + camera({0, 0, 1}, {})), unbiased(1, 8)).rays;
   };
   EXPECT_EQ(rays(floor_at(0) + lamp({0, 0, 3})), 3 * 64)
       << "a camera ray, a shadow ray and a bounce";
@@ -81,7 +81,7 @@ TEST(Caustics, TheLabsMirrorScenesAreFiniteAndKeepTheirHues) {
     Diagnostics diagnostics;
     Options options = sized(100, 100);
     options.mode = scene::Mode::path;
-    return render::Renderer(load_scene(*lab / name, diagnostics), options).render().image;
+    return rendered(load_scene(*lab / name, diagnostics), options).image;
   };
   EXPECT_EQ(
       count_pixels(render("deuxPlans.scn"), [](Rgb color) { return max_component(color) < 20; }),

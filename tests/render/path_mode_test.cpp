@@ -18,7 +18,7 @@ Options by_default() {
 }
 
 double samples_taken(Text body, const Options& options) {
-  return render::Renderer(load(body), options).render().samples;
+  return rendered(load(body), options).samples;
 }
 
 TEST(PathMode, SamplesUntilCleanAndAlwaysEnds) {

@@ -5,6 +5,7 @@
 #include "formats/load.h"
 #include "image/compare.h"
 #include "image/read.h"
+#include "render/pixel.h"
 #include "support/pictures.h"
 
 namespace lancer::test {
@@ -56,11 +57,11 @@ TEST(Renderer, EveryInstructionSetGivesThePicture) {
 }
 
 void expect_terms_to_add_up(const Options& options) {
-  const render::Renderer renderer(load(busy_scene()), options);
-  const Image image = renderer.render().image;
+  const job::Renderer renderer(load(busy_scene()), options);
+  const Image image = rendered(renderer).image;
   for (int pixel = 0; pixel < 6 * 6; ++pixel) {
     device::RayLog log;
-    const Rgb color = renderer.inspect(pixel % 6, pixel / 6, 4, log);
+    const Rgb color = trace_pixel(renderer.setup(), {pixel % 6, pixel / 6}, 4, log);
     Rgb sum;
     for (const auto& ray : log.rays) {
       for (const auto& share : ray.shares) sum += share.value;
@@ -79,7 +80,7 @@ TEST(Renderer, TheLogHoldsATreeOfRays) {
   const std::string scene = floor_at(0, matte(white, rgb("ReflectiveColor", white))) +
                             sphere(0.5, {3, 0, 4}) + lamp({6, 0, 8}) + camera({-3, 0, 4}, {});
   device::RayLog log;
-  render::Renderer(load(scene), sized(1, 1)).inspect(0, 0, 1, log);
+  trace_pixel(job::Renderer(load(scene), sized(1, 1)).setup(), {0, 0}, 1, log);
   ASSERT_EQ(log.rays.size(), 2);
   EXPECT_NEAR(log.rays[0].distance, 5, 1e-9);
   ASSERT_EQ(log.rays[0].shadows.size(), 1);
@@ -89,14 +90,23 @@ TEST(Renderer, TheLogHoldsATreeOfRays) {
   EXPECT_NEAR(log.rays[1].distance, 4.5, 1e-9);
 }
 
+TEST(Renderer, SamplesThatAreNotFiniteAreCounted) {
+  scene::Description scene = load(ambient(black) + camera({0, -1, 0}, {}));
+  scene.background = grey(std::numeric_limits<float>::infinity());
+  const job::Rendering path = job::Renderer(scene, unbiased(3, 4)).render();
+  EXPECT_EQ(path.invalid_samples, 3 * 4 * 4);
+  EXPECT_EQ(mean_of(path.image), black);
+  EXPECT_EQ(job::Renderer(scene, sized(4, 4)).render().invalid_samples, 4 * 4);
+}
+
 TEST(Renderer, StopsWhenAsked) {
-  const render::Renderer renderer(load(busy_scene()), sized(200, 200));
+  const job::Renderer renderer(load(busy_scene()), sized(200, 200));
   EXPECT_FALSE(renderer.render([](double) { return false; }).is_complete);
 }
 
 Image render_file(const std::filesystem::path& path, const Options& options,
                   Diagnostics& diagnostics) {
-  return render::Renderer(load_scene(path, diagnostics), options).render().image;
+  return rendered(load_scene(path, diagnostics), options).image;
 }
 
 TEST(Examples, RenderWithNoWarning) {

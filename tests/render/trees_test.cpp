@@ -49,9 +49,9 @@ class Trees : public testing::TestWithParam<cpu::InstructionSet> {
 };
 
 /// Returns how many of the rays hit.
-int expect_hits(const render::Renderer& renderer, const cpu::RayBatch& rays,
+int expect_hits(const job::Renderer& renderer, const cpu::RayBatch& rays,
                 const std::function<double(const Ray&)>& nearest, double tolerance) {
-  cpu::Tracer tracer(renderer.accelerator(), renderer.setup().scene());
+  cpu::Tracer tracer(renderer.setup().accelerator(), renderer.setup().scene());
   cpu::RayBatch traced = rays;
   cpu::RayBatch shadows = rays;
   cpu::Tracer::Hits hits;
@@ -94,8 +94,8 @@ TEST_P(Trees, FindWhatTestingEveryShapeFinds) {
     }
     return least;
   };
-  const render::Renderer renderer(load(elements), unbiased(1));
-  ASSERT_FALSE(renderer.accelerator().opaque().shapes.nodes.empty());
+  const job::Renderer renderer(load(elements), unbiased(1));
+  ASSERT_FALSE(renderer.setup().accelerator().opaque().shapes.nodes.empty());
   int hit_count = 0;
   for (uint64_t trial = 0; trial < 12; ++trial) {
     cpu::RayBatch rays;
@@ -120,8 +120,8 @@ TEST_P(Trees, FindWhatTestingEveryTriangleFinds) {
     triangles.push_back(
         {a, a + size * random_point(3 * i + 1), a + size * random_point(3 * i + 2)});
   }
-  const render::Renderer renderer(load(mesh_of(triangles)), unbiased(1));
-  ASSERT_FALSE(renderer.accelerator().opaque().baked.nodes.empty());
+  const job::Renderer renderer(load(mesh_of(triangles)), unbiased(1));
+  ASSERT_FALSE(renderer.setup().accelerator().opaque().baked.nodes.empty());
   cpu::RayBatch rays;
   for (int i = 0; i < batch_size; ++i) {
     const Vec3 direction = i % 4 == 0 ? unit_axis(i % 3) : normalize(random_point(5000 + i));
@@ -146,8 +146,8 @@ TEST_P(Trees, LetNoRayThroughAnEdgeOrACorner) {
       ball.push_back({corner(i, j), corner(i + 1, j + 1), corner(i, j + 1)});
     }
   }
-  const render::Renderer renderer(load(mesh_of(ball)), unbiased(1));
-  cpu::Tracer tracer(renderer.accelerator(), renderer.setup().scene());
+  const job::Renderer renderer(load(mesh_of(ball)), unbiased(1));
+  cpu::Tracer tracer(renderer.setup().accelerator(), renderer.setup().scene());
   for (size_t index = 0; index < ball.size(); ++index) {
     const auto [a, b, c] = ball[index];
     cpu::RayBatch rays;

@@ -73,7 +73,7 @@ Image Design::picture(Vec3 from, Vec3 to, double degrees, int side, Shading shad
   options.view.eye = from;
   options.view.target = to;
   options.view.field_of_view = radians(degrees);
-  return render::Renderer(description_, options).render().image;
+  return rendered(description_, options).image;
 }
 
 Rgb Design::seen(Vec3 from, Vec3 to, Shading shading) const {

@@ -8,7 +8,7 @@ scene::Description load_file(const std::filesystem::path& path, const LoadOption
 }
 
 Image picture_of(const scene::Description& scene, const Options& options) {
-  return render::Renderer(scene, options).render().image;
+  return rendered(scene, options).image;
 }
 
 Rgb seen_in(const scene::Description& scene, Vec3 from, Vec3 to, Options options) {

@@ -30,9 +30,17 @@ std::string diagnostics_of(Text file) {
   return to_string(diagnostics);
 }
 
-Image picture(Text body, const Options& options) {
-  return render::Renderer(load(body), options).render().image;
+job::Rendering rendered(const job::Renderer& renderer) {
+  job::Rendering rendering = renderer.render();
+  EXPECT_EQ(rendering.invalid_samples, 0);
+  return rendering;
 }
+
+job::Rendering rendered(const scene::Description& description, const Options& options) {
+  return rendered(job::Renderer(description, options));
+}
+
+Image picture(Text body, const Options& options) { return rendered(load(body), options).image; }
 
 Options sized(int width, int height, std::optional<Shading> shading) {
   return {.view = {.size = ImageSize{width, height}}, .shading = shading};

@@ -2,20 +2,24 @@
 
 #include <gtest/gtest.h>
 
-#include "render/renderer.h"
+#include "job/renderer.h"
 #include "support/files.h"
 #include "support/scn.h"
 
 namespace lancer::test {
 
+using job::Options;
 using kernel::Shading;
-using render::Options;
 
 /// Loads the children of a `Scene`. Any diagnostic fails the test.
 scene::Description load(Text body);
 
 /// The diagnostics that a whole file gives, as printed.
 std::string diagnostics_of(Text file);
+
+/// Renders a scene. A sample that is not finite fails the test.
+job::Rendering rendered(const scene::Description& description, const Options& options = {});
+job::Rendering rendered(const job::Renderer& renderer);
 
 Image picture(Text body, const Options& options = {});
 Options sized(int width, int height, std::optional<Shading> shading = {});

@@ -10,8 +10,8 @@ Found found_at(const scene::Description& scene, Vec3 at, std::optional<int> fram
   Options options{.mode = scene::Mode::path, .view = {ImageSize{1, 1}, ray.origin, at}};
   options.no_studio = true;
   options.frame = frame;
-  const render::Renderer renderer(scene, options);
-  const std::optional<render::Sighted> hit = render::Probe(renderer).first_hit(ray);
+  const job::Renderer renderer(scene, options);
+  const std::optional<render::ProbeHit> hit = render::Probe(renderer.setup()).first_hit(ray);
   if (!hit) return {};
   const kernel::Scene& compiled = renderer.setup().scene();
   const kernel::Material& material = compiled.materials[hit->surface.material];

@@ -30,7 +30,7 @@ void answer_next(const Answer& answer, const std::function<bool(Dialog&)>& is_me
 
 }  // namespace
 
-Driver::Driver(const std::filesystem::path& scene, QSize size, const render::Options& options)
+Driver::Driver(const std::filesystem::path& scene, QSize size, const job::Options& options)
     : models({}, options) {
   window.show();
   activate();

@@ -10,7 +10,7 @@ namespace lancer::test {
 class Driver {
  public:
   /// Opens the scene, with a picture of this size.
-  Driver(const std::filesystem::path& scene, QSize size, const render::Options& options = {});
+  Driver(const std::filesystem::path& scene, QSize size, const job::Options& options = {});
 
   viewer::Models models;
   viewer::Window window{models};

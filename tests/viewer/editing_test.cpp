@@ -18,7 +18,7 @@ Vec3 shadow_from(Vec3 light) { return light + light.z / (light.z - 1) * (ball_ce
 
 const void* geometry_of(Driver& viewer) {
   viewer.settle();
-  return &viewer.workspace.picture().renderer->accelerator();
+  return &viewer.workspace.picture().renderer->setup().accelerator();
 }
 
 void paint_ball_green(Driver& viewer) {
@@ -59,7 +59,7 @@ TEST(Editing, DraggingALightMovesItsShadowAndUndoPutsItBack) {
   EXPECT_TRUE(is_near(viewer.workspace.stage().lights[0].position, moved, 0.05));
   EXPECT_EQ(traced_at(viewer, new_shadow), black);
   EXPECT_GT(traced_at(viewer, old_shadow).g, 0.5);
-  EXPECT_EQ(geometry_of(viewer), &geometry->accelerator());
+  EXPECT_EQ(geometry_of(viewer), &geometry->setup().accelerator());
   viewer.key("Ctrl+Z");
   EXPECT_EQ(traced_at(viewer, old_shadow), black);
   EXPECT_FALSE(viewer.workspace.document()->has_unsaved_edits()) << "a drag is one step";
@@ -87,7 +87,7 @@ TEST(Editing, AClickSelectsAndTheFormChangesThatObjectAlone) {
   EXPECT_EQ(row.siblingAtColumn(1).data().toString().trimmed(), "line 5");
   EXPECT_TRUE(ball_is(viewer, green));
   EXPECT_EQ(traced_at(viewer, {-2.5, -1.3, 0.9}).g, 0) << "its equal neighbour is still red";
-  EXPECT_EQ(geometry_of(viewer), &geometry->accelerator());
+  EXPECT_EQ(geometry_of(viewer), &geometry->setup().accelerator());
   viewer.key("Ctrl+Z");
   viewer.key("Ctrl+Z");
   EXPECT_TRUE(ball_is(viewer, red));
@@ -117,10 +117,8 @@ TEST(Editing, SaveAsWritesWhatIsShownAndKeepsWhatItDoesNotKnow) {
   Driver::answer_with_file(saved);
   viewer.key("Ctrl+Shift+S");
   Diagnostics diagnostics;
-  EXPECT_EQ(
-      differing(render::Renderer(load_scene(saved, diagnostics), sized(320, 240)).render().image,
-                expected),
-      0);
+  EXPECT_EQ(differing(rendered(load_scene(saved, diagnostics), sized(320, 240)).image, expected),
+            0);
   EXPECT_TRUE(mentions(read_text(saved), foreign));
   viewer.settle();
   EXPECT_EQ(viewer.window.windowTitle(), "saved.scn — Lancer");

@@ -1,9 +1,9 @@
 #include "model/final_render.h"
 
 #include "base/text.h"
-#include "live/file_render.h"
+#include "job/file_render.h"
 #include "model/relay.h"
-#include "render/blank.h"
+#include "post/empty_image.h"
 #include "theme.h"
 
 namespace lancer::viewer {
@@ -17,9 +17,8 @@ FinalRender::FinalRender(Workspace& workspace)
       }) {}
 
 void FinalRender::start(From from, const std::filesystem::path& output) {
-  render::Options options = workspace_.options();
-  const Alpha alpha = options.transparent ? Alpha::kept : Alpha::unused;
-  require_writable_image(output, workspace_.description().files, alpha);
+  job::Options options = workspace_.options();
+  require_writable_image(output, workspace_.description().files, options.alpha());
   if (from == From::current_view)
     options.roaming_view = workspace_.picture().renderer->setup().view;
   is_running_ = true;
@@ -31,10 +30,10 @@ void FinalRender::start(From from, const std::filesystem::path& output) {
         if (!cancelled.stop_requested()) news();
       });
     };
-    const render::Renderer renderer(description, options);
+    const job::Renderer renderer(description, options);
     double told = 0;
-    const render::Rendering rendering =
-        live::render_to_file(renderer, output, [&](double fraction_done) {
+    const job::Rendering rendering =
+        job::render_to_file(renderer, output, [&](double fraction_done) {
           if (fraction_done >= told + 0.005) {
             told = fraction_done;
             tell([this, fraction_done] { Q_EMIT progressed(fraction_done); });
@@ -43,7 +42,8 @@ void FinalRender::start(From from, const std::filesystem::path& output) {
         });
     if (!rendering.is_complete) return;
     std::string news = "Wrote " + printable(output.string());
-    if (const auto cause = explain_blank(renderer, rendering.image)) news += ", but " + *cause;
+    if (const auto cause = post::diagnose_empty_image(renderer.setup(), rendering.image))
+      news += ", but " + *cause;
     tell([this, news] { end(to_qt(news)); });
   });
 }

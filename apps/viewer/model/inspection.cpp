@@ -63,17 +63,15 @@ void Inspection::record(bool is_new_pixel) {
   recorder_.post([this, target = *target_, request = picture.request, similar = picture.renderer,
                   is_new_pixel](const std::stop_token& outdated) {
     const auto& [file, description] = request->version;
-    render::Options options = request->options;
+    job::Options options = request->options;
     options.roaming_view = target.view;
-    const render::Renderer renderer(
-        std::make_unique<render::Setup>(description, options, similar->setup().compiled),
-        similar.get());
+    const job::Renderer renderer(description, options, similar->staged());
     // Recording a path may need photons, which would slow a drag down.
     const bool waits = !is_new_pixel && renderer.setup().mode == scene::Mode::path;
     if (waits && !live::wait_unless(outdated, std::chrono::milliseconds(200))) return;
     const auto report = std::make_shared<const inspect::Report>(
-        record_pixel(renderer, posed(description, options.frame), file->source, target.pixel,
-                     [&](double /*share*/) { return !outdated.stop_requested(); }));
+        record_pixel(renderer.setup(), posed(description, options.frame), file->source,
+                     target.pixel, [&](double /*share*/) { return !outdated.stop_requested(); }));
     if (waits && outdated.stop_requested()) return;
     relay(this, [=, this] {
       if (!outdated.stop_requested()) receive(report, is_new_pixel);

@@ -9,7 +9,7 @@ namespace lancer::viewer {
 
 /// All that the window shows and changes. It must outlive the window.
 struct Models {
-  Models(LoadOptions load, render::Options options)
+  Models(LoadOptions load, job::Options options)
       : workspace(std::move(options)), file(workspace, std::move(load)) {}
 
   Workspace workspace;

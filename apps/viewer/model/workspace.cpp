@@ -7,7 +7,7 @@
 
 namespace lancer::viewer {
 
-Workspace::Workspace(render::Options options)
+Workspace::Workspace(job::Options options)
     : options_(std::move(options)),
       render_(
           [this](live::Picture picture) {
@@ -91,7 +91,7 @@ void Workspace::note_edit() {
   Q_EMIT edited();
 }
 
-void Workspace::change_options(const std::function<void(render::Options&)>& change) {
+void Workspace::change_options(const std::function<void(job::Options&)>& change) {
   change(options_);
   ++revision_;
   request_picture();
@@ -121,7 +121,7 @@ ViewTransform Workspace::view_transform(const live::Picture& picture) const {
 std::optional<scene::View> Workspace::own_view() const {
   if (!picture_.renderer) return std::nullopt;
   const render::Setup& setup = picture_.renderer->setup();
-  return live::with_pivot(setup.compiled.own_view, setup.geometry().bounds);
+  return live::with_pivot(picture_.renderer->staged().own_view, setup.geometry().bounds);
 }
 
 void Workspace::move_view(const std::function<scene::View(scene::View)>& change) {

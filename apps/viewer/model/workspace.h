@@ -2,6 +2,7 @@
 
 #include <QObject>
 
+#include "job/settings.h"
 #include "live/live_render.h"
 #include "live/selection.h"
 
@@ -22,7 +23,7 @@ class Workspace : public QObject {
  public:
   static constexpr size_t view_slots = 12;
 
-  explicit Workspace(render::Options options);
+  explicit Workspace(job::Options options);
 
   /// Null until a scene is open. The functions that change a scene do nothing until then.
   const live::Document* document() const { return document_.get(); }
@@ -38,8 +39,8 @@ class Workspace : public QObject {
   void redo();
   std::optional<std::filesystem::path> save_as(const std::filesystem::path& path);
 
-  const render::Options& options() const { return options_; }
-  void change_options(const std::function<void(render::Options&)>& change);
+  const job::Options& options() const { return options_; }
+  void change_options(const std::function<void(job::Options&)>& change);
   /// It only changes how the picture is shown, so samples are kept.
   void set_exposure(double stops);
   /// A view from the scene's camera goes along with it.
@@ -95,7 +96,7 @@ class Workspace : public QObject {
   scene::Description posed_;
   scene::Stage stage_;
   bool rides_camera_ = false;
-  render::Options options_;
+  job::Options options_;
   std::optional<scene::View> view_;
   std::array<std::optional<scene::View>, view_slots> stored_views_;
   live::ObjectPath selection_;

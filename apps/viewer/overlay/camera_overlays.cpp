@@ -61,23 +61,23 @@ void sketch_cameras(Sketch& sketch, const Workspace& workspace) {
   }
 }
 
-void sketch_camera_rays(Sketch& sketch, const render::Renderer& renderer) {
+void sketch_camera_rays(Sketch& sketch, const job::Renderer& renderer) {
   const render::Setup& setup = renderer.setup();
-  const scene::View view = live::with_pivot(setup.compiled.own_view, setup.geometry().bounds);
+  const scene::View view = live::with_pivot(renderer.staged().own_view, setup.geometry().bounds);
   const live::Projection projection(view);
   const QColor color = colors::of(kernel::RayKind::camera);
   const double far = 1.4 * live::pivot_distance(view);
-  render::Probe probe(renderer);
+  render::Probe probe(setup);
   const int side = cell_side(view.camera.size);
   for (int y = side / 2; y < view.camera.size.height; y += side) {
     for (int x = side / 2; x < view.camera.size.width; x += side) {
       const Vec2 center{x + 0.5, y + 0.5};
       const Ray ray = projection.ray(center);
-      const auto sighted = probe.first_hit(ray);
-      sketch.strokes.push_back({ray.origin, ray.at(sighted ? sighted->distance : far),
-                                faded(color, sighted ? 0.45 : 0.15)});
+      const auto found = probe.first_hit(ray);
+      sketch.strokes.push_back(
+          {ray.origin, ray.at(found ? found->distance : far), faded(color, found ? 0.45 : 0.15)});
       sketch.markers.push_back({projection.point(center, plane_depth(view)), camera_color, 0.6});
-      if (sighted) sketch.markers.push_back({sighted->surface.position, color, 1.2});
+      if (found) sketch.markers.push_back({found->surface.position, color, 1.2});
     }
   }
 }

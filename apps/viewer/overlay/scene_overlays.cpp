@@ -40,7 +40,7 @@ void sketch_lights(Sketch& sketch, const Workspace& workspace) {
     const scene::Light& light = stage.lights[index];
     const QColor color = glow_of(light.color);
     if (light.kind == scene::LightKind::spot) {
-      render::Probe probe(*workspace.picture().renderer);
+      render::Probe probe(workspace.picture().renderer->setup());
       sketch_cone(sketch, light, color, probe, reach);
     } else if (light.has_direction()) {
       sketch.strokes.push_back(
@@ -64,16 +64,16 @@ void sketch_selection(Sketch& sketch, const Workspace& workspace) {
   }
 }
 
-void sketch_normals(Sketch& sketch, const render::Renderer& renderer, const scene::View& view) {
+void sketch_normals(Sketch& sketch, const job::Renderer& renderer, const scene::View& view) {
   constexpr int spacing = 30;
   constexpr double length_in_pixels = 22;
   const live::Projection projection(view);
-  render::Probe probe(renderer);
+  render::Probe probe(renderer.setup());
   for (int y = spacing / 2; y < view.camera.size.height; y += spacing) {
     for (int x = spacing / 2; x < view.camera.size.width; x += spacing) {
-      const auto sighted = probe.first_hit(projection.ray({x + 0.5, y + 0.5}));
-      if (!sighted) continue;
-      const kernel::SurfaceInteraction& surface = sighted->surface;
+      const auto found = probe.first_hit(projection.ray({x + 0.5, y + 0.5}));
+      if (!found) continue;
+      const kernel::SurfaceInteraction& surface = found->surface;
       const Vec3 step = length_in_pixels *
                         projection.pixel_width(projection.depth(surface.position)) * surface.normal;
       const QColor color = on_screen(to_rgb(splat(0.55) + 0.45 * surface.normal), {});

@@ -47,7 +47,7 @@ class Fields {
 
   void color(const QString& label, Rgb Part::* member) const {
     const scene::Description& description = workspace_.description();
-    form_.color(label, description.uses_srgb(render::mode_for(description, workspace_.options())),
+    form_.color(label, description.uses_srgb(job::mode_for(description, workspace_.options())),
                 bind<Rgb>(label, member));
   }
 

@@ -3,7 +3,7 @@
 #include <QKeyEvent>
 
 #include "inspect/names.h"
-#include "live/wardrobe.h"
+#include "live/material_binding.h"
 #include "panels/sections.h"
 #include "scene/kinds.h"
 #include "theme.h"
@@ -29,12 +29,12 @@ void Properties::keyPressEvent(QKeyEvent* event) {
 
 Properties::Outline Properties::outline() const {
   const scene::Description& description = workspace_.description();
-  const live::Worn worn = live::worn_by(description, workspace_.selection());
+  const live::MaterialBinding binding = live::material_binding(description, workspace_.selection());
   // An object that stops wearing the default keeps its rows, and the field that is being used.
-  const bool is_own =
-      !worn.owner || (worn.owner == workspace_.selection().back() && worn.owner_count == 1);
-  return {description.fog.kind, description.materials[worn.material].model,
-          is_own ? scene::ObjectId{} : worn.owner, is_own ? 1 : worn.owner_count};
+  const bool is_own = !binding.owner ||
+                      (binding.owner == workspace_.selection().back() && binding.owner_count == 1);
+  return {description.fog.kind, description.materials[binding.material].model,
+          is_own ? scene::ObjectId{} : binding.owner, is_own ? 1 : binding.owner_count};
 }
 
 void Properties::rebuild() {

@@ -38,14 +38,14 @@ SectionControl::SectionControl(Workspace& workspace)
 }
 
 void SectionControl::choose_side(int index) {
-  workspace_.change_options([&](render::Options& options) {
+  workspace_.change_options([&](job::Options& options) {
     options.section.reset();
     if (index > 0) options.section = {section_normals[index - 1]};
   });
 }
 
 void SectionControl::slide(int position) {
-  workspace_.change_options([&](render::Options& options) {
+  workspace_.change_options([&](job::Options& options) {
     if (!options.section) return;
     const auto [least, most] = travel(options.section->normal);
     options.section->offset = std::lerp(least, most, 1.0 * position / slider_steps);

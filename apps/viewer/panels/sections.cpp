@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "inspect/names.h"
-#include "live/wardrobe.h"
+#include "live/material_binding.h"
 #include "math/placement.h"
 #include "overlay/light_handles.h"
 #include "panels/fields.h"
@@ -27,14 +27,15 @@ NumberRange lengths(const Workspace& workspace, double low = -limits::magnitude)
   return {low, limits::magnitude, length_step(workspace)};
 }
 
-void add_wearers(Form& form, Workspace& workspace, const live::Worn& worn) {
+void add_sharing(Form& form, Workspace& workspace, const live::MaterialBinding& binding) {
   const live::ObjectPath path = workspace.selection();
-  if (!worn.owner || (worn.owner == path.back() && worn.owner_count == 1)) return;
+  if (!binding.owner || (binding.owner == path.back() && binding.owner_count == 1)) return;
   const Description& description = workspace.description();
-  const inspect::Named owner{worn.owner, std::string(kind_name(description, worn.owner)),
-                             description.objects[worn.owner].name};
-  form.note(to_qt(worn.owner_count > 1 ? "Shared by " + counted(worn.owner_count, "object") + "."
-                                       : "Comes from " + title(owner) + "."));
+  const inspect::Named owner{binding.owner, std::string(kind_name(description, binding.owner)),
+                             description.objects[binding.owner].name};
+  form.note(to_qt(binding.owner_count > 1
+                      ? "Shared by " + counted(binding.owner_count, "object") + "."
+                      : "Comes from " + title(owner) + "."));
   form.button("Give it a copy of its own", [&workspace, path] {
     workspace.edit("Copy material",
                    [&](Description& edited) { live::give_own_material(edited, path); });
@@ -82,11 +83,11 @@ void add_material(Form& form, Workspace& workspace) {
         if (id == Description::default_material) id = live::give_own_material(scene, path);
         scene.materials[id] = material;
       });
-  const live::Worn worn = live::worn_by(workspace.description(), path);
-  const MaterialModel model = workspace.description().materials[worn.material].model;
+  const live::MaterialBinding binding = live::material_binding(workspace.description(), path);
+  const MaterialModel model = workspace.description().materials[binding.material].model;
   const bool is_lab = model == MaterialModel::lab;
   form.heading("Material");
-  add_wearers(form, workspace, worn);
+  add_sharing(form, workspace, binding);
   if (is_lab || model == MaterialModel::surface)
     form.choice("Model", {"Phong", "Metal and roughness"},
                 fields.bind<int>("Model", &Material::model));

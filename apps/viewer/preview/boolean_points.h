@@ -4,7 +4,7 @@
 
 #include "preview/planar_shadows.h"
 #include "preview/tessellate.h"
-#include "render/renderer.h"
+#include "render/setup.h"
 
 namespace lancer::viewer {
 
@@ -17,7 +17,7 @@ struct BooleanPoints {
   std::map<std::pair<uint32_t, uint32_t>, std::vector<Vertex>> shadows;
 };
 
-BooleanPoints trace_booleans(const render::Renderer& renderer, std::span<const ShadowPlane> planes,
+BooleanPoints trace_booleans(const render::Setup& setup, std::span<const ShadowPlane> planes,
                              size_t light_count);
 
 /// Whether a planar shadow, which is all or nothing, had better be there.

@@ -10,15 +10,14 @@ namespace lancer::viewer {
 namespace {
 
 /// OpenGL's lights are classic mode's, whichever the traced view is in.
-std::shared_ptr<const render::Renderer> in_classic_mode(const live::Picture& picture) {
+std::shared_ptr<const job::Renderer> in_classic_mode(const live::Picture& picture,
+                                                     const render::CompiledScene& earlier) {
   const render::Setup& setup = picture.renderer->setup();
   if (setup.mode == scene::Mode::classic) return picture.renderer;
-  render::Options options = picture.request->options;
+  job::Options options = picture.request->options;
   options.mode = scene::Mode::classic;
-  return std::make_shared<render::Renderer>(
-      std::make_unique<render::Setup>(picture.request->version.description, options,
-                                      setup.compiled.without_appearance()),
-      picture.renderer.get());
+  return std::make_shared<job::Renderer>(picture.request->version.description, options,
+                                         picture.renderer->staged().without_appearance(), earlier);
 }
 
 }  // namespace
@@ -62,7 +61,8 @@ void Preview::draw() {
   painter_.post([this, blank = live::Picture{traced.request, traced.renderer}, settings = settings_,
                  number = ++asked_](const std::stop_token& outdated) {
     if (!rasteriser_) rasteriser_ = std::make_unique<Rasteriser>(surface_);
-    live::Picture picture{blank.request, in_classic_mode(blank)};
+    live::Picture picture{blank.request, in_classic_mode(blank, last_drawn_)};
+    last_drawn_ = picture.renderer->setup().compiled;
     if (!rasteriser_->draw(picture, settings, outdated)) return;
     relay(this, [this, picture, number] {
       picture_ = picture;

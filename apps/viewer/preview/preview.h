@@ -41,7 +41,9 @@ class Preview : public QObject {
   live::Picture picture_;
   QString trouble_;
   QOffscreenSurface surface_;
-  std::unique_ptr<Rasteriser> rasteriser_;  ///< Belongs to the painter's thread.
+  // Only the painter's thread uses these two.
+  std::unique_ptr<Rasteriser> rasteriser_;
+  render::CompiledScene last_drawn_;
   live::Worker painter_;
 };
 

@@ -64,7 +64,7 @@ bool Rasteriser::draw(live::Picture& picture, const PreviewSettings& settings,
     frame.planes = shadow_planes(setup.geometry());
     frame.shadow_lights = std::min(setup.scene().lights.size(), max_shadow_lights);
   }
-  frame.booleans = trace_booleans(*picture.renderer, frame.planes, frame.shadow_lights);
+  frame.booleans = trace_booleans(setup, frame.planes, frame.shadow_lights);
   frame.is_abandoned = [&] { return outdated.stop_requested() && stopwatch.seconds() > 2; };
 
   const double depth_scale =

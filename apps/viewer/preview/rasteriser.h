@@ -47,7 +47,7 @@ class Rasteriser {
   Pipeline pipeline_;
   ShapeBuffers shapes_;
   Canvas canvas_;
-  render::Compiled last_;  ///< Keeps alive what the buffers and textures were made from.
+  render::CompiledScene last_;  ///< Keeps alive what the buffers and textures were made from.
   int last_tessellation_ = 0;
 };
 

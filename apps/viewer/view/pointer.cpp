@@ -86,7 +86,7 @@ void Pointer::click(const QMouseEvent& event) {
   } else if (const std::optional<kernel::RayId> ray = hit_under(event.position())) {
     models_.inspection.choose_ray(*ray);
   } else if (picture.request->version.file == workspace_.document()->version().file) {
-    workspace_.select(live::pick(*picture.renderer, workspace_.posed(),
+    workspace_.select(live::pick(picture.renderer->setup(), workspace_.posed(),
                                  live::Projection(pane_.view()).ray(to_pixel(event.position()))));
   }
 }
@@ -99,13 +99,13 @@ void Pointer::turn_wheel(const QWheelEvent& event) {
 }
 
 void Pointer::center_on(QPointF position) {
-  const auto sighted = render::Probe(*workspace_.picture().renderer)
-                           .first_hit(live::Projection(pane_.view()).ray(to_pixel(position)));
-  if (!sighted) return;
+  const auto found = render::Probe(workspace_.picture().renderer->setup())
+                         .first_hit(live::Projection(pane_.view()).ray(to_pixel(position)));
+  if (!found) return;
   workspace_.move_view([&](scene::View view) {
-    const double depth = live::Projection(view).depth(sighted->surface.position);
+    const double depth = live::Projection(view).depth(found->surface.position);
     view.camera.target_distance = depth;
-    view.world_from_camera.origin = sighted->surface.position + depth * view.world_from_camera.z;
+    view.world_from_camera.origin = found->surface.position + depth * view.world_from_camera.z;
     return view;
   });
 }
@@ -127,8 +127,8 @@ void Pointer::lead_light(QPointF position) {
   const live::Projection projection(view);
   const Ray ray = projection.ray(to_pixel(position));
   double depth = 0.7 * live::pivot_distance(view);
-  if (const auto sighted = render::Probe(*workspace_.picture().renderer).first_hit(ray))
-    depth = std::min(depth, 0.8 * projection.depth(sighted->surface.position));
+  if (const auto found = render::Probe(workspace_.picture().renderer->setup()).first_hit(ray))
+    depth = std::min(depth, 0.8 * projection.depth(found->surface.position));
   move_light(workspace_, *handle, ray, projection.point(to_pixel(position), depth));
 }
 

@@ -54,7 +54,7 @@ Timeline::Timeline(Workspace& workspace)
 }
 
 void Timeline::show_state() {
-  const render::Options& options = workspace_.options();
+  const job::Options& options = workspace_.options();
   const int last =
       options.turntable ? *options.turntable - 1 : static_cast<int>(std::ceil(last_key_));
   const QSignalBlocker quiet(slider_);
@@ -82,7 +82,7 @@ void Timeline::advance() {
 void Timeline::turn(bool is_on) {
   if (const std::optional<scene::View> own = workspace_.own_view()) workspace_.set_view(*own);
   workspace_.set_frame(0);
-  workspace_.change_options([&](render::Options& options) {
+  workspace_.change_options([&](job::Options& options) {
     options.turntable = is_on ? std::optional(frames_a_turn) : std::nullopt;
   });
   play_->setChecked(is_on);

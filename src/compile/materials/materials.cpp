@@ -3,7 +3,6 @@
 #include <array>
 
 #include "kernel/bsdf/microfacet.h"
-#include "scene/studio.h"
 
 namespace lancer::compile {
 namespace {
@@ -115,10 +114,9 @@ kernel::TextureMap map_of(const Bitmap& bitmap, bool srgb) {
 
 Materials compile_materials(const scene::Description& scene, bool srgb) {
   Materials result;
-  result.materials.reserve(scene.materials.size() + 1);
+  result.materials.reserve(scene.materials.size());
   for (const scene::Material& material : scene.materials)
     result.materials.push_back(compile_material(material, scene.texture_maps));
-  if (scene.studio_up) result.materials.push_back(compile_material(scene::floor_material, {}));
   for (const scene::Conductor& metal : scene.conductors)
     result.conductors.push_back({metal.eta, metal.k});
   for (const scene::Texture& texture : scene.textures) result.bitmaps.push_back(texture.bitmap);

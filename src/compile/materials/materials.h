@@ -10,8 +10,7 @@
 
 namespace lancer::compile {
 
-/// A description's materials and texture maps, at the same indices. For a model, the material of
-/// the studio's floor follows them.
+/// A description's materials and texture maps, at the same indices.
 struct Materials {
   std::vector<kernel::Material> materials;
   std::vector<kernel::TextureMap> maps;

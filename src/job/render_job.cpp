@@ -1,0 +1,162 @@
+#include "job/render_job.h"
+
+#include <fmt/format.h>
+
+#include "base/files.h"
+#include "base/interrupt.h"
+#include "base/progress.h"
+#include "job/frames.h"
+#include "job/output.h"
+#include "job/scene_cache.h"
+#include "job/settings.h"
+#include "post/empty_image.h"
+#include "scene/animation.h"
+
+namespace lancer::job {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A named checkpoint that could not be written gets one more try.
+void require_saved(Checkpointer& checkpointer) {
+  const std::optional<fs::path> saved = checkpointer.save_now();
+  if (checkpointer.is_up_to_date()) return;
+  throw Error(fmt::format(
+      "the picture is done, but {} could not be brought up to date{}", checkpointer.path().string(),
+      saved && saved != checkpointer.path() ? ". The samples are in " + saved->string() : ""));
+}
+
+class RenderJob {
+ public:
+  RenderJob(const Spec& spec, const render::Communicator& communicator, const Host& host)
+      : spec_(spec), communicator_(communicator), host_(host) {}
+
+  bool run() {
+    [[maybe_unused]] const auto warming = warm_up_encoders();
+    scene::Description description = host_.load();
+    files_ = description.files;
+    fingerprint_ = files_fingerprint(files_);
+    seconds_.load = stopwatch_.lap();
+    // A turntable is a loop, which a model's own animation would break.
+    if (spec_.options.turntable && spec_.load.animation.empty()) description.rigs.clear();
+    check_options(description);
+    const Outputs outputs{
+        spec_.output.empty() ? spec_.scene.filename().replace_extension(".png") : spec_.output,
+        spec_.checkpoint};
+    if (spec_.frames) return render_frames(description, outputs, *spec_.frames);
+
+    check_outputs(outputs);
+    Options options = spec_.options;
+    if (options.seconds) options.seconds = std::max(*options.seconds - seconds_.load, 1e-3);
+    return render_picture(Renderer(std::move(description), options), spec_, outputs);
+  }
+
+ private:
+  void check_options(const scene::Description& description) const {
+    const Options& options = spec_.options;
+    const auto warn_once = [&](std::string_view text) {
+      if (communicator_.is_root()) host_.console.warn(text);
+    };
+    if (spec_.frames && !options.turntable && last_key_time(description) == 0)
+      warn_once(
+          "the scene has no KeyFrame or animation, so all frames are alike; --turntable turns it");
+    if (mode_for(description, options) == scene::Mode::path) return;
+    if (options.first_sample > 0)
+      throw Error(
+          "--first-sample needs --mode path: classic mode's samples depend on how many there are");
+    if (options.seconds || options.noise || options.strategy)
+      warn_once("--time, --noise and --strategy only apply to --mode path");
+  }
+
+  void check_outputs(const Outputs& outputs) const {
+    if (!communicator_.is_root()) return;
+    if (spec_.output.empty()) require_no_link(outputs.image);
+    require_writable_image(outputs.image, files_, spec_.options.alpha());
+    if (outputs.checkpoint.empty()) return;
+    require_writable(outputs.checkpoint, files_);
+    if (fs::weakly_canonical(fs::absolute(outputs.checkpoint)) ==
+        fs::weakly_canonical(fs::absolute(outputs.image)))
+      throw Error("the checkpoint and the image need two different names");
+  }
+
+  bool render_frames(const scene::Description& description, const Outputs& unnumbered,
+                     FrameRange frames) {
+    Spec spec = spec_;
+    SceneCache cache;
+    FrameLog log(unnumbered.image.parent_path());
+    // A frame with a named checkpoint goes on from that, and may be given more samples.
+    const bool skips = communicator_.is_root() && spec_.resume && unnumbered.checkpoint.empty();
+    for (int frame = frames.first; frame <= frames.last; ++frame) {
+      const Outputs outputs{numbered(unnumbered.image, frame),
+                            numbered(unnumbered.checkpoint, frame)};
+      spec.options.frame = frame;
+      const Fingerprint fingerprint = picture_fingerprint(fingerprint_, spec);
+      if (communicator_.any(skips && log.has(outputs.image, fingerprint))) continue;
+      if (communicator_.any(was_interrupted())) return false;
+      check_outputs(outputs);
+      if (skips && !spec_.quiet && fs::exists(outputs.image))
+        host_.console.tell(outputs.image.string() +
+                           " is not a finished frame of this scene with these settings");
+      if (!render_picture(*cache.renderer_for(description, spec.options), spec, outputs,
+                          [&] { log.add(outputs.image, fingerprint, host_.console); }))
+        return false;
+      seconds_.load = 0;
+    }
+    return true;
+  }
+
+  Rendering render_with_progress(const Renderer& renderer, Checkpointer& checkpointer) const {
+    ProgressBar bar(!spec_.quiet && communicator_.is_root());
+    return checkpointer.guard([&] {
+      return renderer.render(checkpointer, [&](double fraction_done) {
+        bar.update(fraction_done);
+        return !was_interrupted();
+      });
+    });
+  }
+
+  bool render_picture(const Renderer& renderer, const Spec& spec, const Outputs& outputs,
+                      const std::function<void()>& on_written = {}) {
+    const render::Setup& setup = renderer.setup();
+    const InterruptsDeferred deferred;
+    CheckpointPlan plan = plan_checkpoints(
+        spec_, outputs, first_header(setup, samples_fingerprint(fingerprint_, spec, setup)),
+        communicator_, host_.console);
+    Checkpointer checkpointer(communicator_, std::move(plan.settings));
+    seconds_.build = stopwatch_.lap();
+
+    const Rendering rendering = render_with_progress(renderer, checkpointer);
+    seconds_.render = stopwatch_.lap();
+    seconds_.checkpoints = checkpointer.seconds_spent();
+    if (communicator_.is_root() && !rendering.is_complete)
+      deliver_interrupted(rendering, outputs, checkpointer, files_, host_.console);
+    // Only the root knows of an interrupt while denoising, and the others must not end before it.
+    if (communicator_.any(!rendering.is_complete)) return false;
+    if (!communicator_.is_root()) return true;
+
+    deliver_finished(rendering, outputs, checkpointer, files_, host_.console);
+    if (on_written) on_written();
+    seconds_.write = stopwatch_.lap();
+    if (const auto cause = post::diagnose_empty_image(setup, rendering.image))
+      host_.console.warn(*cause);
+    host_.on_written(outputs.image, rendering, seconds_);
+    if (!outputs.checkpoint.empty() && !checkpointer.is_up_to_date()) require_saved(checkpointer);
+    return true;
+  }
+
+  const Spec& spec_;
+  const render::Communicator& communicator_;
+  const Host& host_;
+  Stopwatch stopwatch_;
+  Timings seconds_;
+  std::vector<fs::path> files_;
+  Fingerprint fingerprint_;
+};
+
+}  // namespace
+
+bool run_render_job(const Spec& spec, const render::Communicator& communicator, const Host& host) {
+  return RenderJob(spec, communicator, host).run();
+}
+
+}  // namespace lancer::job

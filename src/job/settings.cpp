@@ -1,0 +1,114 @@
+#include "job/settings.h"
+
+#include "base/limits.h"
+#include "compile/filters.h"
+
+namespace lancer::job {
+namespace {
+
+using scene::Description;
+using scene::FilterKind;
+using scene::Mode;
+
+/// A lens needs about this many samples a side for its blur to look smooth.
+constexpr int lens_sampling = 8;
+/// What a ray that is left out could add at most, in a picture where white is 1.
+constexpr float faintest_contribution = 2e-5F;
+
+/// A scene's samples and depth are for the mode that it names: 4 of either is a poor path render.
+scene::RenderDefaults defaults_for(const Description& description, Mode mode) {
+  return description.defaults.mode.value_or(mode) == mode ? description.defaults
+                                                          : scene::RenderDefaults{};
+}
+
+kernel::ClassicSettings classic_settings(const Description& description,
+                                         const scene::Camera& camera, const Options& options,
+                                         float brightest) {
+  const scene::RenderDefaults defaults = defaults_for(description, Mode::classic);
+  const int own_samples = defaults.samples.value_or(
+      square(camera.sampling.value_or(camera.aperture > 0 ? lens_sampling : 1)));
+  kernel::ClassicSettings settings;
+  settings.shading = options.shading.value_or(settings.shading);
+  settings.depth = options.depth.value_or(defaults.depth.value_or(settings.depth));
+  settings.samples = options.samples.value_or(options.shading ? 1 : own_samples);
+  const auto side = static_cast<uint32_t>(std::lround(std::sqrt(settings.samples)));
+  settings.grid_side = side * side == settings.samples ? side : 0;
+  settings.shadow_samples = options.shadow_samples.value_or(0);
+  settings.seed = mix_bits(options.seed);
+  settings.min_weight = faintest_contribution / brightest;
+  settings.filter = compile::tabulate_filter(options.filter.value_or(FilterKind::box));
+  return settings;
+}
+
+kernel::PathSettings path_settings(const Description& description, const Options& options) {
+  const scene::RenderDefaults defaults = defaults_for(description, Mode::path);
+  kernel::PathSettings settings;
+  settings.max_bounces = options.depth.value_or(defaults.depth.value_or(settings.max_bounces));
+  settings.strategy = options.strategy.value_or(settings.strategy);
+  settings.seed = mix_bits(options.seed);
+  settings.filter = compile::tabulate_filter(
+      options.filter.value_or(defaults.filter.value_or(FilterKind::blackman_harris)));
+  return settings;
+}
+
+render::Schedule schedule_for(const Description& description, const Options& options) {
+  render::Schedule schedule{.seconds = options.seconds, .photons = !options.no_photons};
+  const bool denoises = !options.no_denoise;
+  std::optional<int> samples = options.samples;
+  if (!samples && !options.seconds && !options.noise)
+    samples = defaults_for(description, Mode::path).samples;
+  if (options.noise) {
+    schedule.noise = *options.noise;
+    schedule.max_samples = samples.value_or(16'384);
+  } else if (samples || options.seconds) {
+    schedule.max_samples = samples.value_or(limits::samples);
+  } else {
+    schedule.noise = denoises ? 6 : 2;
+    schedule.max_samples = denoises ? 128 : 1024;
+    // A model in the open has no rare, bright paths that a few samples could miss.
+    if (denoises && description.studio_up)
+      schedule = {.max_samples = 32, .noise = 11, .judging_step = 4, .photons = schedule.photons};
+  }
+  schedule.first_sample = options.first_sample.value_or(0);
+  return schedule;
+}
+
+scene::View final_view(const scene::View& own_view, const Options& options) {
+  scene::View view = options.roaming_view.value_or(own_view);
+  require_within_limits(view.camera.size);
+  // The near plane was set for the camera's own place, and would cut what one flies up to.
+  if (view.world_from_camera != own_view.world_from_camera) view.camera.near = 0;
+  // A step of the lab is one ray through the centre of each pixel, and so of the lens.
+  if (options.shading && options.samples.value_or(1) == 1) view.camera.aperture = 0;
+  return view;
+}
+
+ViewTransform view_transform_for(const Description& description, const Options& options, Mode mode,
+                                 float metered_gain) {
+  const bool is_data = options.shading > kernel::Shading::textures;
+  const Tone curve = description.defaults.tone.value_or(Tone::srgb);
+  return {options.tone.value_or(description.uses_srgb(mode) && !is_data ? curve : Tone::linear),
+          static_cast<float>(std::exp2(options.exposure)) * (is_data ? 1 : metered_gain)};
+}
+
+}  // namespace
+
+Mode mode_for(const Description& description, const Options& options) {
+  if (options.shading) return Mode::classic;
+  return options.mode.value_or(description.defaults.mode.value_or(Mode::classic));
+}
+
+render::Settings settings_for(const Description& description, const Options& options,
+                              const StagedScene& staged) {
+  const Mode mode = mode_for(description, options);
+  const scene::View view = final_view(staged.own_view, options);
+  return {
+      mode,
+      view,
+      classic_settings(description, view.camera, options, staged.compiled.appearance->brightest()),
+      path_settings(description, options),
+      schedule_for(description, options),
+      view_transform_for(description, options, mode, staged.metered_gain)};
+}
+
+}  // namespace lancer::job

@@ -1,0 +1,138 @@
+#include "job/staging.h"
+
+#include <map>
+
+#include "compile/geometry/infinite.h"
+#include "device/cpu/accelerator.h"
+#include "job/settings.h"
+#include "job/support_distance.h"
+#include "scene/animation.h"
+#include "studio/floor.h"
+#include "studio/lights.h"
+#include "studio/motion_hull.h"
+
+namespace lancer::job {
+namespace {
+
+/// The floor's height is only known once the model's BVHs have been built and measured. So it is
+/// compiled after the rest of the description.
+void compile_floor(scene::Description description, const HalfSpace& ground,
+                   compile::Geometry& geometry, cpu::Accelerator& accelerator) {
+  const scene::ObjectId floor = studio::add_floor(description, ground);
+  geometry.floor = compile::append_infinite_plane(geometry, description, floor);
+  accelerator.add_infinite(geometry.floor);
+}
+
+/// Framing asks for the same few directions many times, and each may take thousands of rays.
+studio::Subject measured_subject(const SupportDistance& measure, const Bounds& bounds, Vec3 up) {
+  const auto remembered =
+      [&measure, known = std::make_shared<std::map<std::array<double, 3>, double>>()](Vec3 way) {
+        const auto [entry, is_new] = known->try_emplace({way.x, way.y, way.z});
+        if (is_new) entry->second = measure(way);
+        return entry->second;
+      };
+  return {bounds, remembered, up, true};
+}
+
+bool is_framed(const scene::Stage& stage, const Options& options) {
+  return !stage.view || options.view.side;
+}
+
+scene::View still_view(const scene::Stage& stage, const Options& options,
+                       const studio::Subject& subject) {
+  const bool sweeps = options.turntable && is_framed(stage, options);
+  return choose_view(stage.view, options.view,
+                     sweeps ? swept(subject, options.view.up.value_or(subject.up)) : subject);
+}
+
+/// Its `own_view` is not yet turned. `eye` is where it must look right from, if that is known.
+StagedScene compiled_afresh(const scene::Description& description, const scene::Stage& stage,
+                            const Options& options, const std::optional<scene::View>& eye,
+                            const std::vector<Vec3>& motion) {
+  const Bounds viewpoint =
+      eye ? studio::viewpoint_bounds(eye, {}) : studio::viewpoint_bounds(stage.view, options.view);
+  const auto geometry = std::make_shared<compile::Geometry>(compile::compile_geometry(
+      description, {viewpoint, options.section, options.frame && moves_shapes(description)}));
+  if (!description.studio_up || geometry->bounds.is_empty())
+    return {.compiled = {geometry},
+            .own_view = still_view(stage, options,
+                                   including(studio::subject_in(geometry->bounds), motion))};
+
+  const auto accelerator =
+      std::make_shared<cpu::Accelerator>(geometry, mode_for(description, options));
+  const SupportDistance support_distance(description, *accelerator);
+  const studio::Subject subject =
+      including(measured_subject(support_distance, geometry->bounds,
+                                 normalize(options.view.up.value_or(*description.studio_up))),
+                motion);
+  const scene::View view = still_view(stage, options, subject);
+  if (stage.lights.empty() && !options.no_studio) {
+    const HalfSpace ground = ground_under(subject);
+    geometry->ground = ground;
+    if (ground.height(eye.value_or(view).world_from_camera.origin) > 0)
+      compile_floor(description, ground, *geometry, *accelerator);
+  }
+  return {.compiled = {geometry, accelerator}, .own_view = view};
+}
+
+/// Chooses the view, and compiles the geometry unless `kept` has one that can be seen from there.
+/// `posed` and `stage` are at the options' frame.
+StagedScene with_geometry(const StagedScene& kept, const scene::Description& at_rest,
+                          const scene::Description& posed, const scene::Stage& stage,
+                          const Options& options) {
+  const bool needs_hull = options.frame && !at_rest.rigs.empty() && kept.motion_hull.empty();
+  const std::vector<Vec3> motion = needs_hull ? studio::motion_hull(at_rest) : kept.motion_hull;
+  StagedScene parts = kept.compiled.geometry
+                          ? kept
+                          : compiled_afresh(posed, stage, options, options.roaming_view, motion);
+  if (!needs_hull) parts.framed_view = kept.framed_view;
+  parts.motion_hull = motion;
+  if (!is_framed(stage, options)) {
+    studio::Subject subject = studio::subject_in(parts.compiled.geometry->bounds);
+    subject.up = posed.studio_up.value_or(subject.up);
+    subject.is_model = posed.studio_up.has_value();
+    parts.own_view = still_view(stage, options, subject);
+  } else if (!parts.framed_view) {
+    const bool has_moved = options.frame && moves_shapes(at_rest);
+    parts.framed_view =
+        has_moved ? compiled_afresh(at_rest, stage, options, {}, motion).own_view : parts.own_view;
+  }
+  scene::View view = parts.framed_view.value_or(parts.own_view);
+  if (options.turntable)
+    view = studio::turned(view, parts.compiled.geometry->bounds,
+                          2 * pi * options.frame.value_or(0) / *options.turntable);
+
+  const scene::View eye = options.roaming_view.value_or(view);
+  if (options.frame && !suits_view(*parts.compiled.geometry, eye))
+    parts.compiled = compiled_afresh(posed, stage, options, eye, motion).compiled;
+  parts.own_view = view;
+  return parts;
+}
+
+}  // namespace
+
+StagedScene stage_scene(StagedScene kept, const scene::Description& at_rest, const Options& options,
+                        const compile::Appearance* earlier) {
+  if (kept.compiled.appearance) return kept;
+  scene::Description description = posed(at_rest, options.frame);
+  const scene::Stage stage = scene::find_stage(description);
+  StagedScene staged = with_geometry(kept, at_rest, description, stage, options);
+  const compile::Geometry& geometry = *staged.compiled.geometry;
+  if (geometry.ground && geometry.floor != kernel::none)
+    studio::add_floor(description, *geometry.ground);
+
+  const scene::Mode mode = mode_for(description, options);
+  const scene::Lighting lighting =
+      studio::choose_lighting(description, stage, staged.own_view, geometry.bounds,
+                              {mode, options.view.up, options.no_studio});
+  staged.compiled.appearance =
+      std::make_shared<compile::Appearance>(description, geometry, lighting, mode, earlier);
+  staged.metered_gain = lighting.metered_gain;
+  return staged;
+}
+
+bool suits_view(const compile::Geometry& geometry, const scene::View& view) {
+  return geometry.can_be_seen_from(studio::viewpoint_bounds(view, {}));
+}
+
+}  // namespace lancer::job

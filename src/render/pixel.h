@@ -1,0 +1,20 @@
+#pragma once
+
+#include "device/ray_log.h"
+#include "render/progress.h"
+#include "render/setup.h"
+#include "render/tiles.h"
+
+// One pixel of a render, in either mode.
+
+namespace lancer::render {
+
+/// How many samples a render gives it. Under a time limit nobody can tell, and this says 16.
+uint32_t samples_at(const Setup& setup, Pixel pixel, const Progress& progress = {});
+
+/// Renders it again, recording all of its rays, and returns its colour before denoising. In path
+/// mode it takes the first `samples`.
+Rgb trace_pixel(const Setup& setup, Pixel pixel, uint32_t samples, device::RayLog& log,
+                const Progress& progress = {});
+
+}  // namespace lancer::render
