@@ -73,10 +73,13 @@ file(GLOB simd_sources CONFIGURE_DEPENDS src/device/cpu/simd/*.cpp)
 lancer_compile_for_each_instruction_set(lancer_device ${simd_sources})
 # Whether a product is fused could depend on what else is in its register, and so change a bit.
 set_property(SOURCE src/device/cpu/simd/path.cpp APPEND PROPERTY COMPILE_OPTIONS -ffp-contract=off)
-lancer_layer(render USES device LIBRARIES fmt::fmt nlohmann_json::nlohmann_json OpenImageDenoise
-  TBB::tbb)
+lancer_layer(studio USES scene)
+lancer_layer(render USES device LIBRARIES TBB::tbb)
+lancer_layer(post USES render LIBRARIES fmt::fmt OpenImageDenoise TBB::tbb)
+lancer_layer(job USES formats studio post
+  LIBRARIES FastFloat::fast_float fmt::fmt nlohmann_json::nlohmann_json OpenImageIO::OpenImageIO TBB::tbb)
 lancer_layer(inspect USES render LIBRARIES fmt::fmt nlohmann_json::nlohmann_json)
-lancer_layer(live USES formats inspect LIBRARIES fmt::fmt TBB::tbb)
+lancer_layer(live USES job inspect LIBRARIES fmt::fmt TBB::tbb)
 
 add_subdirectory(library)
 add_subdirectory(apps/cli)

@@ -118,7 +118,7 @@ TEST(MitsubaSensor, ItLooksAlongZWithXToTheLeft) {
   const std::string body =
       plugin("sensor", "perspective", value("float", "fov", "90")) +
       shape("sphere", "<point name='center' x='2' y='2' z='4'/>" + emitter("area"));
-  const Image image = render::Renderer(read(body), unbiased(16, 2)).render().image;
+  const Image image = rendered(read(body), unbiased(16, 2)).image;
   EXPECT_GT(image.at(0, 0).rgb.g, 0);
   EXPECT_EQ(count_pixels(image, is_black), 3);
 }

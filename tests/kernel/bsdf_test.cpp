@@ -14,7 +14,8 @@ constexpr Basis3<float> upright{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 /// The lobes of a scene's last material.
 class Sample {
  public:
-  explicit Sample(Text material) : setup_(load(floor_at(0, material)), unbiased(1)) {}
+  explicit Sample(Text material)
+      : setup_(job::Renderer(load(floor_at(0, material)), unbiased(1)).setup()) {}
 
   Bsdf towards(Vec3 wo, double eta = 1) const {
     const kernel::Scene& scene = setup_.scene();

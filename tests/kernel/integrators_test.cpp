@@ -11,7 +11,7 @@ namespace {
 
 class OneRay {
  public:
-  explicit OneRay(const render::Renderer& renderer) : tracer_(renderer.accelerator(), renderer.setup().scene()) {}
+  explicit OneRay(const job::Renderer& renderer) : tracer_(renderer.setup().accelerator(), renderer.setup().scene()) {}
 
   std::pair<double, kernel::Hit> closest_hit(const Ray& ray, double t_max) {
     rays_.count = 0;
@@ -52,7 +52,7 @@ std::string clear_things() {
 TEST(Whitted, GivesClassicModesPicture) {
   const std::string body = opaque_things() + clear_things() + lamp({-2, -3, 4}) + sphere(0.2, {1, -1, 1}, glow(red)) +
                            "<Fog mode='linear' start='4' end='30'/>";
-  const render::Renderer renderer(load(body), sized(64, 48));
+  const job::Renderer renderer(load(body), sized(64, 48));
   const kernel::Scene& scene = renderer.setup().scene();
   OneRay tracer(renderer);
   const kernel::Whitted whitted{scene, std::bind_front(&OneRay::closest_hit, &tracer)};
@@ -68,7 +68,7 @@ TEST(PathStages, GiveOnePathAtATimeWhatTheyGiveInLanes) {
   const std::string emitters = sphere(0.3, {0, 0, 3}, glow(grey(9))) + cube_mesh(at({-3, 2, 2}) + glow(white));
   Options options = unbiased(1, 32);
   options.no_photons = true;
-  const render::Renderer renderer(load(opaque_things() + emitters), options);
+  const job::Renderer renderer(load(opaque_things() + emitters), options);
   const kernel::Scene& scene = renderer.setup().scene();
   OneRay tracer(renderer);
   kernel::NoObserver nobody;
@@ -109,7 +109,7 @@ TEST(PathStages, GiveOnePictureWithEveryInstructionSet) {
 }
 
 TEST(PathStages, GiveASampleTheSameBitsWhateverItIsTracedWith) {
-  const render::Renderer renderer(load(opaque_things() + clear_things()), [] {
+  const job::Renderer renderer(load(opaque_things() + clear_things()), [] {
     Options options = unbiased(1, 24);
     options.no_photons = true;
     return options;
@@ -138,7 +138,7 @@ TEST(PathStages, ShadeInstancesAsTheyDoCopies) {
     copies += node(placed + mesh);
   }
   const std::string around = camera({0, -6, 4}, {}) + floor_at(0) + sun({1, 1, -2});
-  const render::Renderer renderer(load(around + instances), unbiased(64, 24));
+  const job::Renderer renderer(load(around + instances), unbiased(64, 24));
   ASSERT_EQ(renderer.setup().geometry().opaque.instances.size(), 3);
   EXPECT_EQ(differing(renderer.render().image, picture(around + copies, unbiased(64, 24)), 4), 0);
 }
@@ -156,7 +156,7 @@ TEST(NestedBalls, EachShellAbsorbsItsShare) {
   Options options;
   options.depth = 100;
   EXPECT_TRUE(is_near(seen(body, {0, 0, 3}, {}, options), grey(std::exp(-depth)), 1e-4));
-  EXPECT_TRUE(render::Renderer(load(body), unbiased(1)).setup().geometry().solids.empty());
+  EXPECT_TRUE(job::Renderer(load(body), unbiased(1)).setup().geometry().solids.empty());
 }
 
 }  // namespace

@@ -56,7 +56,7 @@ TEST(LightSampling, EveryShapeFollowsItsDensity) {
        {sphere(1, {0.3, 0.2, 1.6}, glow(white)), tag("Box", "", skewed),
         tag("Plane", "width='2' height='3'", skewed), tag("Disk", "innerRadius='0.4'", skewed), tag("Disk", "", skewed),
         tag("Triangle", "", "<A x='-1' y='-1'/><B x='2'/><C y='2'/>" + skewed)}) {
-    const render::Setup setup(load(element), unbiased(1));
+    const render::Setup setup = job::Renderer(load(element), unbiased(1)).setup();
     const kernel::Scene& scene = setup.scene();
     const kernel::Emitter& emitter = scene.emitters.all[0];
     const auto density = [&](Vec3 direction) {
@@ -122,8 +122,10 @@ TEST(LightSampling, CurvedShapesFollowTheirDensity) {
 
 TEST(LightSampling, AnEnvironmentFollowsItsDensity) {
   write_bytes_image("sky.png", 4, 3, 1, {0, 40, 255, 10, 90, 0, 0, 200, 5, 5, 120, 0});
-  const render::Setup setup(
-      load(tag("EnvironmentLight", "file='sky.png'", at({}, turn({1, 2, 3}, 40)))), unbiased(1));
+  const render::Setup setup =
+      job::Renderer(load(tag("EnvironmentLight", "file='sky.png'", at({}, turn({1, 2, 3}, 40)))),
+                    unbiased(1))
+          .setup();
   const kernel::Environment& sky = setup.scene().environments[0];
   const auto sample = [&](Vec2 u, double) {
     constexpr float below_one = 1 - 0x1p-24F;
@@ -152,7 +154,7 @@ TEST(LightSampling, TheTreeChoosesAsOftenAsItSays) {
   for (int i = 0; i < 30; ++i)
     lights += sphere(0.2, {std::sin(i) * 3, std::cos(7 * i) * 3, i % 4 - 1.0},
                      glow(grey(1 + static_cast<float>(i))));
-  const render::Setup setup(load(lights), unbiased(1));
+  const render::Setup setup = job::Renderer(load(lights), unbiased(1)).setup();
   const kernel::Emitters& emitters = setup.scene().emitters;
   const Vec3 position{0.1, 0.2, 0};
   const kernel::LightSampleContext<float> context{{0, 0, 1}, {{0.6F, 0, 0.8F}, 0.3F, 0.5F}};

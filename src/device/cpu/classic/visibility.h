@@ -60,8 +60,7 @@ class Visibility {
                     const MaterialPoint point = settings_.shows(Shading::textures)
                                                    ? material_at(scene_, material, surface)
                                                    : untextured(material);
-                    return mix(white, phong_material(scene_, material, point).transparent,
-                               point.alpha);
+                    return shadow_filter(scene_, material, point);
                   });
   }
 
