@@ -22,8 +22,7 @@ render::Setup set_up(scene::Description description, const Options& options, Sta
   description = {};
   render::CompiledScene& compiled = staged.compiled;
   if (!compiled.accelerator)
-    compiled.accelerator =
-        std::make_shared<cpu::Accelerator>(compiled.geometry, earlier);
+    compiled.accelerator = std::make_shared<cpu::Accelerator>(compiled.geometry, earlier);
   return {settings, compiled};
 }
 

@@ -58,8 +58,7 @@ StagedScene compiled_afresh(const scene::Description& description, const scene::
             .own_view = still_view(stage, options,
                                    including(studio::subject_in(geometry->bounds), motion))};
 
-  const auto accelerator =
-      std::make_shared<cpu::Accelerator>(geometry);
+  const auto accelerator = std::make_shared<cpu::Accelerator>(geometry);
   const SupportDistance support_distance(description, *accelerator);
   const studio::Subject subject =
       including(measured_subject(support_distance, geometry->bounds,

@@ -32,9 +32,11 @@ inline double distance_to_near_plane(const Camera& camera, Vec3 direction) {
 /// given as a point of the unit square.
 template <class Real = double>
 inline Ray3<Real> camera_ray(const Camera& camera, Vector2<Real> on_image, Vector2<Real> on_lens) {
-  const Real x = (on_image.x - camera.center.x) * (camera.pixel_size * camera.pixel_aspect) + camera.shift.x;
+  const Real x =
+      (on_image.x - camera.center.x) * (camera.pixel_size * camera.pixel_aspect) + camera.shift.x;
   const Real y = (camera.center.y - on_image.y) * camera.pixel_size + camera.shift.y;
-  Ray3<Real> local = camera.is_orthographic ? Ray3<Real>{{x, y, 0}, {0, 0, -1}} : Ray3<Real>{{}, {x, y, -1}};
+  Ray3<Real> local =
+      camera.is_orthographic ? Ray3<Real>{{x, y, 0}, {0, 0, -1}} : Ray3<Real>{{}, {x, y, -1}};
   if (camera.lens_radius > 0) {
     const Vector3<Real> in_focus = local.at(camera.focus_distance);
     const Vector2<Real> shift = camera.lens_radius * uniform_disc(on_lens);
@@ -43,7 +45,8 @@ inline Ray3<Real> camera_ray(const Camera& camera, Vector2<Real> on_image, Vecto
   }
   local.origin = local.at(camera.near);
   const Basis3<Real> axes = cast<Real>(camera.axes);
-  return {cast<Real>(camera.position) + axes.to_world(local.origin), normalize(axes.to_world(local.direction))};
+  return {cast<Real>(camera.position) + axes.to_world(local.origin),
+          normalize(axes.to_world(local.direction))};
 }
 
 /// A pixel filter, as the table that spreads even numbers over a pixel in proportion to its weight.

@@ -137,7 +137,8 @@ cpu::RayBatch mixed_rays(uint64_t trial) {
   for (int i = 0; i < batch_size; ++i) {
     const uint64_t key = hash(trial, i < batch_size / 2 ? i / 16 : i);
     const Vec3 origin = 1.5 * random_point(key) + 0.01 * random_point(i);
-    rays.add({origin, normalize(0.5 * random_point(key + 1) - origin + 0.01 * random_point(i + 999))});
+    rays.add(
+        {origin, normalize(0.5 * random_point(key + 1) - origin + 0.01 * random_point(i + 999))});
   }
   return rays;
 }
@@ -152,9 +153,12 @@ TEST_P(Bvhs, FindEachInstanceOfSplitSlivers) {
   std::vector<kernel::Triangle> placed = slivers;
   for (int k = 1; k <= 20; ++k) {
     const Vec3 scale{k % 2 == 0 ? -0.3 : 0.3, 0.5, 0.02 * k};
-    elements += tag("Use", "name='a'", at(random_point(k), turn({0, 0, 1}, 31 * k) + xyz("scale", scale)));
-    const Affine map = translation(random_point(k)) * rotation({0, 0, 1}, radians(31 * k)) * scaling(scale);
-    for (const auto& [a, b, c] : slivers) placed.push_back({map.point(a), map.point(b), map.point(c)});
+    elements +=
+        tag("Use", "name='a'", at(random_point(k), turn({0, 0, 1}, 31 * k) + xyz("scale", scale)));
+    const Affine map =
+        translation(random_point(k)) * rotation({0, 0, 1}, radians(31 * k)) * scaling(scale);
+    for (const auto& [a, b, c] : slivers)
+      placed.push_back({map.point(a), map.point(b), map.point(c)});
   }
   const job::Renderer renderer(load(elements), unbiased(1));
   const cpu::MeshBvhs& bvhs = renderer.setup().accelerator().meshes();
@@ -166,14 +170,16 @@ TEST_P(Bvhs, FindEachInstanceOfSplitSlivers) {
 
 TEST_P(Bvhs, FindTheRightBallOfANest) {
   std::vector<kernel::Ball> balls{{{0, 0, 1.2}, 0.4}};
-  for (int i = 0; i < 300; ++i) balls.push_back({0.001 * random_point(i), 1.3 - 0.004 * (i * 7 % 300)});
+  for (int i = 0; i < 300; ++i)
+    balls.push_back({0.001 * random_point(i), 1.3 - 0.004 * (i * 7 % 300)});
   std::string elements;
   for (const auto& [center, radius] : balls) elements += sphere(radius, center);
   const auto nearest = [&](const Ray& ray) {
     double least = infinity;
     for (const auto& [center, radius] : balls) {
       const double middle = dot(center - ray.origin, ray.direction);
-      const double half = std::sqrt(square(middle) - length_squared(center - ray.origin) + square(radius));
+      const double half =
+          std::sqrt(square(middle) - length_squared(center - ray.origin) + square(radius));
       if (middle + half > 0) least = std::min(least, middle > half ? middle - half : middle + half);
     }
     return least;

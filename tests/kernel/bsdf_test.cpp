@@ -49,7 +49,8 @@ Rgb albedo(const Bsdf& bsdf) {
   constexpr int count = 10'946;
   Vec3 sum;
   for (int i = 0; i < count; ++i)
-    sum += to_vec3(sample_of(bsdf, lattice_point(i, count, {0.5, 0.5}), plastic_point(i, {}).x).weight);
+    sum += to_vec3(
+        sample_of(bsdf, lattice_point(i, count, {0.5, 0.5}), plastic_point(i, {}).x).weight);
   return to_rgb(sum / count);
 }
 
@@ -129,7 +130,9 @@ TEST(Bsdf, RefractionIsReciprocalButForTheSquareOfTheIndex) {
   const Vec3 outside = normalize({0.5, 0.1, 0.8});
   const Vec3 inside = normalize({-0.3, 0.1, -0.9});
   const auto value = [](float eta, Vec3 wo, Vec3 wi) {
-    return kernel::RoughDielectric<float>{{0.3F}, eta, white, white}.eval({upright, narrow(wo)}, narrow(wi)).value.r;
+    return kernel::RoughDielectric<float>{{0.3F}, eta, white, white}
+        .eval({upright, narrow(wo)}, narrow(wi))
+        .value.r;
   };
   const double entering = value(1 / 1.5F, outside, inside) / -inside.z;
   const double leaving = value(1.5F, -inside, -outside) / outside.z;

@@ -54,7 +54,8 @@ TEST(LightSampling, EveryShapeFollowsItsDensity) {
       at({0.3, 0.2, 1.6}, turn({1, 2, 0}, 25) + "<scale x='-1.5' y='0.9' z='0.8'/>") + glow(white);
   for (const std::string& element :
        {sphere(1, {0.3, 0.2, 1.6}, glow(white)), tag("Box", "", skewed),
-        tag("Plane", "width='2' height='3'", skewed), tag("Disk", "innerRadius='0.4'", skewed), tag("Disk", "", skewed),
+        tag("Plane", "width='2' height='3'", skewed), tag("Disk", "innerRadius='0.4'", skewed),
+        tag("Disk", "", skewed),
         tag("Triangle", "", "<A x='-1' y='-1'/><B x='2'/><C y='2'/>" + skewed)}) {
     const render::Setup setup = job::Renderer(load(element), unbiased(1)).setup();
     const kernel::Scene& scene = setup.scene();
@@ -64,8 +65,7 @@ TEST(LightSampling, EveryShapeFollowsItsDensity) {
       double sum = 0;
       const auto add = [&](kernel::Crossing crossing) {
         if (crossing.t > 0)
-          sum +=
-              pdf(scene.emitters, emitter, Vec3{}, ray.at(crossing.t), crossing.face, true);
+          sum += pdf(scene.emitters, emitter, Vec3{}, ray.at(crossing.t), crossing.face, true);
       };
       const kernel::Shape& shape = scene.geometry.primitives[0].shape;
       if (emitter.kind == kernel::EmitterKind::triangle) {
@@ -83,9 +83,7 @@ TEST(LightSampling, EveryShapeFollowsItsDensity) {
       return sum;
     };
     EXPECT_TRUE(samples_follow(
-        [&](Vec2 u, double) {
-          return sample(scene.emitters, emitter, Vec3{}, u, true).direction;
-        },
+        [&](Vec2 u, double) { return sample(scene.emitters, emitter, Vec3{}, u, true).direction; },
         density))
         << element;
   }
@@ -129,23 +127,27 @@ TEST(LightSampling, AnEnvironmentFollowsItsDensity) {
   const kernel::Environment& sky = setup.scene().environments[0];
   const auto sample = [&](Vec2 u, double) {
     constexpr float below_one = 1 - 0x1p-24F;
-    return widen(kernel::sample(sky, Vec2f{min(narrow(u).x, below_one), min(narrow(u).y, below_one)}).direction);
+    return widen(
+        kernel::sample(sky, Vec2f{min(narrow(u).x, below_one), min(narrow(u).y, below_one)})
+            .direction);
   };
   // The density is infinite at the poles, so its integral needs many points.
-  EXPECT_TRUE(samples_follow(
-      sample, [&](Vec3 d) { return pdf(sky, locate(sky, narrow(d))); }, 3'000'000));
+  EXPECT_TRUE(
+      samples_follow(sample, [&](Vec3 d) { return pdf(sky, locate(sky, narrow(d))); }, 3'000'000));
   for (const double u : {0.0, 1 - 0x1p-31}) EXPECT_TRUE(is_finite(sample({u, u}, 0)));
 }
 
 TEST(LightSampling, AWideDistributionFindsTheCellThatASearchFinds) {
   std::vector<double> weights(3000);
-  for (size_t i = 0; i < weights.size(); ++i) weights[i] = i % 700 < 300 ? 0 : std::pow(uniform_point(hash(1, i)).x, 20);
+  for (size_t i = 0; i < weights.size(); ++i)
+    weights[i] = i % 700 < 300 ? 0 : std::pow(uniform_point(hash(1, i)).x, 20);
   compile::Distributions tables(1, static_cast<int>(weights.size()));
   tables.set(0, weights);
   const kernel::Distributions view = tables.view();
   for (int i = 0; i < 4096; ++i) {
     const float u = static_cast<float>(i) / 4096;
-    ASSERT_EQ(view.sample(0, u).cell, std::ranges::upper_bound(view.sums, u) - view.sums.begin() - 1);
+    ASSERT_EQ(view.sample(0, u).cell,
+              std::ranges::upper_bound(view.sums, u) - view.sums.begin() - 1);
   }
 }
 

@@ -28,8 +28,9 @@ struct Path {
 };
 
 STAGE camera_stage(const Globals* globals, const PixelSample* sample, Path* path) {
-  path->ray = init_from_camera(*globals, {sample->x, sample->y}, pixel_key(globals->settings.seed, *sample),
-                               sample->index, path->state);
+  path->ray =
+      init_from_camera(*globals, {sample->x, sample->y}, pixel_key(globals->settings.seed, *sample),
+                       sample->index, path->state);
 }
 
 STAGE miss_stage(const Globals* globals, Path* path) {
@@ -39,26 +40,33 @@ STAGE miss_stage(const Globals* globals, Path* path) {
 STAGE surface_stage(const Globals* globals, Path* path) {
   const SurfaceInteraction surface =
       compute_interaction(globals->scene, path->ray, path->t, path->hit, Detail::textured);
-  path->is_alive = shade_surface(*globals, path->hit, surface, path->t, path->ray, path->state,
-                                 [&](bool, const ShadowRay<double>& shadow) { path->shadow = shadow; });
+  path->is_alive =
+      shade_surface(*globals, path->hit, surface, path->t, path->ray, path->state,
+                    [&](bool, const ShadowRay<double>& shadow) { path->shadow = shadow; });
 }
 
 STAGE shadow_stage(const Scene* scene, Path* path) {
   ShadowRay<double>& shadow = path->shadow;
-  const SurfaceInteraction surface = compute_interaction(*scene, shadow.ray, path->t, path->hit, Detail::textured);
+  const SurfaceInteraction surface =
+      compute_interaction(*scene, shadow.ray, path->t, path->hit, Detail::textured);
   shadow.value *= shade_shadow(*scene, shadow.ray.direction, path->t, surface, shadow.medium);
-  shadow.value *= shade_probe(*scene, probe_ray(shadow.ray, shadow.distance).first, path->t, path->hit, shadow.probed);
+  shadow.value *= shade_probe(*scene, probe_ray(shadow.ray, shadow.distance).first, path->t,
+                              path->hit, shadow.probed);
 }
 
-STAGE intersection_tests(const Scene* scene, const std::array<Vec3f, 3>* corners, SweepScratch* scratch, Path* path) {
+STAGE intersection_tests(const Scene* scene, const std::array<Vec3f, 3>* corners,
+                         SweepScratch* scratch, Path* path) {
   const Geometry& geometry = scene->geometry;
   const Primitive& primitive = geometry.primitives[path->hit.primitive];
-  const SweepResult solid = Sweep<ScalarBoxes>(geometry, scene->materials, geometry.solids.solids[primitive.shape.index],
-                                               path->ray, path->t, *scratch).run();
+  const SweepResult solid =
+      Sweep<ScalarBoxes>(geometry, scene->materials, geometry.solids.solids[primitive.shape.index],
+                         path->ray, path->t, *scratch)
+          .run();
   path->is_alive = pierces(narrow(path->ray.origin), {}, *corners) &&
                    Coincident(*scene, path->ray, solid.hit, solid.t, 0)
                        .comes_before(Coincident(*scene, path->ray, path->hit, path->t, 0));
-  path->t = min(intersect_ball(primitive.ball, path->ray), intersect_flat(primitive.shape, path->ray));
+  path->t =
+      min(intersect_ball(primitive.ball, path->ray), intersect_flat(primitive.shape, path->ray));
 }
 
 }  // namespace lancer::kernel

@@ -65,10 +65,10 @@ class Builder {
     nodes.push_back(node);
     tree.depth = std::max(tree.depth, depth);
     for (int i = 0; i < BvhNode::width && node.children[i] != kernel::none; ++i) {
-      const uint32_t child =
-          leaf_sizes[i] > 0
-              ? BvhNode::leaf_bit | leaves_.encode(references_.subspan(node.children[i], leaf_sizes[i]))
-              : append(node.children[i], depth + 1, tree, nodes);
+      const uint32_t child = leaf_sizes[i] > 0
+                                 ? BvhNode::leaf_bit | leaves_.encode(references_.subspan(
+                                                           node.children[i], leaf_sizes[i]))
+                                 : append(node.children[i], depth + 1, tree, nodes);
       nodes[index].children[i] = child;
     }
     return index;
@@ -78,7 +78,8 @@ class Builder {
   static Draft empty_draft() {
     constexpr float far = std::numeric_limits<float>::infinity();
     Draft draft;
-    for (size_t side = 0; side < 6; ++side) draft.node.planes[side].fill(side % 2 == 0 ? far : -far);
+    for (size_t side = 0; side < 6; ++side)
+      draft.node.planes[side].fill(side % 2 == 0 ? far : -far);
     draft.node.children.fill(kernel::none);
     return draft;
   }
@@ -146,7 +147,8 @@ Bvh build_bvh(std::span<const BvhItem> items, std::vector<BvhNode>& nodes, const
   std::vector<BvhReference> references;
   references.reserve(items.size());
   for (const auto& [box, id] : items)
-    references.push_back({narrow(box.low - zero - splat(margin)), id, narrow(box.high - zero + splat(margin))});
+    references.push_back(
+        {narrow(box.low - zero - splat(margin)), id, narrow(box.high - zero + splat(margin))});
   return build_bvh(references, zero, {}, nodes);
 }
 

@@ -42,7 +42,8 @@ inline double float_margin(const Bounds& bounds) {
   return 0x1p-20 * bounds.diagonal() + 0x1p-46 * bounds.magnitude();
 }
 
-/// The same for finite boxes in doubles, with one in each leaf. `origin` is by default their middle.
+/// The same for finite boxes in doubles, with one in each leaf. `origin` is by default their
+/// middle.
 kernel::Bvh build_bvh(std::span<const BvhItem> items, std::vector<kernel::BvhNode>& nodes,
                       const Vec3* origin = nullptr);
 

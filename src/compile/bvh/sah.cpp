@@ -95,7 +95,8 @@ Bins bins_on_all_threads(std::span<const BvhReference> references, const Binning
       },
       [](Bins a, const Bins& b) {
         for (int i = 0; i < max_bins; ++i) {
-          for (int axis = 0; axis < 3; ++axis) a.of[i][axis].add(b.of[i][axis].box, b.of[i][axis].count);
+          for (int axis = 0; axis < 3; ++axis)
+            a.of[i][axis].add(b.of[i][axis].box, b.of[i][axis].count);
         }
         return a;
       });

@@ -7,14 +7,15 @@
 namespace lancer::compile {
 namespace {
 
-double envd(const char* name, double otherwise) { const char* v = getenv(name); return v ? atof(v) : otherwise; }
 /// A piece may waste this share of the area of the whole tree's box.
-const double tolerated_waste = envd("WASTE", 1e-4);
+constexpr double tolerated_waste = 1e-4;
 /// A box that is less than this many times the least possible is as good as it need be.
-const double min_slack = envd("SLACK", 4);
+constexpr double min_slack = 4;
 constexpr uint32_t max_pieces = 64;
 
-Bounds box_of(const BvhReference& reference) { return {widen(reference.low), widen(reference.high)}; }
+Bounds box_of(const BvhReference& reference) {
+  return {widen(reference.low), widen(reference.high)};
+}
 
 struct Polygon {
   std::array<Vec3, 9> corners;  ///< A triangle inside a box has no more.
@@ -49,7 +50,8 @@ std::array<Polygon, 2> cut(const Polygon& polygon, int axis, double place) {
 double cutting_place(const Bounds& box, const Bounds& all, int axis) {
   const double scale = 0x1p30 / all.size()[axis];
   const auto cell = [&](double share) {
-    return static_cast<uint32_t>((box.low[axis] + share * box.size()[axis] - all.low[axis]) * scale);
+    return static_cast<uint32_t>((box.low[axis] + share * box.size()[axis] - all.low[axis]) *
+                                 scale);
   };
   const uint32_t step = std::bit_floor(cell(0.25) ^ cell(0.75));
   return step == 0 ? box.center()[axis] : all.low[axis] + (cell(0.75) & -step) / scale;
@@ -81,8 +83,9 @@ float pieces_wanted(const kernel::MeshArrays& meshes, const BvhReference& refere
   if (area <= tolerated) return 1;
   const Vec3 shadows = abs(meshes.triangle(reference.id).area_vector());
   const double least = shadows.x + shadows.y + shadows.z;
-  return static_cast<float>(std::clamp(
-      std::min(std::sqrt(area / tolerated), 2 * area / (min_slack * least)), 1.0, 1.0 * max_pieces));
+  return static_cast<float>(
+      std::clamp(std::min(std::sqrt(area / tolerated), 2 * area / (min_slack * least)), 1.0,
+                 1.0 * max_pieces));
 }
 
 }  // namespace
@@ -98,7 +101,8 @@ void split_slivers(const kernel::MeshArrays& meshes, std::vector<BvhReference>& 
     slivers.emplace_back(i, pieces - 1);
     extra += pieces - 1;
   }
-  const double share = std::min(1.0, static_cast<double>(max_extra_references(references.size())) / extra);
+  const double share =
+      std::min(1.0, static_cast<double>(max_extra_references(references.size())) / extra);
   std::vector<size_t> starts{references.size()};
   for (const auto& [index, more] : slivers)
     starts.push_back(starts.back() + static_cast<size_t>(share * more));

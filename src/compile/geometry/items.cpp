@@ -117,7 +117,8 @@ std::vector<Item> list_items(const scene::Description& scene, const ShapeBounds&
                        .optics = optics_of(scene, placed.finish),
                        .is_operand = is_operand,
                        .is_closed = is_closed(scene, object, is_operand)});
-      if (std::holds_alternative<Id<scene::Mesh>>(object.content)) find_culled_side(scene, items.back());
+      if (std::holds_alternative<Id<scene::Mesh>>(object.content))
+        find_culled_side(scene, items.back());
     }
     const auto* group = std::get_if<scene::Group>(&object.content);
     if (group == nullptr || group->operation == Operation::collection) return true;
@@ -154,7 +155,8 @@ std::vector<std::vector<uint32_t>> touching_glasses(const std::vector<Item>& ite
   return groups;
 }
 
-bool nest_balls(const scene::Description& scene, std::vector<uint32_t> group, std::vector<Item>& items) {
+bool nest_balls(const scene::Description& scene, std::vector<uint32_t> group,
+                std::vector<Item>& items) {
   const auto ball = [&](uint32_t i) {
     return ball_of(scene.objects[items[i].placed.id], items[i].placed.world_from_object);
   };

@@ -33,6 +33,7 @@ std::vector<std::vector<uint32_t>> touching_glasses(const std::vector<Item>& ite
 
 /// If such a group is balls that each hold the next, what is around each is known already. This
 /// then notes it, and returns true: they need no solid, whose rays would meet all of them.
-bool nest_balls(const scene::Description& scene, std::vector<uint32_t> group, std::vector<Item>& items);
+bool nest_balls(const scene::Description& scene, std::vector<uint32_t> group,
+                std::vector<Item>& items);
 
 }  // namespace lancer::compile

@@ -147,7 +147,8 @@ Optics optics_of(const scene::Description& scene, scene::Finish finish) {
   const auto has_alpha = [&](Id<scene::Material> id) {
     if (!id || scene.materials[id].alpha == 0) return false;
     const scene::Material& side = scene.materials[id];
-    return side.alpha < 1 || side.alpha_map || side.vertex_colors == VertexColors::diffuse_and_alpha;
+    return side.alpha < 1 || side.alpha_map ||
+           side.vertex_colors == VertexColors::diffuse_and_alpha;
   };
   return {.is_clear = true,
           .is_medium = !is_black(inside.transparent) && !inside.is_thin &&

@@ -15,19 +15,23 @@ constexpr int max_neighbours = 100;
 
 /// A triangle repeats its last corner, and a disk is taken for its square.
 std::array<Vec3, 4> outline_of(const Emitter& emitter, const kernel::FlatEmitter<double>& flat) {
-  const auto at = [&](double u, double v) { return flat.origin.position + u * flat.edge_u + v * flat.edge_v; };
+  const auto at = [&](double u, double v) {
+    return flat.origin.position + u * flat.edge_u + v * flat.edge_v;
+  };
   if (emitter.kind == EmitterKind::triangle) return {at(0, 0), at(1, 0), at(0, 1), at(0, 1)};
   const double low = emitter.kind == EmitterKind::disk ? -1 : 0;
   return {at(low, low), at(1, low), at(1, 1), at(low, 1)};
 }
 
 std::pair<double, double> extent_along(const std::array<Vec3, 4>& corners, Vec3 origin, Vec3 axis) {
-  const auto [low, high] = std::ranges::minmax(corners, {}, [&](Vec3 p) { return dot(p - origin, axis); });
+  const auto [low, high] =
+      std::ranges::minmax(corners, {}, [&](Vec3 p) { return dot(p - origin, axis); });
   return {dot(low - origin, axis), dot(high - origin, axis)};
 }
 
 /// Whether `b` is off the plane of `a`, or a side of `a` separates them. Neighbours only touch.
-bool lies_apart(const std::array<Vec3, 4>& a, const std::array<Vec3, 4>& b, Vec3 normal, double gap) {
+bool lies_apart(const std::array<Vec3, 4>& a, const std::array<Vec3, 4>& b, Vec3 normal,
+                double gap) {
   const auto [lowest, highest] = extent_along(b, a[0], normal);
   if (lowest > gap || highest < -gap) return true;
   for (size_t i = 0; i < a.size(); ++i) {
@@ -35,7 +39,8 @@ bool lies_apart(const std::array<Vec3, 4>& a, const std::array<Vec3, 4>& b, Vec3
     if (across == Vec3{}) continue;
     const auto [a_low, a_high] = extent_along(a, a[0], across);
     const auto [b_low, b_high] = extent_along(b, a[0], across);
-    if (min(a_high, b_high) - max(a_low, b_low) <= 1e-3 * min(a_high - a_low, b_high - b_low)) return true;
+    if (min(a_high, b_high) - max(a_low, b_low) <= 1e-3 * min(a_high - a_low, b_high - b_low))
+      return true;
   }
   return false;
 }
@@ -58,7 +63,8 @@ bool may_coincide(const Emitters& emitters, const Emitter& a, const Emitter& b, 
 
 }  // namespace
 
-void probe_coincident_emitters(std::span<const LightTreeItem> items, double scene_size, Emitters& emitters) {
+void probe_coincident_emitters(std::span<const LightTreeItem> items, double scene_size,
+                               Emitters& emitters) {
   // A shadow ray stops about this far short of its emitter.
   const double gap = 0x1p-16 * scene_size;
   std::vector<BvhItem> boxes;
@@ -74,7 +80,8 @@ void probe_coincident_emitters(std::span<const LightTreeItem> items, double scen
     int neighbours = 0;
     for_each_overlap(tree, nodes, grow(boxes[i].bounds, gap), [&](uint32_t other) {
       if (emitter.needs_probe == 0 && other != boxes[i].id &&
-          (++neighbours > max_neighbours || may_coincide(emitters, emitter, emitters.all[other], gap)))
+          (++neighbours > max_neighbours ||
+           may_coincide(emitters, emitter, emitters.all[other], gap)))
         emitter.needs_probe = 1;
       return emitter.needs_probe == 0;
     });

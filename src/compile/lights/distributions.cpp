@@ -24,7 +24,9 @@ double Distributions::set(int which, std::span<const double> weights) {
 
   int cell = 0;
   const auto cell_reached = [&](int range) {
-    while (cell + 1 < cells_ && sums[cell + 1] * static_cast<float>(ranges_) <= static_cast<float>(range)) ++cell;
+    while (cell + 1 < cells_ &&
+           sums[cell + 1] * static_cast<float>(ranges_) <= static_cast<float>(range))
+      ++cell;
     return static_cast<uint32_t>(cell);
   };
   for (int range = 0; range < ranges_; ++range) {

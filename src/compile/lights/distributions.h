@@ -13,7 +13,9 @@ class Distributions {
   Distributions(int count, int cells);
 
   /// Until it is set, the caller may keep a number for each cell here.
-  std::span<float> room(int which) { return std::span(sums_).subspan(size_t{1} * which * (cells_ + 1), cells_); }
+  std::span<float> room(int which) {
+    return std::span(sums_).subspan(size_t{1} * which * (cells_ + 1), cells_);
+  }
 
   /// Returns the total of the weights. Threads may each set their own.
   double set(int which, std::span<const double> weights);

@@ -183,9 +183,11 @@ class EmitterCompiler {
       const Vec3 size = is_disk ? splat(shape.size.x) : 2 * shape.size;
       const Vec3 origin = world_from_local.point(is_disk ? Vec3{} : -shape.size);
       glowing.emitter.kind = is_disk ? EmitterKind::disk : EmitterKind::rectangle;
-      return add_flat(glowing.emitter, bounds, glow,
-                      {{origin, normalize(normal), 1 / area, kernel::double_error * bounds.magnitude()},
-                       size.x * world_from_local.x, size.y * world_from_local.y});
+      return add_flat(
+          glowing.emitter, bounds, glow,
+          {{origin, normalize(normal), 1 / area, kernel::double_error * bounds.magnitude()},
+           size.x * world_from_local.x,
+           size.y * world_from_local.y});
     }
     // On average a convex shape shows a quarter of its area.
     const double shown =
@@ -197,11 +199,13 @@ class EmitterCompiler {
     const Affine world_from_local = inverse(glowing.shape.local_from_outer);
     glowing.emitter.kind = EmitterKind::shape;
     glowing.emitter.index = static_cast<uint32_t>(result_.shapes.size());
-    result_.shapes.push_back({glowing.shape, world_from_local, std::abs(determinant(world_from_local))});
+    result_.shapes.push_back(
+        {glowing.shape, world_from_local, std::abs(determinant(world_from_local))});
     add(glowing.emitter, bounds, glow);
   }
 
-  void add_flat(Emitter emitter, const Bounds& bounds, const Glow& glow, const kernel::FlatEmitter<double>& flat) {
+  void add_flat(Emitter emitter, const Bounds& bounds, const Glow& glow,
+                const kernel::FlatEmitter<double>& flat) {
     emitter.index = static_cast<uint32_t>(result_.flats.size());
     result_.flats.push_back(flat);
     add(emitter, bounds, glow);

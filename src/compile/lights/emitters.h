@@ -20,7 +20,8 @@ struct Emitters {
   std::vector<uint32_t> first_of_primitive, first_of_leaf;
 
   kernel::Emitters view() const {
-    return {every_time, {tree.nodes, tree.clusters}, all, flats, balls, shapes, first_of_primitive, first_of_leaf};
+    return {every_time, {tree.nodes, tree.clusters}, all,          flats, balls,
+            shapes,     first_of_primitive,          first_of_leaf};
   }
 };
 

@@ -16,13 +16,15 @@ Vec2 texel_center(int x, int y, int width, int height) {
 /// Filtering spreads a texel over its neighbours, an eighth to each along each axis.
 void write_mean_brightness(const kernel::TextureMap& image, int y, std::span<float> means) {
   const auto at = [&](int x, int row) {
-    return average(max(black, texel(image, std::clamp(row, 0, image.height - 1) * image.width + x).rgb));
+    return average(
+        max(black, texel(image, std::clamp(row, 0, image.height - 1) * image.width + x).rgb));
   };
   std::vector<float> columns(image.width);
-  for (int x = 0; x < image.width; ++x) columns[x] = 0.75F * at(x, y) + 0.125F * (at(x, y - 1) + at(x, y + 1));
+  for (int x = 0; x < image.width; ++x)
+    columns[x] = 0.75F * at(x, y) + 0.125F * (at(x, y - 1) + at(x, y + 1));
   for (int x = 0; x < image.width; ++x) {
-    means[x] = 0.75F * columns[x] +
-               0.125F * (columns[x > 0 ? x - 1 : image.width - 1] + columns[x + 1 < image.width ? x + 1 : 0]);
+    means[x] = 0.75F * columns[x] + 0.125F * (columns[x > 0 ? x - 1 : image.width - 1] +
+                                              columns[x + 1 < image.width ? x + 1 : 0]);
   }
 }
 

@@ -101,7 +101,8 @@ LightTreeItem build(Items items, uint32_t place, int depth, LightTree& tree) {
     all.glow = merged(all.glow, child.glow);
 
   const double size = all.bounds.diagonal();
-  const bool is_quad = items.size() == 2 && all.glow.spread < 0.05 && items[0].bounds.diagonal() > 0.7 * size;
+  const bool is_quad =
+      items.size() == 2 && all.glow.spread < 0.05 && items[0].bounds.diagonal() > 0.7 * size;
   const LightNode& node = tree.nodes[index] = {.origin = all.bounds.center(),
                                                .scale = size > 0 ? 1 / size : 1,
                                                .count = static_cast<uint32_t>(children.size()),

@@ -12,7 +12,8 @@ using kernel::none;
 const float* srgb_values() {
   static const auto table = [] {
     std::array<float, 256> values{};
-    for (int byte = 0; byte < 256; ++byte) values[byte] = linear_from_srgb(static_cast<float>(byte) / 255);
+    for (int byte = 0; byte < 256; ++byte)
+      values[byte] = linear_from_srgb(static_cast<float>(byte) / 255);
     return values;
   }();
   return table.data();
@@ -35,9 +36,11 @@ uint32_t traits_of(const scene::Material& material, bool has_maps) {
   const auto with = [](bool has_it, uint32_t trait) { return has_it ? trait : 0; };
   const bool is_lab = material.model == MaterialModel::lab;
   const bool is_clear = material.lets_light_through();
-  return with(is_lab, Trait::lab) | with(material.model == MaterialModel::conductor, Trait::conductor) |
+  return with(is_lab, Trait::lab) |
+         with(material.model == MaterialModel::conductor, Trait::conductor) |
          with(material.model == MaterialModel::coated, Trait::coated) |
-         with(is_lab && !is_clear && is_black(material.specular + material.mirror), Trait::lambertian) |
+         with(is_lab && !is_clear && is_black(material.specular + material.mirror),
+              Trait::lambertian) |
          with(has_maps, Trait::textured) | with(!is_black(material.emission), Trait::emissive) |
          with(is_clear, Trait::clear) | with(material.is_thin, Trait::thin) |
          with(material.tints_glass, Trait::tints_glass) |

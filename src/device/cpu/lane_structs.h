@@ -38,9 +38,8 @@ using Words = std::array<Lanes<Word<Struct>, lane_count>, word_count<Struct>>;
 
 template <size_t count, class Visit>
 HWY_INLINE void unrolled(Visit visit) {
-  [&]<size_t... i>(std::index_sequence<i...>) __attribute__((always_inline)) {
-    (visit(i), ...);
-  }(std::make_index_sequence<count>());
+  [&]<size_t... i>(std::index_sequence<i...>)
+      __attribute__((always_inline)) { (visit(i), ...); }(std::make_index_sequence<count>());
 }
 
 template <ManyLanes Wide, class Struct = LaneTraits<Wide>::Scalar>
@@ -133,7 +132,8 @@ HWY_INLINE std::array<Pointer, lane_count> addresses_of(Struct* array, Index ind
   alignas(64) std::array<uint32_t, lane_count> indices;
   UInts(index).store(indices.data());
   std::array<Pointer, lane_count> addresses;
-  unrolled<lane_count>([&](size_t i) { addresses[i] = reinterpret_cast<Pointer>(array + indices[i]); });
+  unrolled<lane_count>(
+      [&](size_t i) { addresses[i] = reinterpret_cast<Pointer>(array + indices[i]); });
   return addresses;
 }
 
@@ -179,7 +179,8 @@ HWY_INLINE Like<Floats, Struct> gather(const Struct* array, Lanes<T, lane_count>
 
 /// The reverse, for structs of at least 16 bytes.
 template <class Struct, class T>
-HWY_INLINE void scatter(Struct* array, Lanes<T, lane_count> index, const Like<Floats, Struct>& value) {
+HWY_INLINE void scatter(Struct* array, Lanes<T, lane_count> index,
+                        const Like<Floats, Struct>& value) {
   constexpr Floats::Tag floats;
   constexpr size_t count = sizeof(Struct) / sizeof(float);
   auto words = std::bit_cast<std::array<hn::Vec<Floats::Tag>, count>>(value);

@@ -107,32 +107,32 @@ class Lanes {
   HWY_INLINE static Lanes iota() { return Lanes(hn::Iota(Tag(), 0)); }
 
 // Each applies an expression of the registers `x` and `y` to both halves.
-#define LANCER_EACH_HALF(expression)                                   \
-  const auto on = [](Register x, [[maybe_unused]] Register y)          \
+#define LANCER_EACH_HALF(expression)                          \
+  const auto on = [](Register x, [[maybe_unused]] Register y) \
                       __attribute__((always_inline)) { return expression; }
-#define LANCER_BINARY(name, expression)                                \
-  HWY_INLINE friend Lanes name(Lanes a, Lanes b) {                     \
-    LANCER_EACH_HALF(expression);                                      \
-    a.low = on(a.low, b.low);                                          \
-    if constexpr (is_split) a.high = on(a.high, b.high);               \
-    return a;                                                          \
+#define LANCER_BINARY(name, expression)                  \
+  HWY_INLINE friend Lanes name(Lanes a, Lanes b) {       \
+    LANCER_EACH_HALF(expression);                        \
+    a.low = on(a.low, b.low);                            \
+    if constexpr (is_split) a.high = on(a.high, b.high); \
+    return a;                                            \
   }
-#define LANCER_UNARY(name, expression)                                 \
-  HWY_INLINE friend Lanes name(Lanes a) {                              \
-    LANCER_EACH_HALF(expression);                                      \
-    a.low = on(a.low, a.low);                                          \
-    if constexpr (is_split) a.high = on(a.high, a.high);               \
-    return a;                                                          \
+#define LANCER_UNARY(name, expression)                   \
+  HWY_INLINE friend Lanes name(Lanes a) {                \
+    LANCER_EACH_HALF(expression);                        \
+    a.low = on(a.low, a.low);                            \
+    if constexpr (is_split) a.high = on(a.high, a.high); \
+    return a;                                            \
   }
-#define LANCER_COMPARISON(name, expression)                            \
-  HWY_INLINE friend Bool name(Lanes a, Lanes b) {                      \
-    LANCER_EACH_HALF(expression);                                      \
-    if constexpr (is_split) {                                          \
+#define LANCER_COMPARISON(name, expression)                                                \
+  HWY_INLINE friend Bool name(Lanes a, Lanes b) {                                          \
+    LANCER_EACH_HALF(expression);                                                          \
+    if constexpr (is_split) {                                                              \
       return Bool(hn::OrderedDemote2MasksTo(typename Bool::Tag(), Tag(), on(a.low, b.low), \
-                                            on(a.high, b.high)));      \
-    } else {                                                           \
-      return Bool(hn::RebindMask(typename Bool::Tag(), on(a.low, b.low))); \
-    }                                                                  \
+                                            on(a.high, b.high)));                          \
+    } else {                                                                               \
+      return Bool(hn::RebindMask(typename Bool::Tag(), on(a.low, b.low)));                 \
+    }                                                                                      \
   }
   LANCER_BINARY(operator+, hn::Add(x, y))
   LANCER_BINARY(operator-, hn::Sub(x, y))

@@ -9,7 +9,6 @@
 #include "base/huge_pages.h"
 #include "base/large_table.h"
 #include "compile/bvh/spatial_splits.h"
-#include "device/cpu/instruction_set.h"
 
 namespace lancer::cpu {
 namespace {
@@ -17,6 +16,7 @@ namespace {
 using compile::BvhReference;
 using kernel::Bvh;
 
+constexpr uint32_t max_leaf_size = 16;
 /// A leaf's last row is read as a whole register.
 constexpr size_t spare_floats = 16;
 
@@ -72,8 +72,10 @@ class MeshBvhBuilder {
   }
 
   void add_prototype(uint32_t primitive) {
-    if (result_.prototype_of_mesh.try_emplace(source_of(primitive), result_.prototypes.size()).second)
-      result_.prototypes.push_back(triangle_bvh({&primitive, 1}, {}, mesh_of(primitive).first_triangle));
+    if (result_.prototype_of_mesh.try_emplace(source_of(primitive), result_.prototypes.size())
+            .second)
+      result_.prototypes.push_back(
+          triangle_bvh({&primitive, 1}, {}, mesh_of(primitive).first_triangle));
   }
 
   void add_layer(const compile::Layer& layer) {
@@ -85,8 +87,9 @@ class MeshBvhBuilder {
       deepest = std::max(deepest, result_.prototypes[prototype].depth);
       items.push_back({geometry_.primitive_bounds[primitive],
                        MeshInstance::leaf_bit | static_cast<uint32_t>(result_.instances.size())});
-      result_.instances.push_back({geometry_.primitives[primitive].shape.local_from_outer, prototype,
-                                   tag_of(primitive), mesh_of(primitive).first_triangle});
+      result_.instances.push_back({geometry_.primitives[primitive].shape.local_from_outer,
+                                   prototype, tag_of(primitive),
+                                   mesh_of(primitive).first_triangle});
     }
     add_root(build_bvh(items, result_.nodes, &geometry_.mesh_origin), deepest);
   }
@@ -129,9 +132,8 @@ class MeshBvhBuilder {
       pairs_ += pairs;
       return pending_.back().child;
     };
-    const uint32_t leaf_size = getenv("LEAF") ? atoi(getenv("LEAF")) : instruction_set() == InstructionSet::avx512 ? 16 : 8;
     return build_bvh(references_.emplace_back(references_of(primitives)), origin,
-                     {leaf_size, encode}, result_.nodes);
+                     {max_leaf_size, encode}, result_.nodes);
   }
 
   void write_leaves(const MeshBvhs* earlier) {

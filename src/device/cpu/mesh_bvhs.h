@@ -16,8 +16,8 @@ struct MeshTag {
 };
 
 /// Up to 16 triangles, to be tested against one ray at once. It has rows of `size` numbers: nine
-/// for the corners, axis by axis, then the triangles' indices, then their tags. The size is even; a spare
-/// triangle is NaN.
+/// for the corners, axis by axis, then the triangles' indices, then their tags. The size is even; a
+/// spare triangle is NaN.
 class TriangleLeaf {
  public:
   static constexpr size_t rows = 11, face_row = 9, tag_row = 10;

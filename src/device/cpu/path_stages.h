@@ -7,15 +7,11 @@
 #include "device/ray_log.h"
 #include "kernel/integrator/path/state.h"
 
-#ifndef WAVE
-#define WAVE 1024
-#endif
-
 namespace lancer::cpu {
 
 /// Paths that go through each stage together. Late bounces still fill registers, and their state
 /// fits a core's second-level cache.
-inline constexpr int wave_size = WAVE;
+inline constexpr int wave_size = 1024;
 
 template <class T>
 using PerPath = std::array<T, wave_size>;

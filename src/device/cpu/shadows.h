@@ -70,19 +70,19 @@ void trace_shadows(const Scene& scene, Tracer& tracer, ShadowBatch& batch, Clear
   if (!scene.has_clear_primitives) return;
 
   walk.begin(batch.rays);
-  walk.run(scene, tracer,
-           [&](int i, double length, const SurfaceInteraction* surface) {
-             Rgb transmitted = batch.transmitted[i];
-             uint32_t& medium = batch.medium[i];
-             const bool bounds_medium = surface != nullptr && surface->bounds_medium;
-             if (bounds_medium) medium = surface->medium_before;
-             if (medium != none) transmitted *= transmittance(scene.materials, medium, length);
-             if (bounds_medium) medium = surface->medium_after;
-             if (surface != nullptr)
-               transmitted *= crossing(*surface, scene.materials[material_that_light_meets(scene, *surface)]);
-             batch.transmitted.set(i, transmitted);
-             return !is_black(transmitted);
-           });
+  walk.run(scene, tracer, [&](int i, double length, const SurfaceInteraction* surface) {
+    Rgb transmitted = batch.transmitted[i];
+    uint32_t& medium = batch.medium[i];
+    const bool bounds_medium = surface != nullptr && surface->bounds_medium;
+    if (bounds_medium) medium = surface->medium_before;
+    if (medium != none) transmitted *= transmittance(scene.materials, medium, length);
+    if (bounds_medium) medium = surface->medium_after;
+    if (surface != nullptr)
+      transmitted *=
+          crossing(*surface, scene.materials[material_that_light_meets(scene, *surface)]);
+    batch.transmitted.set(i, transmitted);
+    return !is_black(transmitted);
+  });
 }
 
 /// Finds the material that each ray starts in: the one that it leaves at its first boundary.
@@ -92,12 +92,11 @@ void find_media(const Scene& scene, Tracer& tracer, const RayBatch& rays, ClearW
   media.fill(none);
   if (!scene.has_absorption) return;
   walk.begin(rays);
-  walk.run(scene, tracer,
-           [&](int i, double /*length*/, const SurfaceInteraction* surface) {
-             if (surface == nullptr || !surface->bounds_medium) return true;
-             media[i] = surface->medium_before;
-             return false;
-           });
+  walk.run(scene, tracer, [&](int i, double /*length*/, const SurfaceInteraction* surface) {
+    if (surface == nullptr || !surface->bounds_medium) return true;
+    media[i] = surface->medium_before;
+    return false;
+  });
 }
 
 }  // namespace lancer::cpu

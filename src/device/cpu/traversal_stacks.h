@@ -4,17 +4,13 @@
 
 #include "kernel/geometry/bvh.h"
 
-#ifndef WINDOW
-#define WINDOW 64
-#endif
-
 namespace lancer::cpu {
 
 /// For each ray that a `StreamTraversal` has under way, the children that it has yet to visit and
 /// where it enters them.
 struct TraversalStacks {
   /// Enough rays to hide the wait for memory, and few enough for the first-level cache.
-  static constexpr int count = WINDOW;
+  static constexpr int count = 64;
   /// Up to this height, a stack's children are taken nearest first.
   static constexpr int unordered = 48;
 

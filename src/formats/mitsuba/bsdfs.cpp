@@ -121,7 +121,7 @@ Sides Bsdfs::weighted_sum(const Plugin& bsdf, const std::vector<Paint>& weights)
   if (parts.size() == 2 && is_null(parts[0].front)) return masked(parts[1], weights[1], at);
   if (parts.size() == 2 && is_null(parts[1].front)) return masked(parts[0], weights[0], at);
 
-  const auto sum_on = [&](Material Sides::*side) {
+  const auto sum_on = [&](Material Sides::* side) {
     std::vector<Paint> factors = weights;
     for (const Sides& part : parts)
       factors.push_back(paint_of((part.*side).diffuse, (part.*side).color_map));

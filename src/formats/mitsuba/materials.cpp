@@ -122,9 +122,7 @@ class MaterialReader {
     read_base("base_color", 0.5F);
     set_surface(textures_.combine(
         {textures_.scalar(bsdf_, "roughness", 0.5F), textures_.scalar(bsdf_, "metallic", 0)},
-        bsdf_.element(), [](auto values) {
-          return Rgb{0, values[0].g, values[1].g};
-        }));
+        bsdf_.element(), [](auto values) { return Rgb{0, values[0].g, values[1].g}; }));
     // Burley (2015) has `specular` run over reflectances from 0 to 8%.
     const double root = std::sqrt(0.08 * std::min(10.0, bsdf_.size("specular", 0.5)));
     const float index = checked_index(bsdf_, "eta", (1 + root) / (1 - root));

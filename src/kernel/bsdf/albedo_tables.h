@@ -23,7 +23,8 @@ inline Float blend(Float a, Float b, Float share) {
   return a + share * (b - a);
 }
 template <class Float>
-inline MicrofacetAlbedo<Float> blend(MicrofacetAlbedo<Float> a, MicrofacetAlbedo<Float> b, Float share) {
+inline MicrofacetAlbedo<Float> blend(MicrofacetAlbedo<Float> a, MicrofacetAlbedo<Float> b,
+                                     Float share) {
   return {blend(a.total, b.total, share), blend(a.grazing, b.grazing, share)};
 }
 
@@ -52,7 +53,8 @@ struct AlbedoTables {
   /// Reflected and refracted together.
   template <class Float>
   Float dielectric(Float cosine, Float roughness, Float eta) const {
-    const auto [sheet, share] = locate(0.5F + 0.5F / widest_contrast * (eta - 1) / (eta + 1), indices);
+    const auto [sheet, share] =
+        locate(0.5F + 0.5F / widest_contrast * (eta - 1) / (eta + 1), indices);
     const auto in = [&](IntOf<Float> index) {
       return bilinear(dielectric_table.data(), index * (roughnesses * cosines), cosine, roughness);
     };
@@ -75,7 +77,8 @@ struct AlbedoTables {
   }
 
   template <class T, class Float>
-  static Like<Float, T> bilinear(const T* table, IntOf<Float> start, Float cosine, Float roughness) {
+  static Like<Float, T> bilinear(const T* table, IntOf<Float> start, Float cosine,
+                                 Float roughness) {
     const auto [row, row_share] = locate(roughness, roughnesses);
     const auto [column, share] = locate(sqrt(cosine), cosines);
     const IntOf<Float> corner = start + row * cosines + column;

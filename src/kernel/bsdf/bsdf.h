@@ -6,9 +6,10 @@ namespace lancer::kernel {
 
 template <class Float>
 struct BsdfSample {
-  Vector3<Float> wi;       ///< In the world.
-  Spectrum<Float> weight;  ///< The BSDF times the cosine, over the density. Black if it is absorbed.
-  Float pdf = 0;           ///< 0 for a delta lobe.
+  Vector3<Float> wi;  ///< In the world.
+  Spectrum<Float>
+      weight;     ///< The BSDF times the cosine, over the density. Black if it is absorbed.
+  Float pdf = 0;  ///< 0 for a delta lobe.
   Mask<Float> is_transmitted = false;
   /// Straight on, as shadow rays go: through a cut-out, thin glass or an index of 1.
   Mask<Float> is_passed = false;
@@ -60,8 +61,8 @@ class Bsdf {
     for (int i = 0; i < count_; ++i) {
       const Bool is_picked = pick >= before && pick < before + weights_[i];
       if (any(is_picked)) {
-        const ClosureSample<Float> own{{min((pick - before) / weights_[i], 1 - 0x1p-24F), numbers.u.y},
-                                       numbers.choice};
+        const ClosureSample<Float> own{
+            {min((pick - before) / weights_[i], 1 - 0x1p-24F), numbers.u.y}, numbers.choice};
         const auto sample = [&](const auto& closure) { return closure.sample(at, own); };
         wi = select(is_picked, std::visit(sample, closures_[i]), wi);
       }
@@ -86,7 +87,8 @@ class Bsdf {
     one.eta = lane(eta, i);
     one.rough_glass_weight = lane(rough_glass_weight, i);
     for (int k = 0; k < count_; ++k)
-      std::visit([&](const auto& closure) { one.add(lane(closure, i), lane(weights_[k], i)); }, closures_[k]);
+      std::visit([&](const auto& closure) { one.add(lane(closure, i), lane(weights_[k], i)); },
+                 closures_[k]);
     return one;
   }
 
@@ -121,7 +123,8 @@ class Bsdf {
     offer(mirrored, {-at.wo.x, -at.wo.y, at.wo.z});
     offer(refracted, refracted_wi);
     result.is_passed = offer(passed, -at.wo);
-    result.weight = select(max_component(color) > 0, (total / max_component(color)) * color, result.weight);
+    result.weight =
+        select(max_component(color) > 0, (total / max_component(color)) * color, result.weight);
   }
 
   BsdfSample<Float> in_world(BsdfSample<Float> sample) const {

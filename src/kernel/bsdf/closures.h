@@ -65,7 +65,8 @@ struct Multiscatter {
 
   Scattering<Float> eval(const Incidence<Float>& at, Vector3<Float> wi) const {
     const MicrofacetAlbedo<Float> albedo = at.albedos->reflection(max(wi.z, 0), roughness);
-    return Diffuse<Float>{let_through(albedo) * base + (1 - albedo.total) * multiscatter}.eval(at, wi);
+    return Diffuse<Float>{let_through(albedo) * base + (1 - albedo.total) * multiscatter}.eval(at,
+                                                                                               wi);
   }
 
   static Vector3<Float> sample(const Incidence<Float>& at, const ClosureSample<Float>& sample) {
@@ -79,7 +80,8 @@ inline Scattering<Float> eval_reflection(Ggx<Float> facets, Vector3<Float> wo, V
                                          Reflectance reflectance) {
   const Vector3<Float> half = normalize(wo + wi);
   const Float pdf = 0.25F * facets.visible_density(wo, half);
-  return {pdf * facets.unshadowed(wo.z, wi.z) * reflectance(dot(wo, half)), select(wi.z > 0, pdf, 0)};
+  return {pdf * facets.unshadowed(wo.z, wi.z) * reflectance(dot(wo, half)),
+          select(wi.z > 0, pdf, 0)};
 }
 
 template <class Float>
@@ -110,7 +112,9 @@ struct RoughConductor {
   Spectrum<Float> color;
   ComplexIndex<Float> metal;
 
-  Spectrum<Float> reflectance(Float cosine) const { return color * conductor_reflectance(metal, cosine); }
+  Spectrum<Float> reflectance(Float cosine) const {
+    return color * conductor_reflectance(metal, cosine);
+  }
 
   Scattering<Float> eval(const Incidence<Float>& at, Vector3<Float> wi) const {
     return eval_reflection(facets, at.wo, wi, [&](Float cosine) { return reflectance(cosine); });

@@ -16,7 +16,8 @@ using Refraction = BasicRefraction<double>;
 /// Snell's and Fresnel's laws. `normal` faces the ray; `eta` is the index on the ray's side divided
 /// by the index on the other.
 template <class T = double>
-inline BasicRefraction<T> refract(Vector3<T> direction, Vector3<T> normal, std::type_identity_t<T> eta) {
+inline BasicRefraction<T> refract(Vector3<T> direction, Vector3<T> normal,
+                                  std::type_identity_t<T> eta) {
   const T cos_i = -dot(direction, normal);
   const T cos_t_squared = 1 - eta * eta * (1 - cos_i * cos_i);
   const T cos_t = sqrt(max(cos_t_squared, 0));

@@ -24,7 +24,8 @@ class ClosureMaker {
     if (!all(is_lab || is_conductor)) add_surface(!(is_lab || is_conductor));
     const Bool is_glass = max(max_component(glass_reflected_), max_component(glass_refracted_)) > 0;
     if (const Bool is_thin = is_glass && inputs_.has(Trait::thin); any(is_thin)) add_pane(is_thin);
-    if (const Bool is_solid = is_glass && !inputs_.has(Trait::thin); any(is_solid)) add_glass(is_solid);
+    if (const Bool is_solid = is_glass && !inputs_.has(Trait::thin); any(is_solid))
+      add_glass(is_solid);
   }
 
  private:
@@ -35,7 +36,8 @@ class ClosureMaker {
     const auto channel = [](Float used, Float wanted) {
       return select(wanted > 0, max(1 - used, 0) / wanted, 1);
     };
-    return min(min(channel(base.r, extra.r), channel(base.g, extra.g)), min(channel(base.b, extra.b), 1));
+    return min(min(channel(base.r, extra.r), channel(base.g, extra.g)),
+               min(channel(base.b, extra.b), 1));
   }
 
   /// What is left of light that keeps bouncing among facets of this reflectance.
@@ -46,7 +48,8 @@ class ClosureMaker {
 
   /// Under a real coat, light bounces between it and the base, which deepens the base's colour.
   static Color under_coat(Color base, Float index) {
-    const Float returned = 0.668F + 0.0636F * index + (0.71F - 1.44F / index) / index;  // Egan and Hilgeman
+    const Float returned =
+        0.668F + 0.0636F * index + (0.71F - 1.44F / index) / index;  // Egan and Hilgeman
     const auto channel = [&](Float c) { return c * (1 - returned) / (1 - c * returned); };
     return {channel(base.r), channel(base.g), channel(base.b)};
   }
@@ -85,7 +88,8 @@ class ClosureMaker {
 
     active = active && max_component(inputs_.specular) > 0 && max_component(others) <= 1;
     if (!any(active)) return;
-    const Color specular = (point_.alpha * fitting_factor(others, inputs_.specular)) * inputs_.specular;
+    const Color specular =
+        (point_.alpha * fitting_factor(others, inputs_.specular)) * inputs_.specular;
     add_reflection(active, Microfacet<Float>{facets(), specular, grey<Float>(1)}, specular,
                    max_component(specular));
     Multiscatter<Float> rest{.roughness = point_.roughness};
@@ -109,8 +113,9 @@ class ClosureMaker {
     const Float opaque = dielectric * (1 - max_component(tint));
     const Color base = at_most_white(point_.diffuse);
     glass_reflected_ = select(active, grey<Float>(dielectric - opaque), glass_reflected_);
-    glass_refracted_ = select(active, dielectric * select(inputs_.has(Trait::tints_glass), base * tint, tint),
-                              glass_refracted_);
+    glass_refracted_ =
+        select(active, dielectric * select(inputs_.has(Trait::tints_glass), base * tint, tint),
+               glass_refracted_);
     active = active && metal + opaque > 0;
     if (!any(active)) return;
 
@@ -123,15 +128,19 @@ class ClosureMaker {
                    (metal + opaque) * albedo.with_schlick(max_component(f0)));
 
     const auto bounced = [&](Float reflectance) {
-      return select(inputs_.has(Trait::loses_multiscatter), 0, multiscatter_color(reflectance, mean));
+      return select(inputs_.has(Trait::loses_multiscatter), 0,
+                    multiscatter_color(reflectance, mean));
     };
-    Multiscatter<Float> rest{.roughness = point_.roughness, .coat_f0 = coat, .coat_multiscatter = bounced(coat)};
+    Multiscatter<Float> rest{
+        .roughness = point_.roughness, .coat_f0 = coat, .coat_multiscatter = bounced(coat)};
     const Color of_metal{bounced(base.r), bounced(base.g), bounced(base.b)};
     const Float weight = set_multiscatter(
         rest, metal * of_metal + grey<Float>(opaque * rest.coat_multiscatter), albedo, mean);
     const Bool is_coated = inputs_.has(Trait::coated);
-    const Color lit_base = (opaque * rest.let_through(albedo)) *
-                           (any(is_coated) ? select(is_coated, under_coat(base, inputs_.refraction_index), base) : base);
+    const Color lit_base =
+        (opaque * rest.let_through(albedo)) *
+        (any(is_coated) ? select(is_coated, under_coat(base, inputs_.refraction_index), base)
+                        : base);
     rest.base = (1 / max(rest.let_through(mean), 1e-6F)) * lit_base;
     bsdf_.add(rest, select(active, weight + max_component(lit_base), 0));
   }
@@ -154,7 +163,8 @@ class ClosureMaker {
     bsdf_.passed += select(active && !is_rough, (1 - fresnel) * glass_refracted_, {});
     if (!any(is_rough)) return;
     const Float gain = 1 / albedo().total;
-    add_rough_glass(is_rough, RoughPane<Float>{facets(), fresnel, gain * glass_reflected_, gain * glass_refracted_});
+    add_rough_glass(is_rough, RoughPane<Float>{facets(), fresnel, gain * glass_reflected_,
+                                               gain * glass_refracted_});
   }
 
   void add_glass(Bool active) {
@@ -171,11 +181,16 @@ class ClosureMaker {
     // Scaling by the albedo restores the energy, though not reciprocally (Turquin, 2019).
     const Float gain = select(inputs_.has(Trait::loses_multiscatter), 1,
                               1 / scene_.albedos.dielectric(cosine_, point_.roughness, eta));
-    add_rough_glass(is_rough, RoughDielectric<Float>{facets(), eta, gain * glass_reflected_, gain * glass_refracted_});
+    add_rough_glass(is_rough, RoughDielectric<Float>{facets(), eta, gain * glass_reflected_,
+                                                     gain * glass_refracted_});
   }
 
-  MicrofacetAlbedo<Float> albedo() const { return scene_.albedos.reflection(cosine_, point_.roughness); }
-  MicrofacetAlbedo<Float> mean_albedo() const { return scene_.albedos.average_reflection(point_.roughness); }
+  MicrofacetAlbedo<Float> albedo() const {
+    return scene_.albedos.reflection(cosine_, point_.roughness);
+  }
+  MicrofacetAlbedo<Float> mean_albedo() const {
+    return scene_.albedos.average_reflection(point_.roughness);
+  }
 
   const Scene& scene_;
   const BsdfInputs<Float>& inputs_;
@@ -187,8 +202,10 @@ class ClosureMaker {
 
 /// For a ray that travels along `direction`.
 template <class Real, class Float = FloatOf<Real>>
-[[gnu::noinline, gnu::flatten]] Bsdf<Float> make_bsdf(const Scene& scene, const BsdfInputs<Float>& inputs,
-                             const BasicInteraction<Real>& surface, const Vector3<Real>& direction) {
+[[gnu::noinline, gnu::flatten]] Bsdf<Float> make_bsdf(const Scene& scene,
+                                                      const BsdfInputs<Float>& inputs,
+                                                      const BasicInteraction<Real>& surface,
+                                                      const Vector3<Real>& direction) {
   // Lambert's law does not depend on where the path came from, even from behind the normal.
   const Basis3<Float> frame = basis_around(cast<Float>(
       select(inputs.has(Trait::lambertian), surface.normal, surface.normal_facing(direction))));
@@ -210,7 +227,8 @@ template <class Real>
 inline Ray3<Real> spawn_ray(const BasicInteraction<Real>& surface, Vector3<Real> incoming,
                             const BsdfSample<FloatOf<Real>>& sample) {
   const Vector3<Real> wi = normalize_or(cast<Real>(sample.wi), incoming);
-  return surface.spawn_ray(select(sample.is_passed, incoming, wi), select(sample.is_transmitted, Real(-1), 1));
+  return surface.spawn_ray(select(sample.is_passed, incoming, wi),
+                           select(sample.is_transmitted, Real(-1), 1));
 }
 
 }  // namespace lancer::kernel

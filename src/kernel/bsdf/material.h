@@ -9,7 +9,8 @@ namespace lancer::kernel {
 /// What a material is like, as bits that each lane can have its own of.
 struct Trait {
   static constexpr uint32_t lab = 1, conductor = 2, coated = 4;
-  static constexpr uint32_t lambertian = 8;  ///< It only has a diffuse colour to scatter light with.
+  static constexpr uint32_t lambertian =
+      8;  ///< It only has a diffuse colour to scatter light with.
   static constexpr uint32_t textured = 16, emissive = 32, clear = 64, thin = 128;
   static constexpr uint32_t tints_glass = 256, loses_multiscatter = 512;
 };

@@ -30,16 +30,19 @@ class MapReader {
   }
 
   Spectrum<Float> textured(uint32_t map, Rgb color) {
-    return map == none ? cast<Float>(color) : kernel::textured(maps_[map], (*this)(map), cast<Float>(color));
+    return map == none ? cast<Float>(color)
+                       : kernel::textured(maps_[map], (*this)(map), cast<Float>(color));
   }
 
   Float alpha(const Material& material) {
-    Float alpha = material.vertex_colors == VertexColors::diffuse_and_alpha ? surface_.tint.alpha : 1;
+    Float alpha =
+        material.vertex_colors == VertexColors::diffuse_and_alpha ? surface_.tint.alpha : 1;
     if (material.alpha_map != none) {
       const SpectrumAlpha<Float>& found = (*this)(material.alpha_map);
       alpha *= maps_[material.alpha_map].has_alpha ? found.alpha : average(found.rgb);
     }
-    if (material.alpha_cutoff > 0) return select(alpha >= material.alpha_cutoff, Float(material.alpha), 0);
+    if (material.alpha_cutoff > 0)
+      return select(alpha >= material.alpha_cutoff, Float(material.alpha), 0);
     return material.alpha * clamp(alpha, 0, 1);
   }
 
@@ -55,7 +58,8 @@ class MapReader {
   SpectrumAlpha<Float> last_;
 };
 
-inline float alpha_at(const Scene& scene, const Material& material, const SurfaceInteraction& surface) {
+inline float alpha_at(const Scene& scene, const Material& material,
+                      const SurfaceInteraction& surface) {
   return MapReader(scene, surface, true).alpha(material);
 }
 
@@ -85,7 +89,8 @@ inline BasicMaterialPoint<Float> material_at(const Scene& scene, const Material&
 
 template <class Real, class Float = FloatOf<Real>>
 inline Spectrum<Float> emission_at(const Scene& scene, const Material& material,
-                                   const BasicInteraction<Real>& surface, Mask<Real> active = true) {
+                                   const BasicInteraction<Real>& surface,
+                                   Mask<Real> active = true) {
   MapReader maps(scene, surface, active);
   const Spectrum<Float> emission = maps.textured(material.emission_map, material.emission);
   return maps.alpha(material) * (material.tints_emission ? surface.tint.rgb * emission : emission);
@@ -99,7 +104,8 @@ inline Mask<Real> is_single_sided(const Scene& scene, const BasicInteraction<Rea
   const auto is_absent = [&](UIntOf<Real> side) {
     return look_up_each(side, [&](uint32_t i) { return scene.materials[i].alpha; }) == 0;
   };
-  return is_absent(surface.material) != is_absent(select(differs, surface.other_side, surface.material));
+  return is_absent(surface.material) !=
+         is_absent(select(differs, surface.other_side, surface.material));
 }
 
 /// The index of refraction on the ray's side divided by that on the other. An open surface has

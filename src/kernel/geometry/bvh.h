@@ -7,15 +7,11 @@
 #include "kernel/geometry/shapes/shape.h"
 #include "math/bounds.h"
 
-#ifndef BVH_WIDTH
-#define BVH_WIDTH 8
-#endif
-
 namespace lancer::kernel {
 
 /// Boxes that are laid out to be tested against one ray at once.
-struct alignas(4 * BVH_WIDTH) BvhNode {
-  static constexpr int width = BVH_WIDTH;
+struct alignas(32) BvhNode {
+  static constexpr int width = 8;
   /// Marks a child that is a leaf and not another node. Its other bits are for the tree's owner.
   static constexpr uint32_t leaf_bit = 1U << 31U;
 

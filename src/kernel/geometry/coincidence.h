@@ -34,7 +34,8 @@ class Coincident {
 
   /// Whether this is a decal that `other` must show through.
   bool covers(const Coincident& other) const {
-    return !is_absent_ && !other.is_absent_ && primitive_.decal_level > other.primitive_.decal_level &&
+    return !is_absent_ && !other.is_absent_ &&
+           primitive_.decal_level > other.primitive_.decal_level &&
            (!other.is_decal() || other.is_front_ == is_front_);
   }
   double raised_t() const { return raised_t_; }
@@ -43,9 +44,14 @@ class Coincident {
   bool is_decal() const { return primitive_.decal_level > 0; }
 
   std::tuple<bool, bool, uint32_t, bool, int, uint32_t, uint32_t, uint32_t> order() const {
-    return {is_absent_, !is_decal(),     is_decal() ? 0 : rank_class_of(primitive_.rank),
-            !is_front_, -primitive_.decal_level, primitive_.rank,
-            hit_.primitive, hit_.face};
+    return {is_absent_,
+            !is_decal(),
+            is_decal() ? 0 : rank_class_of(primitive_.rank),
+            !is_front_,
+            -primitive_.decal_level,
+            primitive_.rank,
+            hit_.primitive,
+            hit_.face};
   }
 
   const Primitive& primitive_;

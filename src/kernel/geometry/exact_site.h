@@ -40,7 +40,8 @@ class ExactSite {
 
  private:
   Parameterization local_parameterization() const {
-    return with_analytic(shape_, [&](const auto& kind) { return parameterize(kind, point_, face_); });
+    return with_analytic(shape_,
+                         [&](const auto& kind) { return parameterize(kind, point_, face_); });
   }
 
   const Shape& shape_;

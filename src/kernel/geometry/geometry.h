@@ -31,7 +31,7 @@ struct Primitive {
   Ball ball;                     ///< The same as `shape`, if its radius is not 0.
   uint32_t front = 0, back = 0;  ///< Materials. A solid's are on its leaves.
   uint32_t object = none;        ///< The description's object.
-  uint32_t rank = 0;  ///< For coincidence.h: the lower is seen.
+  uint32_t rank = 0;             ///< For coincidence.h: the lower is seen.
   /// The material that absorbs in front of an interface, if any does.
   uint32_t front_medium = none;
   /// What is behind its front bends or absorbs light, or there is a `front_medium`.

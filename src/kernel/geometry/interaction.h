@@ -21,7 +21,8 @@ struct Sides {
 };
 
 inline Sides<uint32_t> sides_of(const Primitive& p) {
-  return {p.front, p.back, p.object, p.front_medium, p.holds_medium ? 1U : 0, p.has_inside ? 1U : 0};
+  return {
+      p.front, p.back, p.object, p.front_medium, p.holds_medium ? 1U : 0, p.has_inside ? 1U : 0};
 }
 
 template <class UInt>
@@ -77,8 +78,9 @@ inline void set_solid_materials(const Scene& scene, const Hit& hit, SurfaceInter
 
 /// Most hits have no such map, and keeping this out of line keeps their code short.
 template <class Real, class Site>
-[[gnu::noinline, gnu::flatten]] Vector3<Real> perturbed_normal(const Scene& scene, const Material& material,
-                                                 const Site& site, const BasicInteraction<Real>& surface) {
+[[gnu::noinline, gnu::flatten]] Vector3<Real> perturbed_normal(
+    const Scene& scene, const Material& material, const Site& site,
+    const BasicInteraction<Real>& surface) {
   const Real outward = select(surface.is_front, Real(1), -1);
   Vector3<Real> normal = outward * surface.normal;
   if (material.normal_map != none) {
@@ -106,12 +108,14 @@ inline void apply_maps(const Scene& scene, const Site& site, Detail detail,
     if (!std::exchange(has_uv, true)) surface.uv = site.uv(0);
     for (uint32_t set = 1; set < material.uv_sets; ++set)
       surface.more_uvs[set - 1] = cast<FloatOf<Real>>(site.uv(set));
-    if (material.vertex_colors != VertexColors::nothing) assign_if(has_it, surface.tint, site.color());
+    if (material.vertex_colors != VertexColors::nothing)
+      assign_if(has_it, surface.tint, site.color());
     for_each_lane(has_it && material.vertex_colors == VertexColors::srgb_diffuse, [&](int i) {
       set_lane(surface.tint.rgb, i, linear_from_srgb(lane(surface.tint.rgb, i)));
     });
     if (material.bump_map != none || material.normal_map != none)
-      surface.normal = select(has_it, perturbed_normal(scene, material, site, surface), surface.normal);
+      surface.normal =
+          select(has_it, perturbed_normal(scene, material, site, surface), surface.normal);
   });
 }
 
@@ -132,15 +136,17 @@ enum class HitKind : uint8_t { mesh, plain, exact };
 
 inline HitKind kind_of_hit(const Scene& scene, const Primitive& primitive, Detail detail) {
   if (primitive.shape.kind == ShapeKind::mesh) return HitKind::mesh;
-  const bool is_plain =
-      (primitive.ball.radius > 0 || is_flat(primitive.shape.kind)) && detail != Detail::parameterized &&
-      !scene.materials[primitive.front].has_maps && !scene.materials[primitive.back].has_maps;
+  const bool is_plain = (primitive.ball.radius > 0 || is_flat(primitive.shape.kind)) &&
+                        detail != Detail::parameterized &&
+                        !scene.materials[primitive.front].has_maps &&
+                        !scene.materials[primitive.back].has_maps;
   return is_plain ? HitKind::plain : HitKind::exact;
 }
 
 template <class Real>
 inline BasicInteraction<Real> mesh_interaction(const Scene& scene, const Ray3<Real>& ray, Real t,
-                                               UIntOf<Real> primitive, UIntOf<Real> face, Detail detail) {
+                                               UIntOf<Real> primitive, UIntOf<Real> face,
+                                               Detail detail) {
   using namespace interacting;  // NOLINT(google-build-using-namespace)
   const Geometry& geometry = scene.geometry;
   const auto mesh = look_up_each(primitive, [&](uint32_t i) {
@@ -156,7 +162,9 @@ inline BasicInteraction<Real> mesh_interaction(const Scene& scene, const Ray3<Re
   set_position(geometry, ray, t, surface);
   const MeshSite<Real> site(geometry, mesh.layout, face, surface.position,
                             local_from_world ? &*local_from_world : nullptr);
-  finish(scene, site, ray.direction, detail, [&] { set_materials(scene, mesh.sides, surface); }, surface);
+  finish(
+      scene, site, ray.direction, detail, [&] { set_materials(scene, mesh.sides, surface); },
+      surface);
   return surface;
 }
 
@@ -169,17 +177,21 @@ inline BasicInteraction<Real> plain_interaction(const Scene& scene, const Ray3<R
   // A ball's centre and radius, or a plane's normal and minus its offset, both to some scale.
   const BasicBall<Real> shape = look_up_each(primitive, [&](uint32_t i) {
     const Affine& map = primitives[i].shape.local_from_outer;
-    return primitives[i].ball.radius > 0 ? primitives[i].ball
-                                         : Ball{{map.x.z, map.y.z, map.z.z}, -std::abs(map.origin.z)};
+    return primitives[i].ball.radius > 0
+               ? primitives[i].ball
+               : Ball{{map.x.z, map.y.z, map.z.z}, -std::abs(map.origin.z)};
   });
   BasicInteraction<Real> surface;
   set_position(scene.geometry, ray, t, surface);
-  const Vector3<Real> normal = select(shape.radius > 0, surface.position - shape.center, shape.center);
+  const Vector3<Real> normal =
+      select(shape.radius > 0, surface.position - shape.center, shape.center);
   const Real scale = 1 / length(normal);
   surface.geometric_normal = select(scale < infinity, scale * normal, surface.geometric_normal);
-  surface.ray_offset += double_error * select(shape.radius > 0, shape.radius, -scale * shape.radius);
+  surface.ray_offset +=
+      double_error * select(shape.radius > 0, shape.radius, -scale * shape.radius);
   face_ray(ray.direction, surface);
-  set_materials(scene, look_up_each(primitive, [&](uint32_t i) { return sides_of(primitives[i]); }), surface);
+  set_materials(scene, look_up_each(primitive, [&](uint32_t i) { return sides_of(primitives[i]); }),
+                surface);
   return surface;
 }
 
@@ -195,7 +207,8 @@ inline SurfaceInteraction exact_interaction(const Scene& scene, const Ray& ray, 
   SurfaceInteraction surface;
   set_position(geometry, ray, t, surface);
   const auto materials = [&] {
-    in_solid ? set_solid_materials(scene, hit, surface) : set_materials(scene, sides_of(primitive), surface);
+    in_solid ? set_solid_materials(scene, hit, surface)
+             : set_materials(scene, sides_of(primitive), surface);
   };
   if (shape.kind == ShapeKind::mesh) {
     const MeshSite<double> site(geometry, layout_of(geometry.meshes, shape.index), hit.face,

@@ -27,16 +27,19 @@ inline Real intersect_flat(const Shape& shape, const Ray3<Real>& ray) {
   // Past this a hit is on the horizon, and rays from it would not fit a BVH's floats.
   constexpr double farthest = 1e17;
   const Affine& map = shape.local_from_outer;
-  const auto row = [&](int axis) { return cast<Real>(Vec3{map.x[axis], map.y[axis], map.z[axis]}); };
+  const auto row = [&](int axis) {
+    return cast<Real>(Vec3{map.x[axis], map.y[axis], map.z[axis]});
+  };
   const Real t = -(dot(row(2), ray.origin) + map.origin.z) / dot(row(2), ray.direction);
   Mask<Real> is_hit = t > 0 && t < farthest;
   if (min(shape.size.x, shape.size.y) < infinity) {
     const Real x = dot(row(0), ray.at(t)) + map.origin.x;
     const Real y = dot(row(1), ray.at(t)) + map.origin.y;
     const Real ring_squared = x * x + y * y;
-    is_hit = is_hit && (shape.kind == ShapeKind::rectangle
-                            ? abs(x) <= shape.size.x && abs(y) <= shape.size.y
-                            : ring_squared <= square(shape.size.x) && ring_squared >= square(shape.size.y));
+    is_hit = is_hit &&
+             (shape.kind == ShapeKind::rectangle
+                  ? abs(x) <= shape.size.x && abs(y) <= shape.size.y
+                  : ring_squared <= square(shape.size.x) && ring_squared >= square(shape.size.y));
   }
   return select(is_hit, t, infinity);
 }

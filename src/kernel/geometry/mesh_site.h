@@ -52,8 +52,8 @@ class MeshSite {
   /// Sets the outward normal, and adds the triangle's share of the ray offset.
   void set_face(BasicInteraction<Real>& surface) const {
     const Vector local = select(layout_.is(Layout::flipped), Real(-1), 1) * triangle_.area_vector();
-    Real offset = triangle_ray_offset(triangle_, local,
-                                      select(layout_.is(Layout::operand), Real(double_error), float_error));
+    Real offset = triangle_ray_offset(
+        triangle_, local, select(layout_.is(Layout::operand), Real(double_error), float_error));
     if (local_from_world_ != nullptr) {
       offset += select(is_baked(), 0, analytic_ray_offset(*local_from_world_, point_, local));
       surface.ray_offset += select(layout_.is(Layout::instanced),
@@ -92,8 +92,10 @@ class MeshSite {
     if (!any(has_colors)) return sum;
     SpectrumAlpha<Float> blend;
     for (int k = 0; k < 3; ++k) {
-      const auto corner = gather(meshes_.colors.data(), select(has_colors, corners_[k] + shift, 0U));
-      blend = {blend.rgb + Float(weights_[k]) * corner.rgb, blend.alpha + Float(weights_[k]) * corner.alpha};
+      const auto corner =
+          gather(meshes_.colors.data(), select(has_colors, corners_[k] + shift, 0U));
+      blend = {blend.rgb + Float(weights_[k]) * corner.rgb,
+               blend.alpha + Float(weights_[k]) * corner.alpha};
     }
     assign_if(has_colors, sum, blend);
     return sum;
@@ -114,14 +116,17 @@ class MeshSite {
     }
     if (local_from_world_ != nullptr) sign *= determinant(*local_from_world_);
     along = vector_to_world(along);
-    const Vector x = select(has_tangents, normalize_or(along - dot(along, normal) * normal, {}), {});
+    const Vector x =
+        select(has_tangents, normalize_or(along - dot(along, normal) * normal, {}), {});
     return {x, copysign(Real(1), sign) * cross(normal, x), normal};
   }
 
   /// How much the object's lengths grow on the way to the world.
   Real scale() const {
-    Real scale = look_up_each(layout_.index, [&](uint32_t i) { return meshes_.meshes[i].baked_scale; });
-    for_each_lane(!is_baked(), [&](int i) { set_lane(scale, i, 1 / mean_scale(lane(*local_from_world_, i))); });
+    Real scale =
+        look_up_each(layout_.index, [&](uint32_t i) { return meshes_.meshes[i].baked_scale; });
+    for_each_lane(!is_baked(),
+                  [&](int i) { set_lane(scale, i, 1 / mean_scale(lane(*local_from_world_, i))); });
     return scale;
   }
 

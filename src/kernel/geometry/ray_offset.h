@@ -20,14 +20,16 @@ inline Real point_ray_offset(Vector3<Real> point, std::type_identity_t<Real> dis
 
 /// What a shape adds, in the units of `local_normal` times those of the shape.
 template <class Real>
-inline Real analytic_ray_offset(const Affine3<Real>& local_from_world, Vector3<Real> local_point, Vector3<Real> local_normal) {
+inline Real analytic_ray_offset(const Affine3<Real>& local_from_world, Vector3<Real> local_point,
+                                Vector3<Real> local_normal) {
   return double_error * dot(abs(local_normal), abs(local_from_world.origin) + abs(local_point));
 }
 
 /// The same for a triangle, traced with this `error`. Each axis counts as much as the normal lies
 /// along it, so a vast level floor needs next to nothing.
 template <class Real>
-inline Real triangle_ray_offset(const BasicTriangle<Real>& triangle, Vector3<Real> local_normal, std::type_identity_t<Real> error) {
+inline Real triangle_ray_offset(const BasicTriangle<Real>& triangle, Vector3<Real> local_normal,
+                                std::type_identity_t<Real> error) {
   return error *
          dot(abs(local_normal), max(max(abs(triangle.a), abs(triangle.b)), abs(triangle.c)));
 }

@@ -29,7 +29,9 @@ struct BasicInteraction {
   /// The inside of a solid, with no material of its own. It gives no light in path mode.
   Mask<Real> is_inner = false;
 
-  Vector2<Real> uv_of_set(uint32_t set) const { return set == 0 ? uv : cast<Real>(more_uvs[set - 1]); }
+  Vector2<Real> uv_of_set(uint32_t set) const {
+    return set == 0 ? uv : cast<Real>(more_uvs[set - 1]);
+  }
 
   /// Where a new ray starts: with `side` 1 on the side that was hit, with -1 on the other.
   Vector3<Real> offset_origin(Real side) const {

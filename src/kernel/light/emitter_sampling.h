@@ -26,11 +26,13 @@ inline EmitterSample<Real> towards(const EmitterPoint<Real>& point, Vector3<Real
 }
 
 template <class Real>
-inline EmitterSample<Real> sample(const Emitters& emitters, const BasicEmitter<FloatOf<Real>>& emitter,
-                                  Vector3<Real> from, Vector2<Real> u, Mask<Real> active) {
+inline EmitterSample<Real> sample(const Emitters& emitters,
+                                  const BasicEmitter<FloatOf<Real>>& emitter, Vector3<Real> from,
+                                  Vector2<Real> u, Mask<Real> active) {
   EmitterSample<Real> result;
   if (const Mask<Real> is_flat = active && emitter.kind >= EmitterKind::triangle; any(is_flat)) {
-    const FlatEmitter<Real> flat = gather(emitters.flats.data(), select(is_flat, emitter.index, 0U));
+    const FlatEmitter<Real> flat =
+        gather(emitters.flats.data(), select(is_flat, emitter.index, 0U));
     Vector2<Real> along = select(emitter.kind == EmitterKind::triangle, uniform_triangle(u), u);
     if (const Mask<Real> is_disk = emitter.kind == EmitterKind::disk; any(is_disk))
       along = select(is_disk, uniform_disc(u), along);
@@ -47,8 +49,8 @@ inline EmitterSample<Real> sample(const Emitters& emitters, const BasicEmitter<F
   }
   for_each_lane(active && emitter.kind == EmitterKind::shape, [&](int i) {
     const ShapeEmitter& shape = emitters.shapes[lane(emitter.index, i)];
-    const SurfacePoint local =
-        with_analytic(shape.shape, [&](const auto& kind) { return sample_surface(kind, lane(u, i)); });
+    const SurfacePoint local = with_analytic(
+        shape.shape, [&](const auto& kind) { return sample_surface(kind, lane(u, i)); });
     set_lane(result, i, towards(shape.point_at(local), lane(from, i)));
   });
   return result;
@@ -56,11 +58,12 @@ inline EmitterSample<Real> sample(const Emitters& emitters, const BasicEmitter<F
 
 /// The density with which `sample` picks this point of this face.
 template <class Real>
-inline Real pdf(const Emitters& emitters, const BasicEmitter<FloatOf<Real>>& emitter, Vector3<Real> from,
-                Vector3<Real> position, UIntOf<Real> face, Mask<Real> active) {
+inline Real pdf(const Emitters& emitters, const BasicEmitter<FloatOf<Real>>& emitter,
+                Vector3<Real> from, Vector3<Real> position, UIntOf<Real> face, Mask<Real> active) {
   Real result = 0;
   if (const Mask<Real> is_flat = active && emitter.kind >= EmitterKind::triangle; any(is_flat)) {
-    EmitterPoint<Real> point = gather(emitters.flats.data(), select(is_flat, emitter.index, 0U)).origin;
+    EmitterPoint<Real> point =
+        gather(emitters.flats.data(), select(is_flat, emitter.index, 0U)).origin;
     point.position = position;
     result = select(is_flat, towards(point, from).pdf, result);
   }

@@ -23,7 +23,8 @@ template <class Float>
 inline EnvironmentSample<Float> sample(const Environment& sky, Vector2<Float> u) {
   const Basis3<Float> frame = cast<Float>(sky.frame);
   if (sky.disc > 0)
-    return {frame.to_world(uniform_cone(u, Float(sky.disc))), cast<Float>(sky.color), Float(1 / (2 * pi * sky.disc))};
+    return {frame.to_world(uniform_cone(u, Float(sky.disc))), cast<Float>(sky.color),
+            Float(1 / (2 * pi * sky.disc))};
   const auto row = sky.rows.sample(0, u.y);
   const auto column = sky.columns.sample(row.cell, u.x);
   const Vector2<Float> uv{column.position, row.position};
@@ -37,7 +38,8 @@ inline Float pdf(const Environment& sky, const SkyPoint<Float>& point) {
   if (sky.disc > 0) return select(point.is_on_disc(sky), Float(1 / (2 * pi * sky.disc)), 0);
   if (!sky.is_sampled()) return 0;
   const auto [u, v] = point.uv;
-  return per_solid_angle(sky.rows.density(0, v) * sky.columns.density(sky.rows.cell_at(v), u), point.direction);
+  return per_solid_angle(sky.rows.density(0, v) * sky.columns.density(sky.rows.cell_at(v), u),
+                         point.direction);
 }
 
 }  // namespace lancer::kernel

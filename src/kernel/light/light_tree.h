@@ -40,7 +40,7 @@ struct LightNode {
 };
 
 struct LightTree {
-  std::span<const LightNode> nodes;                ///< The root is the first.
+  std::span<const LightNode> nodes;               ///< The root is the first.
   std::span<const LightCluster<float>> clusters;  ///< `LightNode::width` for each node.
 };
 
@@ -70,7 +70,8 @@ inline Float cos_of_excess(Float cos_a, Float cos_b, Float sin_b) {
 /// What the lobe returns of a light of this angular radius, where a diffuse surface would return
 /// the cosine. The light's size widens the GGX distribution.
 template <class Float>
-inline Float gloss_towards(const LightSampleContext<Float>& context, Vector3<Float> wi, Float sin_size) {
+inline Float gloss_towards(const LightSampleContext<Float>& context, Vector3<Float> wi,
+                           Float sin_size) {
   const GlossyHint<Float>& glossy = context.glossy;
   const Float cos_o = dot(context.normal, glossy.wo);
   const Float half_squared = max(2 + 2 * dot(glossy.wo, wi), 1e-6F);
@@ -102,7 +103,8 @@ inline Float importance(const LightCluster<Float>& cluster, Vector3<Float> from,
   const Float cos_turn =
       cos_of_excess(max(facing, cluster.back * facing), cluster.cos_spread, cluster.sin_spread);
   const Float leaving = widened(cos_turn);
-  const Float intensity = cluster.power.x + nearness * (cluster.power.y + nearness * cluster.power.z);
+  const Float intensity =
+      cluster.power.x + nearness * (cluster.power.y + nearness * cluster.power.z);
   return intensity * select(distance_squared > radius_squared, arrival * leaving, 1);
 }
 
@@ -115,15 +117,16 @@ struct Children {
 };
 
 template <class Float>
-[[gnu::noinline, gnu::flatten]] Children<Float> weigh_children(const LightTree& tree, UIntOf<Float> node,
-                                                 const Vector3<RealOf<Float>>& position,
-                                                 const LightSampleContext<Float>& context) {
+[[gnu::noinline, gnu::flatten]] Children<Float> weigh_children(
+    const LightTree& tree, UIntOf<Float> node, const Vector3<RealOf<Float>>& position,
+    const LightSampleContext<Float>& context) {
   Children<Float> children;
   Vector3<Float> from;
   Mask<Float> is_even = false;
   for_each_distinct(node, true, [&](uint32_t i, Mask<Float> has_it) {
     const LightNode& own = tree.nodes[i];
-    from = select(has_it, cast<Float>(own.scale * (position - cast<RealOf<Float>>(own.origin))), from);
+    from =
+        select(has_it, cast<Float>(own.scale * (position - cast<RealOf<Float>>(own.origin))), from);
     is_even = is_even || (has_it && own.is_even);
     children.count = max(children.count, own.count);
   });
@@ -133,7 +136,8 @@ template <class Float>
         all(node == first) ? broadcast<Float>(tree.clusters[first * LightNode::width + i])
                            : gather(tree.clusters.data(), node * LightNode::width + i);
     const Float power = cluster.power.x + cluster.power.y + cluster.power.z;
-    children.weights[i] = all(is_even) ? power : select(is_even, power, importance(cluster, from, context));
+    children.weights[i] =
+        all(is_even) ? power : select(is_even, power, importance(cluster, from, context));
     children.indices[i] = cluster.child;
     children.total += children.weights[i];
   }
@@ -156,7 +160,8 @@ inline LightChoice<Real> choose_light(const LightTree& tree, const Vector3<Real>
   constexpr uint32_t emitter_bit = LightCluster<float>::emitter_bit;
   LightChoice<Real> choice{0U, 1, u};
   for (Mask<Float> walks = true; any(walks); walks = choice.emitter < emitter_bit) {
-    const auto children = light_tree::weigh_children(tree, select(walks, choice.emitter, 0U), position, context);
+    const auto children =
+        light_tree::weigh_children(tree, select(walks, choice.emitter, 0U), position, context);
     const Real target = choice.u * Real(children.total);
     UInt picked = none;
     Float weight = 0;
@@ -169,9 +174,10 @@ inline LightChoice<Real> choose_light(const LightTree& tree, const Vector3<Real>
       before = select(is_reached, sum, before);
       sum += children.weights[i];
     }
-    choice = {select(walks, picked, choice.emitter),
-              select(walks, choice.pmf * Real(weight / children.total), choice.pmf),
-              select(walks, clamp((target - Real(before)) / Real(weight), 0, 1 - 0x1p-40), choice.u)};
+    choice = {
+        select(walks, picked, choice.emitter),
+        select(walks, choice.pmf * Real(weight / children.total), choice.pmf),
+        select(walks, clamp((target - Real(before)) / Real(weight), 0, 1 - 0x1p-40), choice.u)};
   }
   choice.emitter = select(choice.emitter == none, none, choice.emitter - emitter_bit);
   return choice;
@@ -183,7 +189,8 @@ inline Real light_pmf(const LightTree& tree, const Vector3<Real>& position,
                       const LightSampleContext<Float>& context, UIntOf<Float> place) {
   Real pmf = 1;
   while (any(place != none)) {
-    const UIntOf<Float> node = select(place != none, place >> std::countr_zero(LightNode::width), 0U);
+    const UIntOf<Float> node =
+        select(place != none, place >> std::countr_zero(LightNode::width), 0U);
     const auto children = light_tree::weigh_children(tree, node, position, context);
     Float weight = 0;
     for (uint32_t i = 0; i < children.count; ++i)

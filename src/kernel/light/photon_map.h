@@ -35,7 +35,8 @@ struct PhotonQuery {
 /// The caustic light that a surface sends back. Each photon is also given to
 /// `report(photon, its share)`.
 template <class Report>
-Rgb gather_photons(const PhotonMap& map, const PhotonQuery& at, const Bsdf<float>& bsdf, Report report) {
+Rgb gather_photons(const PhotonMap& map, const PhotonQuery& at, const Bsdf<float>& bsdf,
+                   Report report) {
   Rgb sum;
   for_each_overlap(map.tree, map.nodes, {at.position, at.position}, [&](uint32_t index) {
     const Photon& photon = map.photons[index];
@@ -45,16 +46,17 @@ Rgb gather_photons(const PhotonMap& map, const PhotonQuery& at, const Bsdf<float
     // A photon is a disc. One on a wall nearby, or on a shelf just above, is not on this surface.
     const double alignment = dot(widen(photon.normal), at.geometric_normal);
     if ((bsdf.rough_glass_weight > 0 ? std::abs(alignment) : alignment) < 0.7) return;
-    if (std::abs(dot(offset, at.geometric_normal)) > 0.3 * length(offset) + 4 * at.ray_offset) return;
+    if (std::abs(dot(offset, at.geometric_normal)) > 0.3 * length(offset) + 4 * at.ray_offset)
+      return;
 
     const float shading_cosine = dot(photon.to_light, bsdf.at.frame.z);
     // The density of photons holds the true surface's cosine already.
-    const double cosine =
-        max(std::abs(dot(widen(photon.to_light), at.geometric_normal)), std::abs(shading_cosine) / 3);
+    const double cosine = max(std::abs(dot(widen(photon.to_light), at.geometric_normal)),
+                              std::abs(shading_cosine) / 3);
     if (cosine == 0) return;
     const double kernel = 2 * nearness / (pi * square(double{photon.radius}));
-    const Rgb share = (kernel / cosine * (shading_cosine < 0 ? square(bsdf.eta) : 1)) * photon.flux *
-                      bsdf.eval(photon.to_light).value;
+    const Rgb share = (kernel / cosine * (shading_cosine < 0 ? square(bsdf.eta) : 1)) *
+                      photon.flux * bsdf.eval(photon.to_light).value;
     report(photon, share);
     sum += share;
   });

@@ -21,7 +21,8 @@ inline Real shadow_t_max(Real distance, Real ray_offset) {
 
 /// Light comes the other way, so a single-sided face stops it if it is turned towards the light.
 template <class Real>
-inline UIntOf<Real> material_that_light_meets(const Scene& scene, const BasicInteraction<Real>& surface) {
+inline UIntOf<Real> material_that_light_meets(const Scene& scene,
+                                              const BasicInteraction<Real>& surface) {
   return select(is_single_sided(scene, surface), surface.other_side, surface.material);
 }
 

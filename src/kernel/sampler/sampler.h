@@ -24,7 +24,8 @@ struct Sampler {
 
   template <class T>
   Vector2<T> get_2d(Dimension dimension) const {
-    return sobol_point<T>(reversed_index, key, dimensions * hits + static_cast<uint32_t>(dimension));
+    return sobol_point<T>(reversed_index, key,
+                          dimensions * hits + static_cast<uint32_t>(dimension));
   }
 };
 

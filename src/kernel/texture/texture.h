@@ -50,7 +50,8 @@ inline SpectrumAlpha<Float> texel(const TextureMap& map, Int index) {
 template <class T = double>
 inline Vector2<T> tile_coordinates(const TextureMap& map, Vector2<T> uv) {
   if (map.tile == Vec2{1, 1} && map.origin == Vec2{} && map.turn.x == 1) return uv;
-  const Vector2<T> p{(uv.x - T(map.origin.x)) / T(map.tile.x), (uv.y - T(map.origin.y)) / T(map.tile.y)};
+  const Vector2<T> p{(uv.x - T(map.origin.x)) / T(map.tile.x),
+                     (uv.y - T(map.origin.y)) / T(map.tile.y)};
   const Vector2<T> turn = cast<T>(map.turn);
   return {turn.x * p.x + turn.y * p.y, turn.x * p.y - turn.y * p.x};
 }
@@ -93,7 +94,8 @@ inline SpectrumAlpha<Float> look_up(const TextureMap& map, Vector2<T> uv) {
 
 /// What a map makes of a colour.
 template <class Float>
-inline Spectrum<Float> textured(const TextureMap& map, SpectrumAlpha<Float> found, Spectrum<Float> color) {
+inline Spectrum<Float> textured(const TextureMap& map, SpectrumAlpha<Float> found,
+                                Spectrum<Float> color) {
   switch (map.mode) {
     case TextureMode::modulate:
       return found.rgb * color;

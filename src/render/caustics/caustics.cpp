@@ -100,8 +100,8 @@ std::vector<Caustics::Landing> Caustics::trace(uint32_t count, uint64_t key) {
     walk.add(ray, {.key = hash(key, i), .source = i});
   };
   const auto land = [&](const cpu::Walker& walker, const Ray& ray,
-                        const kernel::SurfaceInteraction& surface,
-                        const kernel::Bsdf<float>& bsdf, std::vector<Landing>& found) {
+                        const kernel::SurfaceInteraction& surface, const kernel::Bsdf<float>& bsdf,
+                        std::vector<Landing>& found) {
     if (walker.bounces == 0 || bsdf.non_delta_weight() == 0) return;
     const Shot& shot = shots[walker.source];
     const kernel::PhotonSource& source = sources_[shot.origin.light];

@@ -7,8 +7,9 @@
 namespace lancer::cpu {
 
 /// Classic mode, whose formula is in kernel/integrator/classic/whitted.h. There a ray calls itself
-/// for the mirrored and the refracted ray. Here it instead carries the weight that its colour has in
-/// the pixel, and adds to the pixel directly. That lets many rays go through each stage together.
+/// for the mirrored and the refracted ray. Here it instead carries the weight that its colour has
+/// in the pixel, and adds to the pixel directly. That lets many rays go through each stage
+/// together.
 template <class Tracer, class Observer>
 class ClassicIntegrator {
  public:
@@ -55,7 +56,8 @@ class ClassicIntegrator {
     Branch& branch = work_.branches[i];
     if (branch.medium != none)
       branch.weight *= transmittance(scene_.materials, branch.medium, infinity);
-    add(branch, Term::background, background_color(scene_, work_.rays.direction[i], branch.mirrored));
+    add(branch, Term::background,
+        background_color(scene_, work_.rays.direction[i], branch.mirrored));
   }
 
   /// All of the formula at one hit, but for the sum over the lights.

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "device/cpu/classic/workspace.h"
-#include "kernel/integrator/classic/terms.h"
 #include "kernel/integrator/classic/settings.h"
+#include "kernel/integrator/classic/terms.h"
 
 namespace lancer::cpu {
 
@@ -58,8 +58,8 @@ class Visibility {
                   [&](const SurfaceInteraction& surface, const Material& material) {
                     if (!settings_.shows(Shading::mirrors)) return black;
                     const MaterialPoint point = settings_.shows(Shading::textures)
-                                                   ? material_at(scene_, material, surface)
-                                                   : untextured(material);
+                                                    ? material_at(scene_, material, surface)
+                                                    : untextured(material);
                     return shadow_filter(scene_, material, point);
                   });
   }
@@ -138,7 +138,8 @@ class Visibility {
     flush(casting);
     for (int i = 0; i < count; ++i) {
       const Penumbra& penumbra = casting.penumbras[i];
-      work_.lighting.visible.set(i, penumbra.rays == 0 ? white : (1.0 / penumbra.rays) * penumbra.sum);
+      work_.lighting.visible.set(i,
+                                 penumbra.rays == 0 ? white : (1.0 / penumbra.rays) * penumbra.sum);
     }
   }
 
@@ -156,7 +157,8 @@ class Visibility {
   }
 
   template <bool on_rim>
-  void cast(Casting& casting, int point, Vec3 start, const SphereCone<double> cone, int total, Vec2 shift) {
+  void cast(Casting& casting, int point, Vec3 start, const SphereCone<double> cone, int total,
+            Vec2 shift) {
     ShadowBatch& shadows = work_.shadows;
     const double ray_offset = work_.points.ray_offset[point];
     for (int done = 0; done < total;) {

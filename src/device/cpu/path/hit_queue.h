@@ -28,10 +28,13 @@ class HitQueue {
   void add(int item, const Hit& hit) {
     const Primitive& primitive = scene_.geometry.primitives[hit.primitive];
     const uint32_t leaf = hit.after != none ? hit.after : hit.before;
-    const uint32_t index = leaf == none ? primitive.front : scene_.geometry.solids.leaves[leaf].front;
+    const uint32_t index =
+        leaf == none ? primitive.front : scene_.geometry.solids.leaves[leaf].front;
     const auto kind = static_cast<uint32_t>(kind_of_hit(scene_, primitive, Detail::textured));
-    const uint32_t key = kind * keys_a_kind + (index == none ? 0 : key_of(scene_.materials[index], index));
-    if (primitive.shape.kind == ShapeKind::mesh) hwy::Prefetch(&scene_.geometry.meshes.triangles[hit.face]);
+    const uint32_t key =
+        kind * keys_a_kind + (index == none ? 0 : key_of(scene_.materials[index], index));
+    if (primitive.shape.kind == ShapeKind::mesh)
+      hwy::Prefetch(&scene_.geometry.meshes.triangles[hit.face]);
     entries_[count_++] = {item, key};
     ++starts_[key + 1];
   }
@@ -44,8 +47,9 @@ class HitQueue {
     int first = 0;
     for (uint32_t kind = 0; kind < kinds; ++kind) {
       const int end = starts_[(kind + 1) * keys_a_kind - 1];
-      for_each_register(std::span(sorted_).subspan(first, end - first),
-                        [&](Ints items, int count) { shade(static_cast<HitKind>(kind), items, count); });
+      for_each_register(std::span(sorted_).subspan(first, end - first), [&](Ints items, int count) {
+        shade(static_cast<HitKind>(kind), items, count);
+      });
       first = end;
     }
     starts_.fill(0);
@@ -57,7 +61,8 @@ class HitQueue {
 
   static uint32_t key_of(const Material& material, uint32_t index) {
     const uint32_t is_complex = (material.traits & Trait::lambertian) == 0 ? 1 : 0;
-    const uint32_t is_rare = (material.traits & (Trait::conductor | Trait::clear | Trait::emissive)) != 0 ? 1 : 0;
+    const uint32_t is_rare =
+        (material.traits & (Trait::conductor | Trait::clear | Trait::emissive)) != 0 ? 1 : 0;
     const uint32_t is_clear = (material.traits & Trait::clear) != 0 ? 1 : 0;
     return (is_complex + is_rare + is_clear) * materials_a_class + index % materials_a_class;
   }

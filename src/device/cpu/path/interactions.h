@@ -26,10 +26,12 @@ inline void set_lane(BasicInteraction<Doubles>& lanes, int i, const SurfaceInter
 
 /// For hits that are all of one kind. Lanes from `count` on repeat the last.
 HWY_NOINLINE HWY_FLATTEN inline BasicInteraction<Doubles> compute_interactions(
-    const Scene& scene, HitKind kind, const TracedRay<Doubles>& traced, const BasicHit<UInts>& hit, int count) {
+    const Scene& scene, HitKind kind, const TracedRay<Doubles>& traced, const BasicHit<UInts>& hit,
+    int count) {
   switch (kind) {
     case HitKind::mesh:
-      return mesh_interaction(scene, traced.ray, traced.t, hit.primitive, hit.face, Detail::textured);
+      return mesh_interaction(scene, traced.ray, traced.t, hit.primitive, hit.face,
+                              Detail::textured);
     case HitKind::plain:
       return plain_interaction(scene, traced.ray, traced.t, hit.primitive);
     case HitKind::exact:
@@ -39,7 +41,9 @@ HWY_NOINLINE HWY_FLATTEN inline BasicInteraction<Doubles> compute_interactions(
     BasicInteraction<Doubles> surface;
     SurfaceInteraction one;
     for (int i = 0; i < lane_count; ++i) {
-      if (i < count) one = exact_interaction(scene, lane(traced.ray, i), lane(traced.t, i), lane(hit, i), Detail::textured);
+      if (i < count)
+        one = exact_interaction(scene, lane(traced.ray, i), lane(traced.t, i), lane(hit, i),
+                                Detail::textured);
       set_lane(surface, i, one);
     }
     return surface;

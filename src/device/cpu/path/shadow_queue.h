@@ -9,9 +9,14 @@ namespace lancer::cpu {
 class ShadowQueue {
  public:
   explicit ShadowQueue(const PathWave& wave)
-      : scene_(wave.scene), tracer_(wave.tracer), work_(wave.work), log_(wave.log), hits_(wave.scene) {}
+      : scene_(wave.scene),
+        tracer_(wave.tracer),
+        work_(wave.work),
+        log_(wave.log),
+        hits_(wave.scene) {}
 
-  HWY_INLINE void add(Bools chosen, const ShadowRay<Doubles>& shadow, Ints paths, UInts observed_rays) {
+  HWY_INLINE void add(Bools chosen, const ShadowRay<Doubles>& shadow, Ints paths,
+                      UInts observed_rays) {
     QueuedShadows& queued = with_room();
     RayBatch& rays = queued.batch.rays;
     const int at = rays.count;
@@ -43,7 +48,8 @@ class ShadowQueue {
   }
 
  private:
-  HWY_INLINE static void compress(Bools chosen, const Vector3<Doubles>& values, Vec3PerRay& to, int at) {
+  HWY_INLINE static void compress(Bools chosen, const Vector3<Doubles>& values, Vec3PerRay& to,
+                                  int at) {
     values.x.compress(chosen, &to.x[at]);
     values.y.compress(chosen, &to.y[at]);
     values.z.compress(chosen, &to.z[at]);
@@ -51,7 +57,8 @@ class ShadowQueue {
 
   QueuedShadows& with_room() {
     auto& batches = work_.shadows;
-    if (!batches.empty() && batches[current_]->batch.rays.count > batch_size - lane_count) ++current_;
+    if (!batches.empty() && batches[current_]->batch.rays.count > batch_size - lane_count)
+      ++current_;
     if (current_ == batches.size()) batches.push_back(std::make_unique<QueuedShadows>());
     return *batches[current_];
   }
@@ -68,10 +75,13 @@ class ShadowQueue {
     }
     if (scene_.has_clear_primitives) cross_clear_surfaces(batch);
     if (has_probes_) probe_emitters(queued);
-    for (const int i : open) work_.direct_light[queued.path[i]] += batch.transmitted[i] * queued.value[i];
+    for (const int i : open)
+      work_.direct_light[queued.path[i]] += batch.transmitted[i] * queued.value[i];
     for (int i = 0; log_ != nullptr && i < rays.count; ++i) {
-      log_->shadow(queued.observed_ray[i], queued.light[i], rays[i], queued.distance[i], batch.transmitted[i]);
-      log_->term(queued.observed_ray[i], Term::light, queued.light[i], batch.transmitted[i] * queued.value[i]);
+      log_->shadow(queued.observed_ray[i], queued.light[i], rays[i], queued.distance[i],
+                   batch.transmitted[i]);
+      log_->term(queued.observed_ray[i], Term::light, queued.light[i],
+                 batch.transmitted[i] * queued.value[i]);
     }
     rays.count = 0;
   }
@@ -88,7 +98,8 @@ class ShadowQueue {
           hits_.add(i, walk.hits[i]);
         } else if (batch.medium[source] != none) {
           batch.transmitted.set(source, batch.transmitted[source] *
-                                            transmittance(scene_.materials, batch.medium[source], walk.rays.t_max[i]));
+                                            transmittance(scene_.materials, batch.medium[source],
+                                                          walk.rays.t_max[i]));
         }
       }
       walk.rays.count = 0;
@@ -102,14 +113,16 @@ class ShadowQueue {
     const BasicInteraction<Doubles> surface =
         compute_interactions(scene_, kind, traced, gather(work_.walk.hits.data(), items), count);
     UInts medium = gather(batch.medium.data(), sources);
-    const Spectrum<Floats> passed = shade_shadow(scene_, traced.ray.direction, traced.t, surface, medium);
+    const Spectrum<Floats> passed =
+        shade_shadow(scene_, traced.ray.direction, traced.t, surface, medium);
     const Ray3<Doubles> onward{surface.offset_origin(-1), traced.ray.direction};
     const Doubles t_max = max(traced.t_max - traced.t, 0);
     for (int i = 0; i < count; ++i) {
       const int source = lane(sources, i);
       batch.medium[source] = lane(medium, i);
       batch.transmitted.set(source, batch.transmitted[source] * lane(passed, i));
-      if (!is_black(batch.transmitted[source])) work_.walk.keep(source, lane(onward, i), lane(t_max, i));
+      if (!is_black(batch.transmitted[source]))
+        work_.walk.keep(source, lane(onward, i), lane(t_max, i));
     }
   }
 
@@ -117,15 +130,17 @@ class ShadowQueue {
     ClearWalk& walk = work_.walk;
     walk.rays.count = 0;
     for (int i = 0; i < queued.batch.rays.count; ++i) {
-      if (queued.probed[i] == none || (log_ == nullptr && is_black(queued.batch.transmitted[i]))) continue;
+      if (queued.probed[i] == none || (log_ == nullptr && is_black(queued.batch.transmitted[i])))
+        continue;
       const auto [ray, t_max] = probe_ray(queued.batch.rays[i], queued.distance[i]);
       walk.keep(i, ray, t_max);
     }
     tracer_.intersect(walk.rays, walk.hits);
     for (int i = 0; i < walk.rays.count; ++i) {
       const int source = walk.source[i];
-      queued.value.set(source, queued.value[source] * shade_probe(scene_, walk.rays[i], walk.rays.t_max[i],
-                                                                  walk.hits[i], queued.probed[source]));
+      queued.value.set(source,
+                       queued.value[source] * shade_probe(scene_, walk.rays[i], walk.rays.t_max[i],
+                                                          walk.hits[i], queued.probed[source]));
     }
   }
 

@@ -25,7 +25,8 @@ class Wavefront {
     start_paths();
     for (bool is_from_camera = true; alive_count_ > 0; is_from_camera = false) {
       for (int first = 0; first < alive_count_; first += batch_size)
-        intersect(std::span(alive_).subspan(first, std::min(batch_size, alive_count_ - first)), is_from_camera);
+        intersect(std::span(alive_).subspan(first, std::min(batch_size, alive_count_ - first)),
+                  is_from_camera);
       alive_count_ = 0;
       shade_misses();
       hits_.drain([&](HitKind kind, Ints paths, int count) {
@@ -45,7 +46,8 @@ class Wavefront {
     std::array<std::array<int32_t, 4>, wave_size> samples;
     for (int i = 0; i < wave_.count; ++i) {
       const PixelSample& sample = work_.samples[i];
-      samples[i] = {sample.x, sample.y, static_cast<int32_t>(pixel_key(wave_.settings.seed, sample)),
+      samples[i] = {sample.x, sample.y,
+                    static_cast<int32_t>(pixel_key(wave_.settings.seed, sample)),
                     static_cast<int32_t>(sample.index)};
       work_.direct_light[i] = black;
     }
@@ -106,30 +108,34 @@ class Wavefront {
     for (const int i : hit) {
       const double t = work_.batch.t_max[i];
       wave_.log->hit(work_.paths[paths[i]].id, t, work_.batch_hits[i],
-                     compute_interaction(wave_.scene, work_.batch[i], t, work_.batch_hits[i], Detail::textured));
+                     compute_interaction(wave_.scene, work_.batch[i], t, work_.batch_hits[i],
+                                         Detail::textured));
     }
   }
 
   HWY_NOINLINE HWY_FLATTEN void shade_misses() {
-    for_each_register(std::span(missed_).first(std::exchange(missed_count_, 0)), [&](Ints paths, int count) {
-      PathState<Floats> path = gather(work_.paths.data(), paths);
-      observe_first(count);
-      shade_miss(globals_, cast<Floats>(gather(work_.rays.data(), paths).ray.direction), path);
-      scatter(work_.paths.data(), paths, path);
-    });
+    for_each_register(
+        std::span(missed_).first(std::exchange(missed_count_, 0)), [&](Ints paths, int count) {
+          PathState<Floats> path = gather(work_.paths.data(), paths);
+          observe_first(count);
+          shade_miss(globals_, cast<Floats>(gather(work_.rays.data(), paths).ray.direction), path);
+          scatter(work_.paths.data(), paths, path);
+        });
   }
 
   HWY_NOINLINE HWY_FLATTEN void shade_hits(HitKind kind, Ints paths, int count) {
     TracedRay<Doubles> traced = gather(work_.rays.data(), paths);
     const BasicHit<UInts> hit = gather(work_.hits.data(), paths);
-    const BasicInteraction<Doubles> surface = compute_interactions(wave_.scene, kind, traced, hit, count);
+    const BasicInteraction<Doubles> surface =
+        compute_interactions(wave_.scene, kind, traced, hit, count);
     PathState<Floats> path = gather(work_.paths.data(), paths);
     const Bools is_own = Bools::first(count);
     const auto queue = [&](Bools chosen, const ShadowRay<Doubles>& shadow) {
       shadows_.add(chosen && is_own, shadow, paths, path.id);
     };
     observe_first(count);
-    const Bools is_alive = is_own && shade_surface(globals_, hit, surface, traced.t, traced.ray, path, queue);
+    const Bools is_alive =
+        is_own && shade_surface(globals_, hit, surface, traced.t, traced.ray, path, queue);
     store(paths, count, traced.ray, path);
     paths.compress(is_alive, &alive_[alive_count_]);
     alive_count_ += count_of(is_alive);

@@ -28,10 +28,8 @@ void trace(const TraceJob& job, bool with_opaque, bool with_clear) {
   ClosestHit<any_hit> closest(job);
   // Triangles go first, since their wider ties make rays look far enough for a flush shape.
   if (!roots.empty()) search_meshes(job, roots, closest);
-#ifndef NOSHAPES
   if (with_opaque) search_shapes(job, accelerator.opaque_shapes(), closest);
   if (with_clear) search_shapes(job, accelerator.clear_shapes(), closest);
-#endif
   if constexpr (!any_hit) closest.raise_decals();
 }
 

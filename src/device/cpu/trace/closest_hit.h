@@ -35,7 +35,8 @@ class ClosestHit {
   void raise_decals() {
     for (int i = 0; has_covering_ && i < rays_.count; ++i) {
       if ((*hits_)[i].primitive == none || covered_bands_[i] < 0) continue;
-      rays_.t_max[i] = Coincident(scene_, rays_[i], (*hits_)[i], rays_.t_max[i], covered_bands_[i]).raised_t();
+      rays_.t_max[i] =
+          Coincident(scene_, rays_[i], (*hits_)[i], rays_.t_max[i], covered_bands_[i]).raised_t();
     }
   }
 

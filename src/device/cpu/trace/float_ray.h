@@ -39,7 +39,8 @@ struct FloatRayScale {
 /// length of the ray's direction.
 template <class Real, class Float = FloatOf<Real>>
 HWY_INLINE FloatRayScale<Real> round_ray(const Ray3<Real>& ray, Real speed, Real t_max,
-                                         const Bounds& bounds, Vec3 zero, FloatRay<Float>& rounded) {
+                                         const Bounds& bounds, Vec3 zero,
+                                         FloatRay<Float>& rounded) {
   using Int = IntOf<Float>;
   const Real inv_speed = 1 / speed;
   const Vector3<Real> direction = inv_speed * ray.direction;
@@ -52,15 +53,18 @@ HWY_INLINE FloatRayScale<Real> round_ray(const Ray3<Real>& ray, Real speed, Real
   const Vector3<Float> d = cast<Float>(direction);
   // An inverse that is huge but finite keeps 0 × infinity out of the box tests.
   const auto inverse_of = [](Float x) { return 1 / select(abs(x) < 1e-18F, 1e-18F, x); };
-  const Vector3<Float> inv = rounded.inv_direction = {inverse_of(d.x), inverse_of(d.y), inverse_of(d.z)};
+  const Vector3<Float> inv =
+      rounded.inv_direction = {inverse_of(d.x), inverse_of(d.y), inverse_of(d.z)};
   const Mask<Float> is_x = abs(d.x) >= max(abs(d.y), abs(d.z));
   const Mask<Float> is_y = abs(d.y) >= abs(d.z);
   rounded.axis = select(is_x, Int(0), select(is_y, Int(1), Int(2)));
-  rounded.shear = select(is_x, inv.x * Vector2<Float>{d.y, d.z},
-                         select(is_y, inv.y * Vector2<Float>{d.z, d.x}, inv.z * Vector2<Float>{d.x, d.y}));
+  rounded.shear =
+      select(is_x, inv.x * Vector2<Float>{d.y, d.z},
+             select(is_y, inv.y * Vector2<Float>{d.z, d.x}, inv.z * Vector2<Float>{d.x, d.y}));
   constexpr uint32_t plane = sizeof(BvhNode::planes[0]);
   for (int axis = 0; axis < 3; ++axis)
-    rounded.near_plane[axis] = select(inv[axis] < 0, UIntOf<Float>((2 * axis + 1) * plane), 2 * axis * plane);
+    rounded.near_plane[axis] =
+        select(inv[axis] < 0, UIntOf<Float>((2 * axis + 1) * plane), 2 * axis * plane);
   return scale;
 }
 
@@ -76,6 +80,7 @@ HWY_INLINE Ray3<Doubles> load(const RayBatch& rays, int first) {
 /// A register for the children of a node, or for as many as fit.
 inline constexpr int node_lanes = std::min(lane_count, BvhNode::width);
 using NodeFloats = Lanes<float, node_lanes>;
+using NodeInts = Lanes<int32_t, node_lanes>;
 using NodeUInts = Lanes<uint32_t, node_lanes>;
 
 /// `ScalarBoxes::enter`, for the boxes from `first` on. `plane(axis, side)` is the near or far one.
@@ -85,7 +90,8 @@ HWY_INLINE std::pair<NodeFloats, NodeFloats> clip_to_boxes(Plane plane, const Ve
   const auto t_at = [&](int axis, uint32_t side) {
     return (NodeFloats::load(plane(axis, side) + first) - origin[axis]) * inv_direction[axis];
   };
-  return {max(max(t_at(0, 0), t_at(1, 0)), t_at(2, 0)), min(min(t_at(0, 1), t_at(1, 1)), t_at(2, 1))};
+  return {max(max(t_at(0, 0), t_at(1, 0)), t_at(2, 0)),
+          min(min(t_at(0, 1), t_at(1, 1)), t_at(2, 1))};
 }
 
 /// For sweeps through booleans.

@@ -1,13 +1,10 @@
 #pragma once
 
 #include "device/cpu/accelerator.h"
-#include "device/cpu/trace/triangle_candidates.h"
 #include "device/cpu/trace/packet_traversal.h"
 #include "device/cpu/trace/stream_traversal.h"
+#include "device/cpu/trace/triangle_candidates.h"
 
-#ifndef LEAF_LINES
-#define LEAF_LINES 6
-#endif
 namespace lancer::cpu {
 
 /// Offers the triangles that a batch's rays go through, baked and instanced alike.
@@ -24,14 +21,17 @@ class MeshSearch {
 
   void run() {
     for (int first = 0; first < rays_.count; first += lane_count) {
-      FloatRay<Floats> rays;
+      FloatRay<Floats> rays{};
       const FloatRayScale<Doubles> scale = round_ray<Doubles>(
           load(rays_, first), 1, closest_.t_limits(first), bvhs_.bounds, roots_[0].origin, rays);
       const UInts met = roots_met(rays);
       if (!any(met != 0U)) continue;
       candidates_.note_rays(first, load(rays_, first));
-      if (Packet::are_alike(rays_, first, met != 0U) && trace_packet(first, rays, scale, met)) continue;
-      met.store(&roots_met_[first]);
+      if (Packet::are_alike(rays_, first, met != 0U) && trace_packet(first, rays, scale, met))
+        continue;
+      for (size_t k = roots_.size(); k-- > 0;)
+        rays.child = select((met & 1U << k) != 0U, roots_[k].root, rays.child);
+      (met & (met - 1U)).store(&other_roots_[first]);
       scale.start.store(&starts_[first]);
       stream_.add(first, rays, met != 0U && rays.t_max >= 0);
     }
@@ -41,8 +41,7 @@ class MeshSearch {
   // What `StreamTraversal` asks for.
 
   void begin(int i) {
-    for (size_t k = 0; k < roots_.size(); ++k)
-      stream_.push(stream_.ray(i), roots_[k].root, (roots_met_[i] >> k & 1U) != 0);
+    for_each_bit(other_roots_[i], [&](int k) { stream_.push(stream_.ray(i), roots_[k].root); });
     instance_of_[i] = nullptr;
   }
 
@@ -50,7 +49,7 @@ class MeshSearch {
     if (is_instance(child)) {
       prefetch_lines(&instance_at(child), sizeof(MeshInstance));
     } else {
-      prefetch_lines(leaf_at(child).row(0), LEAF_LINES * 64);
+      prefetch_lines(leaf_at(child).row(0), 6 * 64);
     }
   }
 
@@ -67,7 +66,8 @@ class MeshSearch {
     }
     const RayList& tested = has_instances() ? at_triangles : rays;
     PerRay<uint32_t> pierced;
-    for (const int i : tested) pierced[i] = pierced_by(stream_.ray(i), leaf_at(stream_.ray(i).child));
+    for (const int i : tested)
+      pierced[i] = pierced_by(stream_.ray(i), leaf_at(stream_.ray(i).child));
     RayList piercing;
     for (const int i : tested) piercing.add_if(pierced[i] != 0, i);
     int count = 0;
@@ -77,7 +77,8 @@ class MeshSearch {
     while (!piercing.empty()) {
       if (count + TraversalStacks::count > candidates_.capacity) offer();
       for (const int i : piercing.take()) {
-        candidates_.set(count++, i, leaf_at(stream_.ray(i).child), std::countr_zero(pierced[i]), instance_of_[i]);
+        candidates_.set(count++, i, leaf_at(stream_.ray(i).child), std::countr_zero(pierced[i]),
+                        instance_of_[i]);
         pierced[i] &= pierced[i] - 1;
         piercing.add_if(pierced[i] != 0, i);
       }
@@ -130,7 +131,8 @@ class MeshSearch {
     int first = 0;
     do {
       const auto corner = [&](size_t k) {
-        return Vector3<Floats>{Floats::load(leaf.row(3 * x + k) + first), Floats::load(leaf.row(3 * y + k) + first),
+        return Vector3<Floats>{Floats::load(leaf.row(3 * x + k) + first),
+                               Floats::load(leaf.row(3 * y + k) + first),
                                Floats::load(leaf.row(3 * z + k) + first)};
       };
       bits |= bits_of(pierces<Floats>({origin[x], origin[y], origin[z]}, cast<Floats>(ray.shear),
@@ -195,8 +197,8 @@ class MeshSearch {
   HWY_NOINLINE void trace_packet_in(const MeshInstance& instance, int first, Bools entering,
                                     int& patience) {
     FloatRay<Floats> rays;
-    const FloatRayScale<Doubles> scale =
-        round_in(instance, load(rays_, first), select(entering, closest_.t_limits(first), -1), rays);
+    const FloatRayScale<Doubles> scale = round_in(
+        instance, load(rays_, first), select(entering, closest_.t_limits(first), -1), rays);
     patience += 8;
     Packet(bvhs_.nodes.data(), rays, patience)
         .run(bvhs_.prototypes[instance.prototype].root, [&](uint32_t child, Bools in_leaf) {
@@ -217,19 +219,23 @@ class MeshSearch {
       const Floats* origin = &rays.origin.x;
       for (int slot = 0; slot < leaf.size(); ++slot) {
         const auto corner = [&](size_t k) {
-          return Vector3<Floats>{leaf.row(3 * x + k)[slot], leaf.row(3 * y + k)[slot], leaf.row(3 * z + k)[slot]};
+          return Vector3<Floats>{leaf.row(3 * x + k)[slot], leaf.row(3 * y + k)[slot],
+                                 leaf.row(3 * z + k)[slot]};
         };
-        const Bools through = entering && pierces<Floats>({origin[x], origin[y], origin[z]}, rays.shear,
-                                                          {corner(0), corner(1), corner(2)});
+        const Bools through =
+            entering && pierces<Floats>({origin[x], origin[y], origin[z]}, rays.shear,
+                                        {corner(0), corner(1), corner(2)});
         ((Ints::iota() << 4) + slot).compress(through, &pairs[count]);
         count += count_of(through);
       }
     } else {
       for_each_lane(entering, [&](int i) {
-        for_each_bit(pierced_by(lane(rays, i), leaf), [&](int slot) { pairs[count++] = 16 * i + slot; });
+        for_each_bit(pierced_by(lane(rays, i), leaf),
+                     [&](int slot) { pairs[count++] = 16 * i + slot; });
       });
     }
-    for (int k = 0; k < count; ++k) candidates_.set(k, first + (pairs[k] >> 4), leaf, pairs[k] & 15, instance);
+    for (int k = 0; k < count; ++k)
+      candidates_.set(k, first + (pairs[k] >> 4), leaf, pairs[k] & 15, instance);
     candidates_.offer(count, instance != nullptr, [](int /*ray*/) {});
     return count > 0;
   }
@@ -246,7 +252,7 @@ class MeshSearch {
   ClosestHit<any_hit>& closest_;
   TriangleCandidates<any_hit> candidates_;
   StreamTraversal<any_hit> stream_;
-  PerRay<uint32_t> roots_met_;
+  PerRay<uint32_t> other_roots_;  ///< A bit for each that it meets after its first.
   PerRay<double> starts_;
   PerRay<const MeshInstance*> instance_of_;
   union {

@@ -43,7 +43,7 @@ class ShapeSearch {
     const Bvh& bvh = shapes_.bvh;
     if (bvh.root == none) return;
     for (int first = 0; first < rays_.count; first += lane_count) {
-      FloatRay<Floats> rays;
+      FloatRay<Floats> rays{.child = bvh.root};
       const FloatRayScale<Doubles> scale = round_ray<Doubles>(
           load(rays_, first), 1, closest_.t_limits(first), bvh.bounds, bvh.origin, rays);
       const Bools meets = meets_box(cast<Floats>(bvh.bounds.low - bvh.origin),
@@ -60,7 +60,7 @@ class ShapeSearch {
 
   // What `StreamTraversal` asks for.
 
-  void begin(int i) { stream_.push(stream_.ray(i), shapes_.bvh.root); }
+  static void begin(int /*i*/) {}
   static bool resume(int /*i*/) { return false; }
 
   void prefetch(uint32_t child) const {
@@ -117,8 +117,8 @@ class ShapeSearch {
     for (int first = 0; first < rays_.count; first += lane_count) {
       const Doubles t_max = closest_.t_limits(first);
       const Bools active =
-          culls ? meets_box(cast<Doubles>(box.low), cast<Doubles>(box.high), load(rays_.origin, first),
-                            inv_directions_[first / lane_count], t_max)
+          culls ? meets_box(cast<Doubles>(box.low), cast<Doubles>(box.high),
+                            load(rays_.origin, first), inv_directions_[first / lane_count], t_max)
                 : t_max >= 0;
       if (any(active)) test_lanes(id, first, active);
     }
@@ -135,8 +135,9 @@ class ShapeSearch {
       return true;
     }
     const Primitive& primitive = primitives_[id];
-    const Doubles t = primitive.ball.radius > 0 ? intersect_ball(primitive.ball, load(rays_, first))
-                                                : intersect_flat(primitive.shape, load(rays_, first));
+    const Doubles t = primitive.ball.radius > 0
+                          ? intersect_ball(primitive.ball, load(rays_, first))
+                          : intersect_flat(primitive.shape, load(rays_, first));
     const Bools near = active && t <= closest_.t_limits(first) && t < infinity;
     for_each_lane(near, [&](int i) { closest_.offer_exact(first + i, lane(t, i), {id}); });
     return any(near);

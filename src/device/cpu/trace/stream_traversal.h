@@ -35,15 +35,14 @@ class StreamTraversal {
     waiting_count_ += count_of(chosen);
   }
 
-  HWY_INLINE void push(FloatRay<float>& ray, uint32_t child, bool is_wanted = true) {
+  HWY_INLINE void push(FloatRay<float>& ray, uint32_t child) {
     children_[ray.top] = child;
-    if constexpr (!any_hit) entries_[ray.top] = 0;
-    ray.top += static_cast<int>(is_wanted);
+    entries_[ray.top++] = 0;
   }
 
-  /// `leaves.begin(i)` pushes a ray's roots. `leaves.prefetch(child)` comes before
-  /// `leaves.visit(rays)`, which may shorten `t_max`. If a ray has nothing left above its `bottom`,
-  /// `leaves.resume(i)` may lower that and return true.
+  /// A ray starts at its `child`, and `leaves.begin(i)` may push more roots.
+  /// `leaves.prefetch(child)` comes before `leaves.visit(rays)`, which may shorten `t_max`. If a
+  /// ray has nothing left above its `bottom`, `leaves.resume(i)` may lower that and return true.
   template <class Leaves>
   void run(Leaves& leaves) {
     int next = 0;
@@ -51,16 +50,16 @@ class StreamTraversal {
       const int i = waiting_[next++];
       stack_of_[i] = rays_[i].bottom = rays_[i].top = stack;
       leaves.begin(i);
-      moving_.add(i);
+      at_node_.add(i);
     };
     for (int k = 0; k < std::min(waiting_count_, TraversalStacks::count); ++k)
       start_next(k * stack_size_ + TraversalStacks::spare);
-    while (!moving_.empty()) {
+    while (!at_node_.empty() || !at_leaf_.empty() || !moving_.empty()) {
+      for (const int i : at_node_) push_children(rays_[i]);
+      leaves.visit(at_leaf_);
+      moving_.append(at_node_.take());
+      moving_.append(at_leaf_.take());
       pop_all();
-#ifdef COUNT
-      static double c[4]; static long rounds; c[0] += at_node_.end()-at_node_.begin(); c[1] += at_leaf_.end()-at_leaf_.begin(); c[2] += stopped_.end()-stopped_.begin();
-      if (++rounds % 200000 == 0) fprintf(stderr, "\n@any %d nodes %.2f leaves %.2f per-round %.1f\n", any_hit, c[0]/c[2], c[1]/c[2], (c[0]+c[1]+c[2])/rounds);
-#endif
       for (const int i : at_node_) prefetch_lines(&nodes_[rays_[i].child], sizeof(BvhNode));
       for (const int i : at_leaf_) leaves.prefetch(rays_[i].child);
       for (const int i : stopped_.take()) {
@@ -70,10 +69,6 @@ class StreamTraversal {
           start_next(stack_of_[i]);
         }
       }
-      for (const int i : at_node_) push_children(rays_[i]);
-      leaves.visit(at_leaf_);
-      moving_.append(at_node_.take());
-      moving_.append(at_leaf_.take());
     }
   }
 
@@ -112,16 +107,16 @@ class StreamTraversal {
   HWY_INLINE int32_t nearest_key(int i) const {
     const FloatRay<float>& ray = rays_[i];
     const int window = std::min(window_of(i), ray.top - ray.bottom);
-    const Ints below = lane_count - 1 - Ints::iota();
-    const Ints keys = (std::bit_cast<Ints>(Floats::load(&entries_[ray.top - lane_count])) & -lane_count) | below;
-    return min_lane(select(below < window, keys, 0x7f800000));
+    const NodeInts below = node_lanes - 1 - NodeInts::iota();
+    const auto entries = std::bit_cast<NodeInts>(NodeFloats::load(&entries_[ray.top - node_lanes]));
+    return min_lane(select(below < window, (entries & -node_lanes) | below, 0x7f800000));
   }
 
   /// If the nearest is too far, so are all that it was chosen from. `drop_far` takes those away.
   HWY_INLINE bool pop_nearest(FloatRay<float>& ray, int32_t key) {
-    const bool goes_on = (key & -lane_count) <= std::bit_cast<int32_t>(ray.t_max);
+    const bool goes_on = (key & -node_lanes) <= std::bit_cast<int32_t>(ray.t_max);
     const int last = ray.top - 1;
-    const int taken = last - (key & (lane_count - 1) & -static_cast<int>(goes_on));
+    const int taken = last - (key & (node_lanes - 1) & -static_cast<int>(goes_on));
     ray.child = children_[taken];
     children_[taken] = children_[last];
     entries_[taken] = entries_[last];
@@ -138,7 +133,7 @@ class StreamTraversal {
 
   /// Out of order, a stack could grow without bound.
   HWY_INLINE int window_of(int i) const {
-    return rays_[i].top - stack_of_[i] < TraversalStacks::unordered ? lane_count : 1;
+    return rays_[i].top - stack_of_[i] < TraversalStacks::unordered ? node_lanes : 1;
   }
 
   HWY_INLINE void push_children(FloatRay<float>& ray) {

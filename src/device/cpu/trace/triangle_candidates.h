@@ -21,7 +21,8 @@ class TriangleCandidates {
   }
 
   /// Fills place `k`.
-  HWY_INLINE void set(int k, int ray, const TriangleLeaf& leaf, int slot, const MeshInstance* instance) {
+  HWY_INLINE void set(int k, int ray, const TriangleLeaf& leaf, int slot,
+                      const MeshInstance* instance) {
     unrolled<TriangleLeaf::rows>([&](size_t row) { rows_[row][k] = leaf.row(row)[slot]; });
     ray_of_[k] = ray;
     instance_of_[k] = instance;
@@ -53,7 +54,9 @@ class TriangleCandidates {
     if (has_instances) is_instanced = into_instances(first, is_set, ray, face, tag);
     if (has_instances) speed = select(is_instanced, length(ray.direction), 1);
 
-    const auto corner = [&](size_t k) { return cast<Doubles>(Vector3<Floats>{row(k), row(3 + k), row(6 + k)}); };
+    const auto corner = [&](size_t k) {
+      return cast<Doubles>(Vector3<Floats>{row(k), row(3 + k), row(6 + k)});
+    };
     const BasicTriangle<Doubles> triangle{corner(0), corner(1), corner(2)};
     const Vector3<Doubles> normal = triangle.area_vector();
     const Doubles inv_approach = 1 / dot(ray.direction, normal);
@@ -61,7 +64,8 @@ class TriangleCandidates {
     t.store(t_.data());
     const Bools is_ahead = is_set && t > 0 && t < infinity;
     if constexpr (any_hit) {
-      return is_ahead && (tag & select(inv_approach > 0, UInts(MeshTag::passes_along), MeshTag::passes_against)) == 0U;
+      return is_ahead && (tag & select(inv_approach > 0, UInts(MeshTag::passes_along),
+                                       MeshTag::passes_against)) == 0U;
     }
     // At least one over the cosine, but a ray in the triangle's plane must not tie with all.
     const Doubles slant = min(dot(abs(normal), splat<Doubles>(speed * abs(inv_approach))), 1e4);
@@ -79,7 +83,8 @@ class TriangleCandidates {
   }
 
   /// Returns the lanes that are in one.
-  HWY_NOINLINE Bools into_instances(int first, Bools is_set, Ray3<Doubles>& ray, UInts& face, UInts& tag) const {
+  HWY_NOINLINE Bools into_instances(int first, Bools is_set, Ray3<Doubles>& ray, UInts& face,
+                                    UInts& tag) const {
     Ints is_instanced = 0;
     for_each_lane(is_set, [&](int i) {
       const MeshInstance* instance = instance_of_[first + i];

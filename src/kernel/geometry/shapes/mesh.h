@@ -82,7 +82,8 @@ struct MeshArrays {
 
 template <class Real>
 inline BasicParameterization<Real> parameterize(const BasicTriangle<Real>& triangle,
-                                                const std::array<Vector2<Real>, 3>& uvs, Vector3<Real> weights) {
+                                                const std::array<Vector2<Real>, 3>& uvs,
+                                                Vector3<Real> weights) {
   const Vector2<Real> to_b = uvs[1] - uvs[0];
   const Vector2<Real> to_c = uvs[2] - uvs[0];
   const Real area = to_b.x * to_c.y - to_b.y * to_c.x;
@@ -97,7 +98,8 @@ inline BasicParameterization<Real> parameterize(const BasicTriangle<Real>& trian
 /// start there (Hanika, "Hacking the Shadow Terminator", Ray Tracing Gems II). `side` is +1 to go
 /// along the normals and -1 against them; a side that curves away gives no lift.
 template <class Real>
-inline Vector3<Real> lift_to_curve(const BasicTriangle<Real>& triangle, const std::array<Vector3<Real>, 3>& normals,
+inline Vector3<Real> lift_to_curve(const BasicTriangle<Real>& triangle,
+                                   const std::array<Vector3<Real>, 3>& normals,
                                    Vector3<Real> weights, Vector3<Real> p, Real side) {
   const auto toward = [&](Vector3<Real> corner, Vector3<Real> normal) {
     return max(0, side * dot(corner - p, normal)) * side * normal;

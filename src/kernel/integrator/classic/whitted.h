@@ -24,24 +24,28 @@ struct Whitted {
     if (hit.primitive == none) return background_color(scene, ray.direction, is_mirrored);
     const SurfaceInteraction surface = compute_interaction(scene, ray, t, hit, Detail::textured);
     const Material& material = scene.materials[surface.material];
-    const PhongMaterial phong = phong_material(scene, material, material_at(scene, material, surface));
+    const PhongMaterial phong =
+        phong_material(scene, material, material_at(scene, material, surface));
 
     Rgb color = emission_at(scene, material, surface);
     if (phong.alpha < 1)
       color += (1 - phong.alpha) * trace(surface.spawn_ray(ray.direction, -1), depth, is_mirrored);
     if (phong.alpha > 0 && depth > 0) {
       Rgb own = (white - phong.transparent) * ambient_term(scene, material, phong, surface.normal);
-      for (const Light& light : scene.lights) own += light_term(light, ray.direction, surface, phong);
+      for (const Light& light : scene.lights)
+        own += light_term(light, ray.direction, surface, phong);
 
       Rgb mirror = phong.mirror;
       if (!is_black(phong.transparent)) {
         const auto [fresnel, bent] = refraction_at(scene, material, surface, ray.direction);
         mirror += fresnel * phong.transparent;
         if (fresnel < 1)
-          own += (1 - fresnel) * phong.transparent * trace(surface.spawn_ray(bent, -1), depth - 1, is_mirrored);
+          own += (1 - fresnel) * phong.transparent *
+                 trace(surface.spawn_ray(bent, -1), depth - 1, is_mirrored);
       }
       if (!is_black(mirror))
-        own += mirror * trace(surface.spawn_ray(reflect(ray.direction, surface.normal), 1), depth - 1, true);
+        own += mirror *
+               trace(surface.spawn_ray(reflect(ray.direction, surface.normal), 1), depth - 1, true);
       color += phong.alpha * own;
     }
     return mix(scene.fog.color, color, clarity(scene.fog, t));
@@ -59,7 +63,8 @@ struct Whitted {
     if (!light.is_directional) color = attenuation(light, static_cast<float>(distance)) * color;
     if (light.is_spot) color = spot_factor(light, -to_light) * color;
     const auto r_dot_v = static_cast<float>(dot(reflect(view, surface.normal), to_light));
-    const Vec3 start = surface.offset_origin(1) + lift_share(surface.geometric_normal, to_light) * surface.lift;
+    const Vec3 start =
+        surface.offset_origin(1) + lift_share(surface.geometric_normal, to_light) * surface.lift;
     return visible({start, to_light}, shadow_t_max(distance, surface.ray_offset)) * color *
            (n_dot_l * (white - phong.transparent) * phong.diffuse +
             cosine_power(r_dot_v, phong.exponent) * phong.specular);
@@ -72,7 +77,8 @@ struct Whitted {
     const SurfaceInteraction surface = compute_interaction(scene, ray, t, hit, Detail::textured);
     const Material& material = scene.materials[material_that_light_meets(scene, surface)];
     const Rgb filter = shadow_filter(scene, material, material_at(scene, material, surface));
-    return is_black(filter) ? black : filter * visible(surface.spawn_ray(ray.direction, -1), t_max - t);
+    return is_black(filter) ? black
+                            : filter * visible(surface.spawn_ray(ray.direction, -1), t_max - t);
   }
 };
 

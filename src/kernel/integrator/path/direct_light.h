@@ -18,7 +18,8 @@ class DirectLight {
 
  public:
   DirectLight(const PathGlobals<Observer>& globals, const BasicInteraction<Real>& surface,
-              const Bsdf<Float>& bsdf, const LightSampleContext<Float>& context, const PathState<Float>& path, Queue& queue)
+              const Bsdf<Float>& bsdf, const LightSampleContext<Float>& context,
+              const PathState<Float>& path, Queue& queue)
       : scene_(globals.scene),
         strategy_(globals.settings.strategy),
         surface_(surface),
@@ -30,11 +31,13 @@ class DirectLight {
 
   void sample_all(Bool active) {
     const Emitters& emitters = scene_.emitters;
-    if (emitters.every_time.empty() && scene_.sampled_environments == 0 && emitters.tree.nodes.empty())
+    if (emitters.every_time.empty() && scene_.sampled_environments == 0 &&
+        emitters.tree.nodes.empty())
       return;
     const Vector2<Real> u = path_.sampler.template get_2d<Real>(Dimension::light);
     for (const uint32_t light : emitters.every_time) {
-      connect(active, scene_.lights[light].is_directional ? from_direction(light) : from_light(light, u));
+      connect(active,
+              scene_.lights[light].is_directional ? from_direction(light) : from_light(light, u));
     }
     for (const Environment& sky : scene_.environments.first(scene_.sampled_environments))
       connect(active, from_environment(sky, u));
@@ -45,7 +48,8 @@ class DirectLight {
   struct LightSample {
     Vector3<Real> direction;
     Real distance = infinity;
-    Vector3<Float> wi;  ///< What to shade with: for a spherical light its centre, as in classic mode.
+    Vector3<Float>
+        wi;  ///< What to shade with: for a spherical light its centre, as in classic mode.
     Spectrum<Float> radiance;
     Float pdf = 1;            ///< Per solid angle; 0 if there is no sample.
     Bool can_be_hit = false;  ///< By a scattered ray.
@@ -62,8 +66,9 @@ class DirectLight {
   }
 
   [[gnu::noinline, gnu::flatten]] LightSample from_light(UInt index, Vector2<Real> u) const {
-    const BasicBall<Real> ball = look_up_each(
-        index, [&](uint32_t i) { return Ball{scene_.lights[i].position, scene_.lights[i].radius}; });
+    const BasicBall<Real> ball = look_up_each(index, [&](uint32_t i) {
+      return Ball{scene_.lights[i].position, scene_.lights[i].radius};
+    });
     const Vector3<Real> offset = ball.center - from_;
     const Real distance = length(offset);
     const Vector3<Real> to_center = offset / distance;
@@ -86,28 +91,35 @@ class DirectLight {
     return result;
   }
 
-  [[gnu::noinline, gnu::flatten]] static LightSample from_environment(const Environment& sky, const Vector2<Real>& u) {
+  [[gnu::noinline, gnu::flatten]] static LightSample from_environment(const Environment& sky,
+                                                                      const Vector2<Real>& u) {
     constexpr float below_one = 1 - 0x1p-24F;
-    const auto [wi, radiance, pdf] = sample<Float>(sky, {min(Float(u.x), below_one), min(Float(u.y), below_one)});
-    return {.direction = normalize(cast<Real>(wi)), .wi = wi, .radiance = radiance, .pdf = pdf, .can_be_hit = true};
+    const auto [wi, radiance, pdf] =
+        sample<Float>(sky, {min(Float(u.x), below_one), min(Float(u.y), below_one)});
+    return {.direction = normalize(cast<Real>(wi)),
+            .wi = wi,
+            .radiance = radiance,
+            .pdf = pdf,
+            .can_be_hit = true};
   }
 
   [[gnu::noinline, gnu::flatten]] LightSample from_tree(Vector2<Real> u) const {
     const Emitters& emitters = scene_.emitters;
     const LightChoice<Real> choice = choose_light(emitters.tree, from_, context_, u.x);
     const Bool is_found = choice.emitter != none;
-    const BasicEmitter<Float> emitter = gather(emitters.all.data(), select(is_found, choice.emitter, 0U));
+    const BasicEmitter<Float> emitter =
+        gather(emitters.all.data(), select(is_found, choice.emitter, 0U));
     u.x = choice.u;
     const EmitterSample<Real> point = sample(emitters, emitter, from_, u, is_found);
     const Bool is_probed = emitter.needs_probe != 0U || scene_.geometry.section != nullptr;
-    LightSample result{
-        .direction = point.direction,
-        .distance = point.distance,
-        .wi = cast<Float>(point.direction),
-        .radiance = select(is_probed, grey<Float>(1), select(point.cosine > 0, emitter.front, emitter.back)),
-        .pdf = Float(point.pdf * choice.pmf),
-        .can_be_hit = emitter.is_unseen == 0U,
-        .probed = select(is_probed, choice.emitter, none)};
+    LightSample result{.direction = point.direction,
+                       .distance = point.distance,
+                       .wi = cast<Float>(point.direction),
+                       .radiance = select(is_probed, grey<Float>(1),
+                                          select(point.cosine > 0, emitter.front, emitter.back)),
+                       .pdf = Float(point.pdf * choice.pmf),
+                       .can_be_hit = emitter.is_unseen == 0U,
+                       .probed = select(is_probed, choice.emitter, none)};
     const Bool is_light = is_found && emitter.kind == EmitterKind::light;
     if (!any(is_light)) return result;
     const LightSample lab = from_light(select(is_light, emitter.index, 0U), u);
@@ -133,17 +145,21 @@ class DirectLight {
     if (!any(active)) return;
 
     const Real lift = lift_share(surface_.geometric_normal, sample.direction);
-    Ray3<Real> ray{select(reflects, from_ + lift * surface_.lift, surface_.offset_origin(-1)), sample.direction};
+    Ray3<Real> ray{select(reflects, from_ + lift * surface_.lift, surface_.offset_origin(-1)),
+                   sample.direction};
     Real distance = sample.distance;
     const Bool has_moved = !reflects || lift * length_squared(surface_.lift) > 0;
-    if (const Bool aims_again = active && has_moved && distance > 0 && distance < infinity; any(aims_again)) {
+    if (const Bool aims_again = active && has_moved && distance > 0 && distance < infinity;
+        any(aims_again)) {
       const Vector3<Real> offset = from_ - ray.origin + distance * ray.direction;
       ray.direction = select(aims_again, normalize_or(offset, ray.direction), ray.direction);
       distance = select(aims_again, length(offset), distance);
     }
-    queue_(active, ShadowRay<Real>{ray, shadow_t_max(distance, surface_.ray_offset), distance, value,
-                                   select(!reflects && surface_.bounds_medium, surface_.medium_after, path_.medium),
-                                   sample.light, sample.probed});
+    queue_(active,
+           ShadowRay<Real>{
+               ray, shadow_t_max(distance, surface_.ray_offset), distance, value,
+               select(!reflects && surface_.bounds_medium, surface_.medium_after, path_.medium),
+               sample.light, sample.probed});
   }
 
   const Scene& scene_;

@@ -15,7 +15,8 @@ inline Float survival_probability(const PathState<Float>& path) {
   const Float strength = average(path.throughput) / path.eta_scale;
   // A mirror or glass loses little, and ending paths there only makes caustics noisier.
   const Float lenience = select(path.pdf > 0, Float(2), 10);
-  const Float chance = min(sqrt(lenience * strength), select(path.bounces < long_path, Float(1), 0.97F));
+  const Float chance =
+      min(sqrt(lenience * strength), select(path.bounces < long_path, Float(1), 0.97F));
   return select(path.bounces > safe_bounces, chance, 1);
 }
 
@@ -26,22 +27,23 @@ inline void note_denoiser_aovs(const BsdfInputs<Float>& inputs, const Bsdf<Float
                                const BsdfSample<Float>& sample, Vector3<Float> normal,
                                PathState<Float>& path) {
   const Mask<Float> is_delta = sample.pdf == 0 && max_component(sample.weight) > 0;
-  const Mask<Float> looks_on =
-      sample.is_passed || (is_delta && bsdf.non_delta_weight() < 0.05F && path.bounces < safe_bounces);
+  const Mask<Float> looks_on = sample.is_passed || (is_delta && bsdf.non_delta_weight() < 0.05F &&
+                                                    path.bounces < safe_bounces);
   const Mask<Float> notes = path.is(PathFlag::wants_denoiser_aovs) && !looks_on;
   const Spectrum<Float> color = inputs.point.diffuse + inputs.point.transparent + inputs.mirror;
-  path.result.albedo = select(notes, min((1 / path.eta_scale) * path.throughput * color, grey<Float>(1)),
-                              path.result.albedo);
+  path.result.albedo =
+      select(notes, min((1 / path.eta_scale) * path.throughput * color, grey<Float>(1)),
+             path.result.albedo);
   path.result.normal = select(notes, normal, path.result.normal);
   path.clear(notes, PathFlag::wants_denoiser_aovs);
 }
 
 /// Sends a path on in a direction that its BSDF chooses. Returns whether it is still alive.
 template <class Float, class Observer, class Real>
-inline Mask<Float> scatter(const PathGlobals<Observer>& globals, const BasicInteraction<Real>& surface,
-                           const BsdfInputs<Float>& inputs, const Bsdf<Float>& bsdf,
-                           const LightSampleContext<Float>& context, Real t, Ray3<Real>& ray,
-                           PathState<Float>& path) {
+inline Mask<Float> scatter(const PathGlobals<Observer>& globals,
+                           const BasicInteraction<Real>& surface, const BsdfInputs<Float>& inputs,
+                           const Bsdf<Float>& bsdf, const LightSampleContext<Float>& context,
+                           Real t, Ray3<Real>& ray, PathState<Float>& path) {
   using Bool = Mask<Float>;
   Vector2<Float> roulette_and_fresnel;
   if (any(path.bounces >= safe_bounces || bsdf.rough_glass_weight > 0))
@@ -53,11 +55,13 @@ inline Mask<Float> scatter(const PathGlobals<Observer>& globals, const BasicInte
 
   // Passing straight through is no bounce: a shadow ray from the last one competes as before.
   const Bool bounces = !sample.is_passed;
-  const Bool is_too_deep = bounces && path.bounces >= static_cast<uint32_t>(globals.settings.max_bounces);
+  const Bool is_too_deep =
+      bounces && path.bounces >= static_cast<uint32_t>(globals.settings.max_bounces);
   const Float eta_scale = select(bounces && sample.is_transmitted, square(bsdf.eta), 1);
   path.throughput *= eta_scale * sample.weight;
   path.eta_scale *= eta_scale;
-  path.medium = select(sample.is_transmitted && surface.bounds_medium, surface.medium_after, path.medium);
+  path.medium =
+      select(sample.is_transmitted && surface.bounds_medium, surface.medium_after, path.medium);
   path.bounces = select(bounces, path.bounces + 1U, path.bounces);
   path.pdf = select(bounces, sample.pdf, path.pdf);
   path.passed = select(bounces, 0, path.passed + Float(t));
@@ -77,8 +81,9 @@ inline Mask<Float> scatter(const PathGlobals<Observer>& globals, const BasicInte
   });
   globals.observer.report(is_alive, [&](auto& log, int i) {
     const RayKind delta = lane(sample.is_transmitted, i) ? RayKind::refracted : RayKind::mirrored;
-    set_lane(path.id, i, log.ray(lane(path.id, i), lane(sample.pdf, i) > 0 ? RayKind::scattered : delta,
-                                 lane(ray, i), lane(path.throughput, i)));
+    set_lane(path.id, i,
+             log.ray(lane(path.id, i), lane(sample.pdf, i) > 0 ? RayKind::scattered : delta,
+                     lane(ray, i), lane(path.throughput, i)));
   });
   return is_alive;
 }

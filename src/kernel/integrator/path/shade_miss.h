@@ -13,13 +13,14 @@ inline void shade_miss(const PathGlobals<Observer>& globals, Vector3<Float> dire
                        PathState<Float>& path) {
   const Scene& scene = globals.scene;
   const Mask<Float> is_direct = path.bounces == 0U;
-  Spectrum<Float> color = select(is_direct, cast<Float>(scene.background), cast<Float>(scene.ambient));
+  Spectrum<Float> color =
+      select(is_direct, cast<Float>(scene.background), cast<Float>(scene.ambient));
   if (const Mask<Float> sees_sky = !(is_direct && scene.hides_environments); any(sees_sky)) {
     for (const Environment& sky : scene.environments) {
       const SkyPoint<Float> point = locate(sky, direction);
-      const Float weight = any(path.pdf > 0)
-                               ? scattered_weight(globals.settings.strategy, path.pdf, pdf(sky, point))
-                               : 1;
+      const Float weight =
+          any(path.pdf > 0) ? scattered_weight(globals.settings.strategy, path.pdf, pdf(sky, point))
+                            : 1;
       color += select(sees_sky, weight * radiance(sky, point), {});
     }
   }

@@ -9,16 +9,18 @@ namespace shading {
 
 /// Fog is not a medium here: as in classic mode, it only veils what the camera sees.
 template <class Float, class Observer, class Real>
-inline void attenuate(const PathGlobals<Observer>& globals, const BasicInteraction<Real>& surface, Real t,
-                      PathState<Float>& path) {
+inline void attenuate(const PathGlobals<Observer>& globals, const BasicInteraction<Real>& surface,
+                      Real t, PathState<Float>& path) {
   const Scene& scene = globals.scene;
   path.medium = select(surface.bounds_medium, surface.medium_before, path.medium);
   path.throughput *= transmittance(scene.materials, path.medium, t);
   if (scene.fog.kind == FogKind::off) return;
   const Mask<Float> is_veiled = path.is(PathFlag::delta);
   Float clear = 1;
-  for_each_lane(is_veiled, [&](int i) { set_lane(clear, i, float(clarity(scene.fog, lane(t, i)))); });
-  add_light(globals, path, is_veiled, Term::fog, (1 - clear) / path.eta_scale * cast<Float>(scene.fog.color));
+  for_each_lane(is_veiled,
+                [&](int i) { set_lane(clear, i, float(clarity(scene.fog, lane(t, i)))); });
+  add_light(globals, path, is_veiled, Term::fog,
+            (1 - clear) / path.eta_scale * cast<Float>(scene.fog.color));
   path.throughput = clear * path.throughput;
 }
 
@@ -31,16 +33,20 @@ inline void cull(const Scene& scene, const BasicInteraction<Real>& surface, Floa
   const Mask<Float> has_flag = path.bounces > 0U && path.is(PathFlag::behind_culled_face);
   if (!any(sets_flag || has_flag)) return;
   const Mask<Float> is_single = is_single_sided(scene, surface);
-  const Float own_alpha = look_up_each(surface.material, [&](uint32_t i) { return scene.materials[i].alpha; });
-  path.flags = select(sets_flag && is_single && own_alpha == 0, path.flags | PathFlag::behind_culled_face, path.flags);
+  const Float own_alpha =
+      look_up_each(surface.material, [&](uint32_t i) { return scene.materials[i].alpha; });
+  path.flags = select(sets_flag && is_single && own_alpha == 0,
+                      path.flags | PathFlag::behind_culled_face, path.flags);
   const Vector3<Real> from_camera = surface.position - cast<Real>(scene.camera.position);
   alpha = select(has_flag && is_single && dot(surface.geometric_normal, from_camera) > 0, 0, alpha);
 }
 
 template <class Float, class Observer, class Real>
-[[gnu::noinline, gnu::flatten]] void add_emission(const PathGlobals<Observer>& globals, const Ray3<Real>& ray,
-                                    const BasicHit<UIntOf<Float>>& hit, const BasicInteraction<Real>& surface,
-                                    Mask<Float> emits, PathState<Float>& path) {
+[[gnu::noinline, gnu::flatten]] void add_emission(const PathGlobals<Observer>& globals,
+                                                  const Ray3<Real>& ray,
+                                                  const BasicHit<UIntOf<Float>>& hit,
+                                                  const BasicInteraction<Real>& surface,
+                                                  Mask<Float> emits, PathState<Float>& path) {
   const Scene& scene = globals.scene;
   const Emitters& emitters = scene.emitters;
   Spectrum<Float> emission;
@@ -52,7 +58,8 @@ template <class Float, class Observer, class Real>
     set_lane(index, i, emitter_of(emitters, scene.geometry, lane(hit, i)));
   });
   if (any(index != none)) {
-    const BasicEmitter<Float> emitter = gather(emitters.all.data(), select(index != none, index, 0U));
+    const BasicEmitter<Float> emitter =
+        gather(emitters.all.data(), select(index != none, index, 0U));
     const UIntOf<Float> place = select(index != none, emitter.place, none);
     const Vector3<Real> from = ray.at(-Real(path.passed));
     const Real light_pdf = light_pmf(emitters.tree, from, path.context, place) *
@@ -63,17 +70,21 @@ template <class Float, class Observer, class Real>
 }
 
 template <class Float, class Observer, class Real>
-[[gnu::noinline, gnu::flatten]] void add_caustics(const PathGlobals<Observer>& globals, const BasicInteraction<Real>& surface,
-                                    const Bsdf<Float>& bsdf, Mask<Float> is_lit, PathState<Float>& path) {
+[[gnu::noinline, gnu::flatten]] void add_caustics(const PathGlobals<Observer>& globals,
+                                                  const BasicInteraction<Real>& surface,
+                                                  const Bsdf<Float>& bsdf, Mask<Float> is_lit,
+                                                  PathState<Float>& path) {
   Spectrum<Float> sum;
   for_each_lane(is_lit, [&](int i) {
     const auto report = [&](const Photon& photon, Rgb share) {
       globals.observer.report(is_lit, [&](auto& log, int reported) {
         if (reported != i) return;
-        log.photon(lane(path.id, i), photon.position, widen(photon.to_light), lane(path.throughput, i) * share);
+        log.photon(lane(path.id, i), photon.position, widen(photon.to_light),
+                   lane(path.throughput, i) * share);
       });
     };
-    const int bounces_left = globals.settings.max_bounces - static_cast<int>(lane(path.bounces, i)) - 1;
+    const int bounces_left =
+        globals.settings.max_bounces - static_cast<int>(lane(path.bounces, i)) - 1;
     const PhotonQuery query{lane(surface.position, i), lane(surface.geometric_normal, i),
                             lane(surface.ray_offset, i), bounces_left};
     set_lane(sum, i, gather_photons(globals.caustics, query, bsdf.non_delta_part(i), report));
@@ -87,7 +98,8 @@ inline LightSampleContext<Float> light_context(const Bsdf<Float>& bsdf, Vector3<
   // The guess at the gloss is rough, so no light is left with too small a chance.
   const Float share = min(bsdf.glossy_weight / bsdf.non_delta_weight(), 0.9F);
   const Mask<Float> is_glossy = reflects_only && bsdf.glossy_weight > 0;
-  return {select(reflects_only, bsdf.at.frame.z, {}), {wo, bsdf.glossy_alpha, select(is_glossy, share, 0)}};
+  return {select(reflects_only, bsdf.at.frame.z, {}),
+          {wo, bsdf.glossy_alpha, select(is_glossy, share, 0)}};
 }
 
 }  // namespace shading
@@ -95,7 +107,8 @@ inline LightSampleContext<Float> light_context(const Bsdf<Float>& bsdf, Vector3<
 /// A path's ray has hit a surface, at `t`. It adds what that emits, samples the lights, and goes on
 /// in one direction. Returns whether it is still alive; `ray` is then its next.
 template <class Float, class Observer, class Queue, class Real = RealOf<Float>>
-inline Mask<Float> shade_surface(const PathGlobals<Observer>& globals, const BasicHit<UIntOf<Float>>& hit,
+inline Mask<Float> shade_surface(const PathGlobals<Observer>& globals,
+                                 const BasicHit<UIntOf<Float>>& hit,
                                  const BasicInteraction<Real>& surface, Real t, Ray3<Real>& ray,
                                  PathState<Float>& path, Queue&& queue_shadow_ray) {
   const Scene& scene = globals.scene;
@@ -103,16 +116,19 @@ inline Mask<Float> shade_surface(const PathGlobals<Observer>& globals, const Bas
   shading::attenuate(globals, surface, t, path);
   BsdfInputs<Float> inputs = bsdf_inputs(scene, surface, surface.material);
   shading::cull(scene, surface, inputs.point.alpha, path);
-  const Mask<Float> emits = inputs.has(Trait::emissive) && !surface.is_inner && inputs.point.alpha > 0;
+  const Mask<Float> emits =
+      inputs.has(Trait::emissive) && !surface.is_inner && inputs.point.alpha > 0;
   if (any(emits)) shading::add_emission(globals, ray, hit, surface, emits, path);
 
   const Bsdf<Float> bsdf = make_bsdf(scene, inputs, surface, ray.direction);
-  const LightSampleContext<Float> context = shading::light_context(bsdf, cast<Float>(-ray.direction));
-  const Mask<Float> is_lit =
-      bsdf.non_delta_weight() > 0 && path.bounces < static_cast<uint32_t>(globals.settings.max_bounces);
+  const LightSampleContext<Float> context =
+      shading::light_context(bsdf, cast<Float>(-ray.direction));
+  const Mask<Float> is_lit = bsdf.non_delta_weight() > 0 &&
+                             path.bounces < static_cast<uint32_t>(globals.settings.max_bounces);
   if (any(is_lit)) {
     DirectLight(globals, surface, bsdf, context, path, queue_shadow_ray).sample_all(is_lit);
-    if (!globals.caustics.photons.empty()) shading::add_caustics(globals, surface, bsdf, is_lit, path);
+    if (!globals.caustics.photons.empty())
+      shading::add_caustics(globals, surface, bsdf, is_lit, path);
   }
   return scatter(globals, surface, inputs, bsdf, context, t, ray, path);
 }

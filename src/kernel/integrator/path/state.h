@@ -70,8 +70,8 @@ struct PathGlobals {
 
 /// Adds light that reaches the path's ray.
 template <class Float, class Observer>
-inline void add_light(const PathGlobals<Observer>& globals, PathState<Float>& path, Mask<Float> active,
-                      Term term, Spectrum<Float> radiance) {
+inline void add_light(const PathGlobals<Observer>& globals, PathState<Float>& path,
+                      Mask<Float> active, Term term, Spectrum<Float> radiance) {
   const Spectrum<Float> value = select(active, path.throughput * radiance, {});
   path.result.color += value;
   if (term == Term::caustic) {
