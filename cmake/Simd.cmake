@@ -13,6 +13,8 @@ function(lancer_compile_for_each_instruction_set layer)
   endif()
   set(level_avx2 x86-64-v3)
   set(level_avx512 x86-64-v4)
+  set(bits_avx2 256)
+  set(bits_avx512 512)
   foreach(set avx2 avx512)
     foreach(source IN LISTS ARGN)
       cmake_path(GET source STEM stem)
@@ -25,6 +27,12 @@ function(lancer_compile_for_each_instruction_set layer)
         LANCER_WIDE_SIMD=1)
       target_compile_options(${copy} PRIVATE -march=${level_${set}} -maes -mpclmul
         $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
+      # GCC would copy structs in narrower pieces, and reading those back as one register stalls.
+      if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+        target_compile_options(${copy} PRIVATE -mprefer-vector-width=${bits_${set}}
+          -mmove-max=${bits_${set}} -mstore-max=${bits_${set}}
+          -mmemcpy-strategy=vector_loop:-1:align -mmemset-strategy=vector_loop:-1:align)
+      endif()
       add_custom_command(OUTPUT ${copy}.o DEPENDS ${copy} $<TARGET_OBJECTS:${copy}> VERBATIM
         COMMAND ${CMAKE_OBJCOPY} --remove-section=.group --wildcard
           --keep-global-symbol=_ZN6lancer3cpu7run_job* $<TARGET_OBJECTS:${copy}> ${copy}.o)

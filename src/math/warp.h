@@ -73,4 +73,10 @@ inline Vector3<T> cosine_around(Vector3<T> normal, Vector2<T> u) {
   return normalize(normal + nearly_one * uniform_cone(u, 2));
 }
 
+/// From -1 to 1, with the density 1 - |x|.
+template <class T>
+inline T sample_tent(T u) {
+  return copysign(1 - sqrt(2 * min(u, 1 - u)), u - 0.5F);
+}
+
 }  // namespace lancer

@@ -102,15 +102,28 @@ class PathRender {
     return state_.next_sample > schedule_.first_sample && share_of_time() >= 1;
   }
 
+  /// With no photons to renew, passes are joined, since the rays of one pixel are quicker to trace
+  /// together. Early ones are not, so that a render that is stopped has an even picture.
+  uint32_t joined_passes_from(uint32_t start) const {
+    constexpr uint32_t max_length = 16;
+    if (!caustics_.is_idle() || partition_.groups() > 1) return pass_length_;
+    uint32_t length = pass_length_;
+    while (length < max_length && start % (2 * length) == 0 && judging_step_ % (2 * length) == 0 &&
+           start >= schedule_.first_sample + 2 * length)
+      length *= 2;
+    return length;
+  }
+
   /// A round is a pass for each group. A lone group may break it off, and come back to it.
   void work_on_round(bool starts_with_one) {
     const uint32_t start = state_.next_sample - state_.next_sample % pass_length_;
+    const uint32_t length = starts_with_one ? pass_length_ : joined_passes_from(start);
     const uint32_t round_end = starts_with_one && state_.next_sample == schedule_.first_sample
                                    ? state_.next_sample + 1
-                                   : std::min(start + partition_.groups() * pass_length_, end_);
-    const uint32_t own_start = start + partition_.group() * pass_length_;
+                                   : std::min(start + partition_.groups() * length, end_);
+    const uint32_t own_start = start + partition_.group() * length;
     const bool has_tiles_left = !add_samples(std::max(own_start, state_.next_sample),
-                                             std::min(own_start + pass_length_, round_end));
+                                             std::min(own_start + length, round_end));
 
     status_ = control_.synchronize({has_tiles_left, counter_.is_stopped(), share_of_time() >= 1});
     if (status_.has_tiles_left) {

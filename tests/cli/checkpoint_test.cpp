@@ -42,7 +42,7 @@ class Checkpoints : public LongRender {
   }
 };
 
-TEST_F(Checkpoints, SurviveKillsWithFixedSamples) { kill_and_resume("--samples 24", 15); }
+TEST_F(Checkpoints, SurviveKillsWithFixedSamples) { kill_and_resume("--samples 64", 15); }
 TEST_F(Checkpoints, SurviveKillsWithAdaptiveSamples) {
   kill_and_resume("--noise 12 --samples 64", 25);
 }

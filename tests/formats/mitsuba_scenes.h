@@ -44,7 +44,7 @@ inline Rgb view(Text body, Text from = "0 0 5", Text to = "0 0 0", Text version 
       plugin("sensor", "perspective",
              value("float", "fov", "0.01") +
                  to_world("<lookat origin='" + from + "' target='" + to + "' up='0 1 0.1'/>"));
-  return mean_of(render::Renderer(read(sensor + body, version), unbiased(256)).render().image);
+  return mean_of(job::Renderer(read(sensor + body, version), unbiased(256)).render().image);
 }
 
 /// An emitter with an image of 4 × 4 texels, whose red rises with u and whose green with v.

@@ -12,7 +12,7 @@ inline double error_against_tungsten(const std::filesystem::path& scene, ImageSi
                                      std::optional<int> depth) {
   Diagnostics diagnostics;
   const Options options{.view = {.size = size}, .samples = 64, .depth = depth, .no_denoise = true};
-  const Image ours = render::Renderer(load_scene(scene, diagnostics), options).render().image;
+  const Image ours = job::Renderer(load_scene(scene, diagnostics), options).render().image;
   const Image theirs = to_image(read_bitmap(scene.parent_path() / "TungstenRender.exr"));
   const auto block = [](const Image& image, int index) {
     const int width = image.width() / 8;

@@ -8,7 +8,7 @@ namespace {
 /// Where the table is that a renderer's mode makes of its environment.
 const float* sky_table(const job::Renderer& renderer) {
   const kernel::Environment& sky = renderer.setup().scene().environments[0];
-  return renderer.setup().mode == scene::Mode::path ? sky.column_sums.data()
+  return renderer.setup().mode == scene::Mode::path ? sky.columns.sums.data()
                                                     : sky.irradiance.floats;
 }
 

@@ -133,7 +133,7 @@ TEST(LightSampling, AnEnvironmentFollowsItsDensity) {
   };
   // The density is infinite at the poles, so its integral needs many points.
   EXPECT_TRUE(
-      samples_follow(sample, [&](Vec3 d) { return pdf(sky, locate(sky, narrow(d))); }, 3'000'000));
+      samples_follow(sample, [&](Vec3 d) { return eval(sky, locate(sky, narrow(d))).pdf; }, 3'000'000));
   for (const double u : {0.0, 1 - 0x1p-31}) EXPECT_TRUE(is_finite(sample({u, u}, 0)));
 }
 

@@ -1,6 +1,14 @@
 // Every stage of the kernel, for one path in each thread of a GPU. It is only compiled, so that
 // nothing creeps into the kernel that a GPU could not run.
 
+// The pragma cannot cover `operator new`, which Clang declares itself. It must cover what <new> uses.
+#pragma clang force_cuda_host_device begin
+#include <bits/exception.h>
+#pragma clang force_cuda_host_device end
+#include <new>
+__attribute__((device)) inline void* operator new(std::size_t, void* place) { return place; }
+__attribute__((device)) inline void operator delete(void*, void*) {}
+
 #pragma clang force_cuda_host_device begin
 #include "kernel/geometry/coincidence.h"
 #include "kernel/geometry/csg/sweep.h"

@@ -4,6 +4,8 @@
 
 #include <tbb/parallel_for.h>
 
+#include "kernel/light/environment_sampling.h"
+
 namespace lancer::compile {
 namespace {
 
@@ -11,21 +13,6 @@ constexpr int irradiance_width = 32, irradiance_height = 16;
 
 Vec2 texel_center(int x, int y, int width, int height) {
   return {(x + 0.5) / width, (y + 0.5) / height};
-}
-
-/// Filtering spreads a texel over its neighbours, an eighth to each along each axis.
-void write_mean_brightness(const kernel::TextureMap& image, int y, std::span<float> means) {
-  const auto at = [&](int x, int row) {
-    return average(
-        max(black, texel(image, std::clamp(row, 0, image.height - 1) * image.width + x).rgb));
-  };
-  std::vector<float> columns(image.width);
-  for (int x = 0; x < image.width; ++x)
-    columns[x] = 0.75F * at(x, y) + 0.125F * (at(x, y - 1) + at(x, y + 1));
-  for (int x = 0; x < image.width; ++x) {
-    means[x] = 0.75F * columns[x] + 0.125F * (columns[x > 0 ? x - 1 : image.width - 1] +
-                                              columns[x + 1 < image.width ? x + 1 : 0]);
-  }
 }
 
 }  // namespace
@@ -48,6 +35,7 @@ kernel::Environment EnvironmentTables::view() const {
                        .linear_filter = true};
   result.rows = rows_.view();
   result.columns = columns_.view();
+  result.row_scales = row_scales_;
   return result;
 }
 
@@ -76,21 +64,24 @@ void EnvironmentTables::tabulate_brightness() {
   columns_ = {image.height, image.width};
   std::vector<double> row_weights(image.height);
   tbb::parallel_for(0, image.height, [&](int y) {
-    const std::span<float> means = columns_.room(y);
-    write_mean_brightness(image, y, means);
-    row_weights[y] = sine_of(y) * std::reduce(means.begin(), means.end(), 0.0);
+    const std::span<float> row = columns_.room(y);
+    for (int x = 0; x < image.width; ++x) row[x] = average(sky_texel(image, x, y));
+    row_weights[y] = sine_of(y) * std::reduce(row.begin(), row.end(), 0.0);
   });
-  // Scattered rays find the even part of a sky well enough, so light samples favour what stands
-  // out of it (Karlík et al., "MIS Compensation", 2019).
-  const double mean =
-      std::reduce(row_weights.begin(), row_weights.end()) * pi / 2 / image.width / image.height;
+  const double texels = 1.0 * image.width * image.height;
+  environment_.mean_brightness =
+      static_cast<float>(std::reduce(row_weights.begin(), row_weights.end()) * pi / 2 / texels);
   tbb::parallel_for(0, image.height, [&](int y) {
-    std::vector<double> weights(columns_.room(y).begin(), columns_.room(y).end());
-    for (double& weight : weights) weight = std::max(weight - mean, weight / 4);
+    std::vector<double> weights(image.width);
+    std::ranges::transform(columns_.room(y), weights.begin(), [&](float brightness) {
+      return kernel::sampling_weight(brightness, environment_.mean_brightness);
+    });
     row_weights[y] = sine_of(y) * columns_.set(y, weights);
   });
   rows_ = {1, image.height};
-  rows_.set(0, row_weights);
+  const double total = rows_.set(0, row_weights);
+  for (int y = 0; y < image.height; ++y)
+    row_scales_.push_back(total > 0 ? static_cast<float>(sine_of(y) * texels / total) : 0);
 }
 
 void EnvironmentTables::tabulate_irradiance() {

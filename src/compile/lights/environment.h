@@ -22,7 +22,7 @@ class EnvironmentTables {
 
   kernel::Environment environment_;
   Distributions rows_, columns_;
-  std::vector<float> irradiance_;
+  std::vector<float> row_scales_, irradiance_;
 };
 
 /// What a level white surface shows under it in path mode. A disc must be above the horizon.

@@ -14,6 +14,8 @@ struct Environment {
   Rgb color = white;
   Basis frame;
   Distributions rows, columns;  ///< One over the rows, and one along each.
+  float mean_brightness = 0;
+  std::span<const float> row_scales;  ///< From a texel's `sampling_weight` to its density.
   /// If not 0 there is no image, only an even disc around +Z: 1 - the cosine of its radius.
   double disc = 0;
 
@@ -33,11 +35,21 @@ inline Vector3<T> direction_at(Vector2<T> uv) {
   return {-around.x * down.y, around.y * down.y, down.x};
 }
 
-/// The rows do not wrap from one pole to the other.
+/// In texels. The rows do not wrap from one pole to the other.
+template <class T>
+inline Vector2<T> place_in_sky(const TextureMap& image, Vector2<T> uv) {
+  return {wrapped(uv.x, image.width, Wrap::repeat), wrapped(uv.y, image.height, Wrap::clamp)};
+}
+
+template <class Int>
+inline Spectrum<FloatOf<Int>> sky_texel(const TextureMap& image, Int column, Int row) {
+  return max({}, texel(image, row * image.width + column).rgb);
+}
+
 template <class T = double>
 inline Spectrum<FloatOf<T>> look_up_sky(const TextureMap& image, Vector2<T> uv) {
-  const double half_row = 0.5 / image.height;
-  return max({}, look_up<T>(image, {uv.x, clamp(uv.y, T(half_row), T(1 - half_row))}).rgb);
+  return interpolate(image, place_in_sky(image, uv),
+                     [&](IntOf<T> column, IntOf<T> row) { return sky_texel(image, column, row); });
 }
 
 inline Rgb white_surface_color(const Environment& sky, Vec3 normal) {

@@ -9,11 +9,10 @@ namespace lancer::kernel {
 template <class Float>
 struct DistributionSample {
   IntOf<Float> cell;
-  Float position;  ///< From 0 to 1, across all the cells.
-  Float density;
+  Float within;  ///< The random number, stretched over that cell to [0, 1] again.
 };
 
-/// Piecewise-constant distributions over [0, 1), which all have the same number of cells.
+/// Discrete distributions, which all have the same number of cells.
 struct Distributions {
   int cells = 0;
   /// For each, `cells` + 1 running sums from 0 to 1.
@@ -37,19 +36,7 @@ struct Distributions {
       last = select(is_reached, last, middle - 1);
     }
     const auto [low, high] = gather_pair(sums.data(), start + first);
-    const Float within = clamp((u - low) / (high - low), 1e-3F, 1 - 1e-3F);
-    return {first, (Float(first) + within) / Float(cells), Float(cells) * (high - low)};
-  }
-
-  template <class Float>
-  IntOf<Float> cell_at(Float position) const {
-    return clamp(IntOf<Float>(position * Float(cells)), 0, cells - 1);
-  }
-
-  template <class Float>
-  Float density(IntOf<Float> which, Float position) const {
-    const auto [low, high] = gather_pair(sums.data(), which * (cells + 1) + cell_at(position));
-    return Float(cells) * (high - low);
+    return {first, clamp((u - low) / (high - low), 0, 1)};
   }
 };
 

@@ -64,32 +64,37 @@ inline T wrapped(T coordinate, int size, Wrap wrap) {
   return clamp(coordinate * T(size), 0.5F, T(size - 0.5));
 }
 
+/// Bilinear filtering of `value_at(column, row)`, at a place in texels.
+template <class T, class ValueAt>
+inline auto interpolate(const TextureMap& map, Vector2<T> place, ValueAt value_at) {
+  using Int = IntOf<T>;
+  struct Neighbours {
+    Int first, second;
+    FloatOf<T> share;
+  };
+  const auto around = [](T coordinate, int size) {
+    const T corner = floor(coordinate - 0.5F);
+    const auto first = Int(corner);
+    return Neighbours{select(first < 0, size - 1, first), select(first + 1 < size, first + 1, 0),
+                      FloatOf<T>(coordinate - 0.5F - corner)};
+  };
+  const Neighbours columns = around(place.x, map.width);
+  const Neighbours rows = around(place.y, map.height);
+  const auto along = [&](Int row) {
+    return mix(value_at(columns.first, row), value_at(columns.second, row), columns.share);
+  };
+  return mix(along(rows.first), along(rows.second), rows.share);
+}
+
 template <class T = double, class Float = FloatOf<T>>
 inline SpectrumAlpha<Float> look_up(const TextureMap& map, Vector2<T> uv) {
   using Int = IntOf<T>;
   const Vector2<T> in_tile = tile_coordinates(map, uv);
   const T x = wrapped(in_tile.x, map.width, map.wrap_u);
   const T y = wrapped(in_tile.y, map.height, map.wrap_v);
-  if (!map.linear_filter)
-    return texel(map, min(Int(y), map.height - 1) * map.width + min(Int(x), map.width - 1));
-
-  struct Neighbours {
-    Int first, second;
-    Float share;
-  };
-  const auto around = [](T place, int size) {
-    const T corner = floor(place - 0.5F);
-    const auto first = Int(corner);
-    return Neighbours{select(first < 0, size - 1, first), select(first + 1 < size, first + 1, 0),
-                      Float(place - 0.5F - corner)};
-  };
-  const Neighbours columns = around(x, map.width);
-  const Neighbours rows = around(y, map.height);
-  const auto along = [&](Int row) {
-    return mix(texel(map, row * map.width + columns.first),
-               texel(map, row * map.width + columns.second), columns.share);
-  };
-  return mix(along(rows.first), along(rows.second), rows.share);
+  const auto texel_at = [&](Int column, Int row) { return texel(map, row * map.width + column); };
+  if (map.linear_filter) return interpolate<T>(map, {x, y}, texel_at);
+  return texel_at(min(Int(x), map.width - 1), min(Int(y), map.height - 1));
 }
 
 /// What a map makes of a colour.

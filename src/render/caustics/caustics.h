@@ -23,6 +23,7 @@ class Caustics {
   /// The photons depend only on the scene, the seed and `pass`.
   void shoot(uint32_t pass);
 
+  bool is_idle() const { return !aim_; }
   kernel::PhotonMap map() const { return {photons_, nodes_, tree_}; }
   uint64_t rays_traced() const { return walks_.rays_traced(); }
 

@@ -94,12 +94,12 @@ class DirectLight {
   [[gnu::noinline, gnu::flatten]] static LightSample from_environment(const Environment& sky,
                                                                       const Vector2<Real>& u) {
     constexpr float below_one = 1 - 0x1p-24F;
-    const auto [wi, radiance, pdf] =
+    const auto [wi, value] =
         sample<Float>(sky, {min(Float(u.x), below_one), min(Float(u.y), below_one)});
     return {.direction = normalize(cast<Real>(wi)),
             .wi = wi,
-            .radiance = radiance,
-            .pdf = pdf,
+            .radiance = value.radiance,
+            .pdf = value.pdf,
             .can_be_hit = true};
   }
 

@@ -18,10 +18,10 @@ inline void shade_miss(const PathGlobals<Observer>& globals, Vector3<Float> dire
   if (const Mask<Float> sees_sky = !(is_direct && scene.hides_environments); any(sees_sky)) {
     for (const Environment& sky : scene.environments) {
       const SkyPoint<Float> point = locate(sky, direction);
-      const Float weight =
-          any(path.pdf > 0) ? scattered_weight(globals.settings.strategy, path.pdf, pdf(sky, point))
-                            : 1;
-      color += select(sees_sky, weight * radiance(sky, point), {});
+      const auto [light, pdf] =
+          any(path.pdf > 0) ? eval(sky, point) : EnvironmentValue<Float>{radiance(sky, point)};
+      const Float weight = scattered_weight(globals.settings.strategy, path.pdf, pdf);
+      color += select(sees_sky, weight * light, {});
     }
   }
   path.throughput *= transmittance(scene.materials, path.medium, RealOf<Float>(infinity));
