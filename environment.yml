@@ -19,6 +19,7 @@ dependencies:
   - meshoptimizer=1
   - simdutf=8
   - minizip=4
+  - zlib=1
   - cli11=2.7
   - fmt=12
   - fast_float=8

@@ -12,7 +12,7 @@ template <class Work>
 int run_on(const job::Machine& machine, Work work) {
   if (machine.cpu) cpu::limit_instruction_set(*machine.cpu);
   const int threads = machine.threads.value_or(tbb::this_task_arena::max_concurrency());
-  // The limit holds Embree's builders too; the arena allows more threads than there are cores.
+  // The limit holds the libraries' work too; the arena allows more threads than there are cores.
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
   return tbb::task_arena(threads).execute(work);
 }

@@ -14,10 +14,10 @@ inline constexpr uint64_t placed_objects = 50'000'000;
 inline constexpr uint64_t placed_lights = 1'000'000;
 /// Each is a light of its own, once for each time that its mesh is placed.
 inline constexpr uint64_t emitting_triangles = 50'000'000;
-/// The largest number in a scene. Embree ignores coordinates past 1.8e18.
+/// The largest number in a scene. Its square must fit in a float.
 inline constexpr double magnitude = 1e15;
-/// The most that a mesh may measure, and one over the least. Embree multiplies three lengths in
-/// floats.
+/// The most that a mesh may measure, and one over the least. A product of three lengths must fit in
+/// a float.
 inline constexpr double mesh_size = 1e11;
 
 /// The levels of a glTF or 3MF file, and their nodes once expanded. A glTF accessor with no data

@@ -35,7 +35,7 @@ class RenderJob {
     [[maybe_unused]] const auto warming = warm_up_encoders();
     scene::Description description = host_.load();
     files_ = description.files;
-    fingerprint_ = files_fingerprint(files_);
+    fingerprint_ = files_fingerprint(description);
     seconds_.load = stopwatch_.lap();
     // A turntable is a loop, which a model's own animation would break.
     if (spec_.options.turntable && spec_.load.animation.empty()) description.rigs.clear();

@@ -132,9 +132,23 @@ TEST(LightSampling, AnEnvironmentFollowsItsDensity) {
             .direction);
   };
   // The density is infinite at the poles, so its integral needs many points.
-  EXPECT_TRUE(
-      samples_follow(sample, [&](Vec3 d) { return eval(sky, locate(sky, narrow(d))).pdf; }, 3'000'000));
+  EXPECT_TRUE(samples_follow(
+      sample, [&](Vec3 d) { return eval(sky, locate(sky, narrow(d))).pdf; }, 3'000'000));
   for (const double u : {0.0, 1 - 0x1p-31}) EXPECT_TRUE(is_finite(sample({u, u}, 0)));
+}
+
+TEST(LightSampling, EverySampleOfASunOfOneTexelCountsAlike) {
+  std::vector<uint8_t> texels(64 * 32);
+  texels[16 * 64 + 5] = 255;
+  write_bytes_image("sun.png", 64, 32, 1, texels);
+  const render::Setup setup =
+      job::Renderer(load("<EnvironmentLight file='sun.png'/>"), unbiased(1)).setup();
+  const double solid_angle = 2 * pi / 64 * std::sin(pi / 32);
+  for (int i = 0; i < 100; ++i) {
+    const auto [radiance, pdf] =
+        kernel::sample(setup.scene().environments[0], narrow(uniform_point(hash(2, i)))).value;
+    EXPECT_NEAR(radiance.g / pdf / solid_angle, 1, 0.012) << "only the sine varies across it";
+  }
 }
 
 TEST(LightSampling, AWideDistributionFindsTheCellThatASearchFinds) {

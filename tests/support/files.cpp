@@ -35,13 +35,13 @@ fs::path write_text(std::string_view name, std::string_view text) {
 std::string read_text(const fs::path& path) { return read_file(path, 1U << 30U); }
 
 fs::path write_bytes_image(std::string_view name, int width, int height, int channels,
-                           std::initializer_list<unsigned char> bytes) {
+                           const std::vector<unsigned char>& bytes) {
   const fs::path path = scratch(name);
   OIIO::ImageSpec spec(width, height, channels, OIIO::TypeDesc::UINT8);
   spec["oiio:UnassociatedAlpha"] = 1;
   const auto output = OIIO::ImageOutput::create(path.string());
   output->open(path.string(), spec);
-  output->write_image(OIIO::TypeDesc::UINT8, bytes.begin());
+  output->write_image(OIIO::TypeDesc::UINT8, bytes.data());
   output->close();
   return path;
 }

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <filesystem>
-#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace lancer::test {
 
@@ -16,7 +16,7 @@ std::string read_text(const std::filesystem::path& path);
 
 /// An 8-bit image from its bytes, row by row, with straight alpha.
 std::filesystem::path write_bytes_image(std::string_view name, int width, int height, int channels,
-                                        std::initializer_list<unsigned char> bytes);
+                                        const std::vector<unsigned char>& bytes);
 
 /// A file of the public scenes in LANCER_CORPUS, if that is set.
 std::optional<std::filesystem::path> corpus(std::string_view name);

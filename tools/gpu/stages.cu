@@ -1,7 +1,8 @@
 // Every stage of the kernel, for one path in each thread of a GPU. It is only compiled, so that
 // nothing creeps into the kernel that a GPU could not run.
 
-// The pragma cannot cover `operator new`, which Clang declares itself. It must cover what <new> uses.
+// The pragma cannot cover `operator new`, which Clang declares itself. It must cover what <new>
+// uses.
 #pragma clang force_cuda_host_device begin
 #include <bits/exception.h>
 #pragma clang force_cuda_host_device end

@@ -9,12 +9,12 @@
 
 namespace lancer::compile {
 
-/// Parts that are traced together.
+/// Primitives that are traced together.
 struct Layer {
   std::vector<uint32_t> baked;      ///< Meshes that are placed once, and so moved into the world.
   std::vector<uint32_t> instances;  ///< Those that share a mesh.
   Bounds mesh_bounds;
-  std::vector<uint32_t> shapes;  ///< All other parts.
+  std::vector<uint32_t> shapes;  ///< All other primitives.
 };
 
 /// Owns the arrays that `kernel::Geometry` views. It depends on a material only through whether
@@ -45,7 +45,7 @@ struct Geometry {
   Vec3 mesh_origin;
   std::optional<HalfSpace> section;
   double min_ray_offset = 0;
-  Bounds bounds;  ///< Of all that is not endless.
+  Bounds bounds;  ///< Of all that is not infinite.
 
   /// Around the operands of the unions that were taken apart, which only look right from outside.
   std::vector<Bounds> loose_operands;
@@ -56,7 +56,7 @@ struct Geometry {
 
   /// What is under the studio's floor. Seen from there, the floor is left out.
   std::optional<HalfSpace> ground;
-  uint32_t floor = kernel::none;  ///< Its part, which is in no layer's lists.
+  uint32_t floor = kernel::none;  ///< Its primitive, in no layer's lists.
 
   kernel::Geometry view() const;
   bool can_be_seen_from(const Bounds& viewpoint) const;

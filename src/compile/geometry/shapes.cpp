@@ -75,7 +75,7 @@ kernel::Ball ball_of(const scene::Object& object, const Affine& world_from_objec
 HalfSpace below_plane(const Affine& outer_from_plane) {
   Vec3 normal = normalize(cross(outer_from_plane.x, outer_from_plane.y));
   if (dot(normal, outer_from_plane.z) < 0) normal = -normal;
-  // A quarter turn leaves dust in the other components, which would make every box endless.
+  // A quarter turn leaves dust in the other components, which would make every box infinite.
   for (int axis = 0; axis < 3; ++axis) {
     if (std::abs(normal[axis]) < 1e-15) normal.set(axis, 0);
   }

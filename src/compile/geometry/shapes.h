@@ -16,7 +16,7 @@ constexpr bool cuts(scene::Operation operation) {
 /// Whether the object is a sphere, box, cone, torus, plane, disk or mesh.
 bool is_shape(const scene::Object& object);
 
-/// Whether it has an inside. An endless plane only does as an operand.
+/// Whether it has an inside. An infinite plane only does as an operand.
 bool is_closed(const scene::Description& scene, const scene::Object& object, bool as_operand);
 
 /// A shape that is not a mesh, in the kernel's terms.
@@ -26,7 +26,7 @@ kernel::Shape analytic_shape(const scene::Object& object, const Affine& outer_fr
 /// Its radius is 0 unless the object is a sphere that stays round.
 kernel::Ball ball_of(const scene::Object& object, const Affine& world_from_object);
 
-/// The half-space of an endless plane.
+/// The half-space of an infinite plane.
 HalfSpace below_plane(const Affine& outer_from_plane);
 
 /// Finds boxes around shapes, which are empty for a shape of no size.
@@ -44,7 +44,7 @@ class ShapeBounds {
 
 /// What decides between surfaces that coincide, or media that overlap. A lamp set into a ceiling
 /// shows, and so does a floor under a glass; then small comes before large, so that an inlay or a
-/// bubble shows. Triangles come before other shapes since only their clearance clears both.
+/// bubble shows. Triangles come before other shapes since only their ray offset clears both.
 enum class RankClass : uint8_t { emitter, opaque_triangles, opaque, clear };
 uint32_t rank(RankClass rank_class, const Bounds& bounds);
 

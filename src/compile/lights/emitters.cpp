@@ -18,7 +18,7 @@ constexpr size_t few_lights = 6;
 struct Glowing {
   kernel::Shape shape;
   Emitter emitter;
-  Bounds within;  ///< The bounds of its part, which may be much less than its own.
+  Bounds within;  ///< The bounds of its primitive, which may be much less than its own.
 };
 
 /// A box around the shape, in its own space.

@@ -32,7 +32,7 @@ constexpr std::array<ReaderVersion, 12> reader_versions{{{".3ds", "3DS", 2},
                                                          {".ply", "PLY", 2},
                                                          {".scad", "OpenSCAD", 2},
                                                          {".stl", "STL", 2}}};
-constexpr int restyling_version = 2;
+constexpr int restyling_version = 2, coat_version = 2;
 
 /// An image is read by its content, whatever its name.
 std::string format_extension(const fs::path& file) {
@@ -82,7 +82,8 @@ std::string digest(const Fingerprint& fingerprint) {
   return fmt::format("{:016x}", OIIO::farmhash::Fingerprint64(text.data(), text.size()));
 }
 
-Fingerprint files_fingerprint(std::span<const fs::path> files) {
+Fingerprint files_fingerprint(const scene::Description& description) {
+  const std::span<const fs::path> files = description.files;
   Fingerprint all{{"the scene file", content_hash(files[0])}};
   for (const fs::path& file : files.subspan(1))
     all["the file " + printable(file.filename().string())] += content_hash(file);
@@ -92,6 +93,10 @@ Fingerprint files_fingerprint(std::span<const fs::path> files) {
     if (reader != reader_versions.end())
       all[fmt::format("the version of Lancer's {} reader", reader->format)] =
           std::to_string(reader->version);
+  }
+  for (const scene::Material& material : description.materials) {
+    if (material.model == MaterialModel::coated || material.loses_multiscatter)
+      all["the version of Lancer's coats"] = std::to_string(coat_version);
   }
   return all;
 }

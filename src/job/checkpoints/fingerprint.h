@@ -15,7 +15,7 @@ std::string differences(const Fingerprint& stored, const Fingerprint& wanted);
 
 /// The content of a scene's files, and the versions of their readers. Where they are, and what the
 /// scene itself is called, is left out.
-Fingerprint files_fingerprint(std::span<const std::filesystem::path> files);
+Fingerprint files_fingerprint(const scene::Description& description);
 
 /// Adds to the files' the options that change what a sample is.
 Fingerprint samples_fingerprint(Fingerprint files, Spec spec, const render::Settings& settings);

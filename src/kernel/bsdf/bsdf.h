@@ -94,7 +94,7 @@ class Bsdf {
 
  private:
   /// A material has up to three, but lanes may have different materials.
-  static constexpr int max_closures = OneLane<Float> ? 3 : 8;
+  static constexpr int max_closures = OneLane<Float> ? 3 : 9;
 
   [[gnu::noinline, gnu::flatten]] Scattering<Float> eval_in_frame(const Vector3<Float>& wi) const {
     Scattering<Float> sum;

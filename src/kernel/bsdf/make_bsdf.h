@@ -105,6 +105,18 @@ class ClosureMaker {
     add_reflection(active, closure, reflectance, max_component(reflectance));
   }
 
+  /// A real coat follows Fresnel's law, which at 60° reflects a quarter more than Schlick's form.
+  /// Returns that excess, which the base must go without.
+  Float add_varnish(Bool active, Float share, Float weight) {
+    const Float index = inputs_.refraction_index;
+    const Float tint = min(inputs_.coat_reflectance / square((index - 1) / (index + 1)), 1);
+    const RoughConductor<Float> closure{facets(), grey<Float>(share * tint), {grey<Float>(index)}};
+    const Color reflectance = closure.reflectance(cosine_);
+    add_reflection(active, closure, reflectance, weight);
+    const Float by_schlick = schlick(grey<Float>(inputs_.coat_reflectance), cosine_).r;
+    return select(active, max(reflectance.r / share - by_schlick, 0), 0);
+  }
+
   /// glTF's metal and dielectric, of which the dielectric is part glass and part coated diffuse.
   void add_surface(Bool active) {
     const Color tint = at_most_white(point_.transparent);
@@ -124,8 +136,11 @@ class ClosureMaker {
     const MicrofacetAlbedo<Float> albedo = this->albedo();
     const MicrofacetAlbedo<Float> mean = mean_albedo();
     const Microfacet<Float> gloss{facets(), grey<Float>(metal + opaque), f0};
-    add_reflection(active, gloss, gloss.reflectance(cosine_),
-                   (metal + opaque) * albedo.with_schlick(max_component(f0)));
+    const Float gloss_weight = (metal + opaque) * albedo.with_schlick(max_component(f0));
+    const Bool is_coated = active && inputs_.has(Trait::coated);
+    const Bool is_varnish = is_coated && metal == 0 && inputs_.refraction_index > 1;
+    add_reflection(active && !is_varnish, gloss, gloss.reflectance(cosine_), gloss_weight);
+    const Float over_schlick = any(is_varnish) ? add_varnish(is_varnish, opaque, gloss_weight) : 0;
 
     const auto bounced = [&](Float reflectance) {
       return select(inputs_.has(Trait::loses_multiscatter), 0,
@@ -136,9 +151,8 @@ class ClosureMaker {
     const Color of_metal{bounced(base.r), bounced(base.g), bounced(base.b)};
     const Float weight = set_multiscatter(
         rest, metal * of_metal + grey<Float>(opaque * rest.coat_multiscatter), albedo, mean);
-    const Bool is_coated = inputs_.has(Trait::coated);
     const Color lit_base =
-        (opaque * rest.let_through(albedo)) *
+        (opaque * max(rest.let_through(albedo) - over_schlick, 0)) *
         (any(is_coated) ? select(is_coated, under_coat(base, inputs_.refraction_index), base)
                         : base);
     rest.base = (1 / max(rest.let_through(mean), 1e-6F)) * lit_base;

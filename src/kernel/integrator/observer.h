@@ -17,7 +17,7 @@ enum class Term : uint8_t { background, fog, emission, ambient, light, caustic, 
 enum class Ending : uint8_t {
   depth,             ///< The limit on bounces.
   step,              ///< This step of the lab has no mirrors yet.
-  matte,             ///< Classic mode only goes on from mirrors and glass.
+  diffuse,           ///< Classic mode only goes on from mirrors and glass.
   faint,             ///< It could not have changed the pixel.
   total_reflection,  ///< There is no refracted ray at this angle.
   absorbed,

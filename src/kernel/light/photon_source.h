@@ -6,7 +6,7 @@
 namespace lancer::kernel {
 
 /// All the rays of one light, spread over the unit square: by direction for a point, and by
-/// position for a directional light. Its rays fill an endless plane, which is squeezed so that the
+/// position for a directional light. Its rays fill an infinite plane, which is squeezed so that the
 /// middle half of the square is within `scale` of `center`.
 class PhotonSource {
  public:

@@ -8,7 +8,7 @@ namespace {
 
 /// The share that is spread evenly over the cells. Cells are small near hints and large far from
 /// them, so this covers what the hints just missed, and everything else a little.
-constexpr double caution = 0.25;
+constexpr double caution = 0.5;
 constexpr double smallest_cell = 0x1p-36;
 
 }  // namespace

@@ -99,18 +99,18 @@ std::vector<Caustics::Landing> Caustics::trace(uint32_t count, uint64_t key) {
                 stretch * square(spacing)};
     walk.add(ray, {.key = hash(key, i), .source = i});
   };
-  const auto land = [&](const cpu::Walker& walker, const Ray& ray,
+  const auto land = [&](const cpu::DeltaPath& path, const Ray& ray,
                         const kernel::SurfaceInteraction& surface, const kernel::Bsdf<float>& bsdf,
                         std::vector<Landing>& found) {
-    if (walker.bounces == 0 || bsdf.non_delta_weight() == 0) return;
-    const Shot& shot = shots[walker.source];
+    if (path.bounces == 0 || bsdf.non_delta_weight() == 0) return;
+    const Shot& shot = shots[path.source];
     const kernel::PhotonSource& source = sources_[shot.origin.light];
-    const Rgb flux = shot.stretch * (walker.weight * source.flux(shot.direction, walker.length));
+    const Rgb flux = shot.stretch * (path.throughput * source.flux(shot.direction, path.length));
     if (!std::isnormal(average(flux))) return;
     found.push_back({{surface.position, narrow(surface.geometric_normal), narrow(-ray.direction),
-                      flux, 0, walker.bounces},
+                      flux, 0, path.bounces},
                      shot.origin,
-                     std::sqrt(shot.stretch) * source.widening(walker.length)});
+                     std::sqrt(shot.stretch) * source.widening(path.length)});
   };
   return walks_.run<Landing>(count, setup_.path.max_bounces - 1, start, land);
 }

@@ -21,12 +21,11 @@ template <class Start, class Spread>
 std::vector<Sighting> scout(Walks& walks, size_t count, Start start, Spread spread) {
   return walks.run<Sighting>(
       static_cast<uint32_t>(count), scout_bounces, start,
-      [&](const cpu::Walker& walker, const Ray& /*ray*/, const kernel::SurfaceInteraction& surface,
+      [&](const cpu::DeltaPath& path, const Ray& /*ray*/, const kernel::SurfaceInteraction& surface,
           const kernel::Bsdf<float>& bsdf, std::vector<Sighting>& found) {
-        const Vec3 onward =
-            cosine_around(widen(bsdf.at.frame.z), uniform_point(hash(walker.key, 1)));
-        found.push_back({{surface.position, spread(walker.length),
-                          average(walker.weight) * bsdf.non_delta_weight()},
+        const Vec3 onward = cosine_around(widen(bsdf.at.frame.z), uniform_point(hash(path.key, 1)));
+        found.push_back({{surface.position, spread(path.length),
+                          average(path.throughput) * bsdf.non_delta_weight()},
                          surface.spawn_ray(onward, 1),
                          bsdf.non_delta_weight() > 0,
                          !is_black(bsdf.mirrored + bsdf.refracted)});
@@ -66,7 +65,7 @@ Survey::Survey(const Setup& setup, Walks& walks) {
   std::erase_if(seen, [](const Sighting& sighting) { return !sighting.receives; });
   const auto from_seen = [&](uint32_t i, cpu::DeltaWalk& walk) {
     walk.add(seen[i].onward,
-             {.key = hash(2, i), .weight = grey(static_cast<float>(seen[i].patch.weight))});
+             {.key = hash(2, i), .throughput = grey(static_cast<float>(seen[i].patch.weight))});
   };
   note(scout(walks, seen.size(), from_seen, [](double length) { return 0.1 * length; }),
        indirect_weight);

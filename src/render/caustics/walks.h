@@ -16,7 +16,7 @@ class Walks {
   Walks(const cpu::Accelerator& accelerator, const kernel::Scene& scene)
       : scene_(scene), threads_(std::cref(accelerator), std::cref(scene)) {}
 
-  /// `start(i, walk)` adds ray i. `visit(walker, ray, surface, bsdf, found)` may add to
+  /// `start(i, walk)` adds ray i. `visit(path, ray, surface, bsdf, found)` may add to
   /// `found` at each hit. What is found comes back in an order that does not depend on the threads.
   template <class Found, class Start, class Visit>
   std::vector<Found> run(uint32_t count, int max_bounces, Start start, Visit visit) {

@@ -94,7 +94,7 @@ class ClassicIntegrator {
     add(branch, Term::ambient, opacity * ambient_term(scene_, material, phong, surface.normal));
     await_lights(i, surface, phong, opacity * phong.diffuse);
     if (is_black(phong.mirror) && is_black(phong.transparent)) {
-      observer_.end(branch.id, Ending::matte);
+      observer_.end(branch.id, Ending::diffuse);
     } else if (settings_.shows(Shading::mirrors)) {
       scatter(branch, ray.direction, surface, material, phong);
     } else {

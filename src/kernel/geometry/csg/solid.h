@@ -58,7 +58,7 @@ struct Leaf {
 struct Solid {
   uint32_t first_leaf = 0, first_gate = 0, first_owner = 0;
   uint32_t leaf_count = 0;
-  /// The first leaves are tested for every ray, being endless or around everything else.
+  /// The first leaves are tested for every ray, being infinite or around everything else.
   uint32_t unlisted_leaves = 0;
   Bvh tree;  ///< Over the other leaves.
   double largest_tolerance = 0;

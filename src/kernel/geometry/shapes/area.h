@@ -105,7 +105,7 @@ inline SurfacePoint sample_surface(const Disk& disk, Vec2 u) {
   return {{p.x, p.y, 0}};
 }
 
-/// An endless emitter is never sampled: scattered rays find it.
+/// An infinite emitter is never sampled: scattered rays find it.
 inline double area(const LowerHalf& /*shape*/) { return infinity; }
 inline SurfacePoint sample_surface(const LowerHalf& /*shape*/, Vec2 /*u*/) { return {}; }
 

@@ -19,8 +19,8 @@ void spans(const Torus& torus, const Ray& ray, Emit emit) {
   const Vec3 o = line.origin;
   const Vec3 d = line.direction;
   const double outer = 1.001 * (torus.radius + torus.tube_radius);
-  const double reach = std::sqrt(std::max(0.0, square(outer) - length_squared(o)));
-  if (reach == 0 || std::abs(o.z) - reach * std::abs(d.z) > torus.tube_radius) return;
+  const double half_chord = std::sqrt(std::max(0.0, square(outer) - length_squared(o)));
+  if (half_chord == 0 || std::abs(o.z) - half_chord * std::abs(d.z) > torus.tube_radius) return;
 
   // The torus's quartic turns where s³ + p·s + q = 0.
   const double radius_squared = square(torus.radius);
@@ -30,7 +30,7 @@ void spans(const Torus& torus, const Ray& ray, Emit emit) {
   Roots bends;
   if (p < 0) bends = {{-std::sqrt(-p / 3), std::sqrt(-p / 3)}, 2};
   const auto cubic = [&](double s) { return ValueAndSlope{(s * s + p) * s + q, 3 * s * s + p}; };
-  const Roots turns = roots_between(cubic, -reach, reach, bends, 1e-9 * outer);
+  const Roots turns = roots_between(cubic, -half_chord, half_chord, bends, 1e-9 * outer);
 
   // The distance to the circle has the quartic's roots, and keeps its digits when the tube is thin.
   const auto outside = [&](double s) {
@@ -40,7 +40,7 @@ void spans(const Torus& torus, const Ray& ray, Emit emit) {
     return ValueAndSlope{square(across) + square(point.z) - square(torus.tube_radius),
                          2 * (across * (point.x * d.x + point.y * d.y) / ring + point.z * d.z)};
   };
-  const Roots roots = roots_between(outside, -reach, reach, turns, 1e-13 * outer);
+  const Roots roots = roots_between(outside, -half_chord, half_chord, turns, 1e-13 * outer);
   for (int i = 0; i + 1 < roots.count; i += 2) {
     emit(Span{{nearest + inv_length * roots.at[i]}, {nearest + inv_length * roots.at[i + 1]}});
   }

@@ -4,8 +4,8 @@
 
 namespace lancer::kernel {
 
-/// Roulette leaves the first bounces alone, since they carry most of the light.
-inline constexpr uint32_t safe_bounces = 2;
+/// Roulette leaves the first bounce alone, since it carries most of the light.
+inline constexpr uint32_t safe_bounces = 1;
 
 /// Russian roulette: a faint path usually ends, and the rare survivor counts for the others. The
 /// square root, which Cycles uses too, gave the least error for the time.
@@ -14,7 +14,7 @@ inline Float survival_probability(const PathState<Float>& path) {
   constexpr uint32_t long_path = 200;  // After this, even a path that has lost nothing may end.
   const Float strength = average(path.throughput) / path.eta_scale;
   // A mirror or glass loses little, and ending paths there only makes caustics noisier.
-  const Float lenience = select(path.pdf > 0, Float(2), 10);
+  const Float lenience = select(path.pdf > 0, Float(2.5F), 10);
   const Float chance =
       min(sqrt(lenience * strength), select(path.bounces < long_path, Float(1), 0.97F));
   return select(path.bounces > safe_bounces, chance, 1);
@@ -26,9 +26,10 @@ template <class Float>
 inline void note_denoiser_aovs(const BsdfInputs<Float>& inputs, const Bsdf<Float>& bsdf,
                                const BsdfSample<Float>& sample, Vector3<Float> normal,
                                PathState<Float>& path) {
+  constexpr uint32_t max_mirrors = 2;
   const Mask<Float> is_delta = sample.pdf == 0 && max_component(sample.weight) > 0;
   const Mask<Float> looks_on = sample.is_passed || (is_delta && bsdf.non_delta_weight() < 0.05F &&
-                                                    path.bounces < safe_bounces);
+                                                    path.bounces < max_mirrors);
   const Mask<Float> notes = path.is(PathFlag::wants_denoiser_aovs) && !looks_on;
   const Spectrum<Float> color = inputs.point.diffuse + inputs.point.transparent + inputs.mirror;
   path.result.albedo =
