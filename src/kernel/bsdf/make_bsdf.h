@@ -108,9 +108,9 @@ class ClosureMaker {
   /// A real coat follows Fresnel's law, which at 60° reflects a quarter more than Schlick's form.
   /// Returns that excess, which the base must go without.
   Float add_varnish(Bool active, Float share, Float weight) {
-    const Float index = inputs_.refraction_index;
-    const Float tint = min(inputs_.coat_reflectance / square((index - 1) / (index + 1)), 1);
-    const RoughConductor<Float> closure{facets(), grey<Float>(share * tint), {grey<Float>(index)}};
+    const Float root = min(sqrt(inputs_.coat_reflectance), 0.999F);
+    const Color index = grey<Float>((1 + root) / (1 - root));
+    const RoughConductor<Float> closure{facets(), grey<Float>(share), {index}};
     const Color reflectance = closure.reflectance(cosine_);
     add_reflection(active, closure, reflectance, weight);
     const Float by_schlick = schlick(grey<Float>(inputs_.coat_reflectance), cosine_).r;
@@ -138,7 +138,7 @@ class ClosureMaker {
     const Microfacet<Float> gloss{facets(), grey<Float>(metal + opaque), f0};
     const Float gloss_weight = (metal + opaque) * albedo.with_schlick(max_component(f0));
     const Bool is_coated = active && inputs_.has(Trait::coated);
-    const Bool is_varnish = is_coated && metal == 0 && inputs_.refraction_index > 1;
+    const Bool is_varnish = is_coated && metal == 0 && coat > 0;
     add_reflection(active && !is_varnish, gloss, gloss.reflectance(cosine_), gloss_weight);
     const Float over_schlick = any(is_varnish) ? add_varnish(is_varnish, opaque, gloss_weight) : 0;
 
