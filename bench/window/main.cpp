@@ -104,8 +104,10 @@ void make_edits(const std::string& scene, const std::string& output) {
   const auto edit = [&](const QString& field) {
     for (int step = 1; step <= 5; ++step) {
       time_to_paint(viewer, [&] { viewer.type_into(field, QString::number(0.11 * step)); });
-      rebuilds +=
-          &viewer.workspace.picture().renderer->accelerator() == &first->accelerator() ? 0 : 1;
+      rebuilds += &viewer.workspace.picture().renderer->setup().accelerator() ==
+                          &first->setup().accelerator()
+                      ? 0
+                      : 1;
     }
   };
   viewer.settle();

@@ -6,7 +6,7 @@ namespace lancer::test {
 namespace {
 
 /// Askew and off the origin, so that rounding differs from one surface to the next.
-const std::string askew = at({0.31, 0.17, 0.23}, turn({1, 2, 0.3}, 21));
+std::string askew() { return at({0.31, 0.17, 0.23}, turn({1, 2, 0.3}, 21)); }
 
 /// The triangles of a square at z = 0, with their vertices counted from `first`.
 std::string square_of(double half, bool is_reversed = false, int first = 0) {
@@ -21,14 +21,14 @@ std::string square_of(double half, bool is_reversed = false, int first = 0) {
 }
 
 std::string sheet(double half, Text material, bool is_reversed = false) {
-  return tag("Maillage", "", square_of(half, is_reversed) + material + askew);
+  return tag("Maillage", "", square_of(half, is_reversed) + material + askew());
 }
 
 std::string paint(Rgb color, double alpha = 1) {
   return tag("Material", fmt::format("alpha='{}'", alpha), rgb("DiffuseColor", color));
 }
 
-const std::string no_back = "<BackMaterial alpha='0'/>";
+std::string no_back() { return "<BackMaterial alpha='0'/>"; }
 
 /// From 5 away along z, under even light in which a surface shows its own colour.
 Image view(Text body, double side, scene::Mode mode = scene::Mode::classic) {
@@ -45,18 +45,18 @@ int64_t pixels_unlike(const Image& image, Rgb color) {
 
 TEST(Coincidence, BackToBackFacesEachShowFromTheirOwnSide) {
   const auto plane = [](double size, Text material, double tilt) {
-    return node(askew + tag("Plane", fmt::format("width='{0}' height='{0}'", size),
-                            material + at({}, turn({1, 0, 0}, tilt))));
+    return node(askew() + tag("Plane", fmt::format("width='{0}' height='{0}'", size),
+                              material + at({}, turn({1, 0, 0}, tilt))));
   };
   for (const std::string& panel :
-       {sheet(1, paint(red) + no_back) + sheet(1.7, paint(blue) + no_back, true),
+       {sheet(1, paint(red) + no_back()) + sheet(1.7, paint(blue) + no_back(), true),
         sheet(1.7, paint(blue), true) + sheet(1, paint(red)),
         plane(2, paint(red), 0) + plane(3, paint(blue), 180)}) {
     EXPECT_EQ(pixels_unlike(view(panel, 1), red), 0) << panel;
     EXPECT_EQ(pixels_unlike(view(panel, -1), blue), 0) << panel;
   }
   const std::string doubled =
-      tag("Maillage", "", square_of(1) + square_of(1, true, 4) + paint(red) + no_back + askew);
+      tag("Maillage", "", square_of(1) + square_of(1, true, 4) + paint(red) + no_back() + askew());
   for (const double side : {1, -1}) EXPECT_EQ(pixels_unlike(view(doubled, side), red), 0);
 }
 
@@ -71,8 +71,8 @@ TEST(Coincidence, DoubledMeshesDoNotSpeckle) {
                                         many += square_of(1 + 0.1 * i, false, 4 * i);
                                       return many;
                                     }()));
-  EXPECT_EQ(pixels_unlike(view(instanced + tag("Use", "name='a'", paint(red) + askew) +
-                                   tag("Use", "name='a'", paint(blue) + askew),
+  EXPECT_EQ(pixels_unlike(view(instanced + tag("Use", "name='a'", paint(red) + askew()) +
+                                   tag("Use", "name='a'", paint(blue) + askew()),
                                1),
                           red),
             0);
@@ -91,8 +91,8 @@ TEST(Coincidence, ADecalShowsWhatItLiesOn) {
 TEST(Coincidence, AHoleInADecalShowsTheWall) {
   write_bytes_image("hole.png", 1, 1, 4, {0, 0, 255, 0});
   const std::string decal =
-      sheet(1, tag("Material", "alphaCutoff='0.5'", "<AlphaMap file='hole.png'/>") + no_back);
-  const std::string scene = sheet(7, paint(red) + no_back) + decal;
+      sheet(1, tag("Material", "alphaCutoff='0.5'", "<AlphaMap file='hole.png'/>") + no_back());
+  const std::string scene = sheet(7, paint(red) + no_back()) + decal;
   EXPECT_EQ(pixels_unlike(view(scene, 1), red), 0);
   EXPECT_TRUE(is_near(mean_of(view(scene, 1, scene::Mode::path)), red, 1e-3));
 }

@@ -36,7 +36,7 @@ TEST(Path, VarnishFollowsFresnelsLawAndAddsNoLight) {
   const auto at_60_degrees = [](Rgb base) {
     const std::string varnished =
         tag("Material", "", rgb("DiffuseColor", base) + "<Surface coated='true' roughness='0'/>");
-    return traced(floor_at(0, varnished) + ambient(), {std::sqrt(3.0), 0, 1}, {}).g;
+    return traced(floor_at(0, varnished) + ambient(), {std::numbers::sqrt3, 0, 1}, {}).g;
   };
   EXPECT_NEAR(at_60_degrees(black), 0.0892, 5e-4) << "Schlick's form gives 0.07";
   EXPECT_NEAR(at_60_degrees(white), 1, 0.005);

@@ -179,15 +179,18 @@ class EmitterCompiler {
       const double area = local_area * volume_scale * length(normal);
       const Glow glow = flat_glow(glowing.emitter, normalize(normal), area);
       const bool is_disk = shape.kind == kernel::ShapeKind::disk;
-      if (is_disk && shape.size.y > 0) return add_curved(glowing, bounds, glow);
+      if (is_disk && shape.size.y > 0) {
+        add_curved(glowing, bounds, glow);
+        return;
+      }
       const Vec3 size = is_disk ? splat(shape.size.x) : 2 * shape.size;
       const Vec3 origin = world_from_local.point(is_disk ? Vec3{} : -shape.size);
       glowing.emitter.kind = is_disk ? EmitterKind::disk : EmitterKind::rectangle;
-      return add_flat(
-          glowing.emitter, bounds, glow,
-          {{origin, normalize(normal), 1 / area, kernel::double_error * bounds.magnitude()},
-           size.x * world_from_local.x,
-           size.y * world_from_local.y});
+      add_flat(glowing.emitter, bounds, glow,
+               {{origin, normalize(normal), 1 / area, kernel::double_error * bounds.magnitude()},
+                size.x * world_from_local.x,
+                size.y * world_from_local.y});
+      return;
     }
     // On average a convex shape shows a quarter of its area.
     const double shown =

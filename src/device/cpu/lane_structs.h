@@ -32,7 +32,7 @@ concept ManyLanes = !OneLane<T>;
 template <class Struct>
 using Word = std::conditional_t<alignof(Struct) == 8, double, float>;
 template <class Struct>
-inline constexpr size_t word_count = sizeof(Struct) / sizeof(Word<Struct>);
+inline constexpr size_t word_count = sizeof(Struct) / (alignof(Struct) == 8 ? 8 : 4);
 template <class Struct>
 using Words = std::array<Lanes<Word<Struct>, lane_count>, word_count<Struct>>;
 

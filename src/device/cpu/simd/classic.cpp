@@ -15,8 +15,8 @@ namespace {
 }  // namespace
 
 template <>
-void run_job<LANCER_INSTRUCTION_SET>(const ClassicBatch& batch) {
-  render(batch);
+void run_job<LANCER_INSTRUCTION_SET>(const ClassicBatch& job) {
+  render(job);
 }
 
 }  // namespace lancer::cpu

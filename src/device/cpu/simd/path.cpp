@@ -154,8 +154,8 @@ class Wavefront {
 }  // namespace
 
 template <>
-void run_job<LANCER_INSTRUCTION_SET>(const PathWave& wave) {
-  Wavefront(wave).run();
+void run_job<LANCER_INSTRUCTION_SET>(const PathWave& job) {
+  Wavefront(job).run();
 }
 
 }  // namespace lancer::cpu

@@ -49,7 +49,7 @@ class ClosestHit {
     } else {
       Hit& best = (*hits_)[i];
       const double band = best.primitive == none ? -1 : std::max(tie, ties_[i]);
-      if (std::abs(t - t_max) <= band) [[unlikely]] {
+      if (std::abs(t - t_max) <= band) {
         if (!wins_tie(i, t, band, hit)) return;
       } else {
         if (t > t_max) return;
