@@ -28,7 +28,7 @@ class PathWorker {
               Add add) {
     while (const int count = cursor.fill(work_->samples)) {
       cpu::run_path_stages({setup_.scene(), setup_.path, caustics, tracer_, *work_, count, log});
-      for (int i = 0; i < count; ++i) add(work_->samples[i], work_->paths[i].result);
+      for (int i = 0; i < count; ++i) add(work_->samples[i], work_->results[i]);
     }
   }
 

@@ -84,7 +84,7 @@ TEST(PathStages, GiveOnePathAtATimeWhatTheyGiveInLanes) {
   const kernel::PathGlobals<kernel::NoObserver> globals{scene, renderer.setup().path, no_photons,
                                                         nobody};
   const Image plain = each_pixel({32, 32}, [&](int x, int y) {
-    kernel::PathState<float> path;
+    kernel::Path<float> path;
     Ray ray = init_from_camera(globals, {x, y}, kernel::pixel_key(globals.settings.seed, {x, y}), 0,
                                path);
     const auto trace_shadow = [&](bool /*active*/, const kernel::ShadowRay<double>& shadow) {

@@ -27,8 +27,8 @@ namespace lancer::kernel {
 
 using Globals = PathGlobals<NoObserver>;
 
-struct Path {
-  PathState<float> state;
+struct Work {
+  Path<float> state;
   Ray ray;
   double t;
   Hit hit;
@@ -36,17 +36,17 @@ struct Path {
   bool is_alive;
 };
 
-STAGE camera_stage(const Globals* globals, const PixelSample* sample, Path* path) {
+STAGE camera_stage(const Globals* globals, const PixelSample* sample, Work* path) {
   path->ray =
       init_from_camera(*globals, {sample->x, sample->y}, pixel_key(globals->settings.seed, *sample),
                        sample->index, path->state);
 }
 
-STAGE miss_stage(const Globals* globals, Path* path) {
+STAGE miss_stage(const Globals* globals, Work* path) {
   shade_miss(*globals, narrow(path->ray.direction), path->state);
 }
 
-STAGE surface_stage(const Globals* globals, Path* path) {
+STAGE surface_stage(const Globals* globals, Work* path) {
   const SurfaceInteraction surface =
       compute_interaction(globals->scene, path->ray, path->t, path->hit, Detail::textured);
   path->is_alive =
@@ -54,7 +54,7 @@ STAGE surface_stage(const Globals* globals, Path* path) {
                     [&](bool, const ShadowRay<double>& shadow) { path->shadow = shadow; });
 }
 
-STAGE shadow_stage(const Scene* scene, Path* path) {
+STAGE shadow_stage(const Scene* scene, Work* path) {
   ShadowRay<double>& shadow = path->shadow;
   const SurfaceInteraction surface =
       compute_interaction(*scene, shadow.ray, path->t, path->hit, Detail::textured);
@@ -64,7 +64,7 @@ STAGE shadow_stage(const Scene* scene, Path* path) {
 }
 
 STAGE intersection_tests(const Scene* scene, const std::array<Vec3f, 3>* corners,
-                         SweepScratch* scratch, Path* path) {
+                         SweepScratch* scratch, Work* path) {
   const Geometry& geometry = scene->geometry;
   const Primitive& primitive = geometry.primitives[path->hit.primitive];
   const SweepResult solid =

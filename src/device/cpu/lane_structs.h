@@ -42,6 +42,18 @@ HWY_INLINE void unrolled(Visit visit) {
       __attribute__((always_inline)) { (visit(i), ...); }(std::make_index_sequence<count>());
 }
 
+/// As `std::bit_cast`, with which GCC would copy a large struct through memory.
+template <class To, class From>
+HWY_INLINE To reinterpreted(const From& from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  unrolled<sizeof(To) / sizeof(Floats)>([&](size_t k) __attribute__((always_inline)) {
+    std::memcpy(reinterpret_cast<char*>(&to) + k * sizeof(Floats),
+                reinterpret_cast<const char*>(&from) + k * sizeof(Floats), sizeof(Floats));
+  });
+  return to;
+}
+
 template <ManyLanes Wide, class Struct = LaneTraits<Wide>::Scalar>
 HWY_INLINE Struct lane(const Wide& wide, int i) {
   std::array<Word<Struct>, word_count<Struct>> words;
@@ -169,7 +181,7 @@ HWY_INLINE auto gather_run(const Element* array, Lanes<T, lane_count> index) {
       words[2 * k + 1] = hn::InterleaveWholeUpper(floats, low, high);
     });
   }
-  return std::bit_cast<Like<Floats, Struct>>(words);
+  return reinterpreted<Like<Floats, Struct>>(words);
 }
 
 template <class Struct, class T>
@@ -183,7 +195,7 @@ HWY_INLINE void scatter(Struct* array, Lanes<T, lane_count> index,
                         const Like<Floats, Struct>& value) {
   constexpr Floats::Tag floats;
   constexpr size_t count = sizeof(Struct) / sizeof(float);
-  auto words = std::bit_cast<std::array<hn::Vec<Floats::Tag>, count>>(value);
+  auto words = reinterpreted<std::array<hn::Vec<Floats::Tag>, count>>(value);
   if constexpr (alignof(Struct) == 8) {
     unrolled<count / 2>([&](size_t k) {
       const auto [first, second] = std::pair(words[2 * k], words[2 * k + 1]);

@@ -36,7 +36,8 @@ struct QueuedShadows {
 /// read sorted paths, which is quicker from an array of structs than from a struct of arrays.
 struct PathWorkspace {
   PerPath<PixelSample> samples;
-  PerPath<PathState<float>> paths;  ///< Their `result`s are what a wave gives.
+  PerPath<PathState<float>> paths;
+  PerPath<PathResult> results;
   alignas(64) PerPath<TracedRay<double>> rays;
   PerPath<Hit> hits;
   PerPath<Rgb> direct_light;  ///< From shadow rays, which are traced while their paths go on.

@@ -35,7 +35,7 @@ class Wavefront {
       });
     }
     shadows_.trace(true);
-    for (int i = 0; i < wave_.count; ++i) work_.paths[i].result.color += work_.direct_light[i];
+    for (int i = 0; i < wave_.count; ++i) work_.results[i].color += work_.direct_light[i];
   }
 
  private:
@@ -49,6 +49,7 @@ class Wavefront {
       samples[i] = {sample.x, sample.y,
                     static_cast<int32_t>(pixel_key(wave_.settings.seed, sample)),
                     static_cast<int32_t>(sample.index)};
+      work_.results[i] = {};
       work_.direct_light[i] = black;
     }
     for_each_register(std::span(alive_).first(alive_count_), [&](Ints paths, int count) {
@@ -64,6 +65,10 @@ class Wavefront {
     path.id = select(Bools::first(count), path.id, lane(path.id, count - 1));
     scatter(work_.rays.data(), paths, {ray});
     scatter(work_.paths.data(), paths, path);
+  }
+
+  HWY_INLINE void add_results(Ints paths, const BasicPathResult<Floats>& more) {
+    scatter(work_.results.data(), paths, gather(work_.results.data(), paths) + more);
   }
 
   HWY_NOINLINE HWY_FLATTEN void intersect(std::span<const int> paths, bool is_from_camera) {
@@ -116,10 +121,10 @@ class Wavefront {
   HWY_NOINLINE HWY_FLATTEN void shade_misses() {
     for_each_register(
         std::span(missed_).first(std::exchange(missed_count_, 0)), [&](Ints paths, int count) {
-          PathState<Floats> path = gather(work_.paths.data(), paths);
+          Path<Floats> path{gather(work_.paths.data(), paths)};
           observe_first(count);
           shade_miss(globals_, cast<Floats>(gather(work_.rays.data(), paths).ray.direction), path);
-          scatter(work_.paths.data(), paths, path);
+          add_results(paths, path.result);
         });
   }
 
@@ -128,7 +133,8 @@ class Wavefront {
     const BasicHit<UInts> hit = gather(work_.hits.data(), paths);
     const BasicInteraction<Doubles> surface =
         compute_interactions(wave_.scene, kind, traced, hit, count);
-    PathState<Floats> path = gather(work_.paths.data(), paths);
+    Path<Floats> path{gather(work_.paths.data(), paths)};
+    const bool may_note_aovs = any(path.is(PathFlag::wants_denoiser_aovs));
     const Bools is_own = Bools::first(count);
     const auto queue = [&](Bools chosen, const ShadowRay<Doubles>& shadow) {
       shadows_.add(chosen && is_own, shadow, paths, path.id);
@@ -137,6 +143,7 @@ class Wavefront {
     const Bools is_alive =
         is_own && shade_surface(globals_, hit, surface, traced.t, traced.ray, path, queue);
     store(paths, count, traced.ray, path);
+    if (may_note_aovs || any(average(path.result.color) != 0)) add_results(paths, path.result);
     paths.compress(is_alive, &alive_[alive_count_]);
     alive_count_ += count_of(is_alive);
   }

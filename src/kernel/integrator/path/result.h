@@ -14,6 +14,11 @@ struct BasicPathResult {
   Spectrum<Float> albedo;
   Vector3<Float> normal;
   Float caustic = 0;  ///< The brightness that photons give to what the camera sees.
+
+  BasicPathResult operator+(const BasicPathResult& more) const {
+    return {color + more.color, seen + more.seen, albedo + more.albedo, normal + more.normal,
+            caustic + more.caustic};
+  }
 };
 
 using PathResult = BasicPathResult<float>;

@@ -25,7 +25,7 @@ inline Float survival_probability(const PathState<Float>& path) {
 template <class Float>
 inline void note_denoiser_aovs(const BsdfInputs<Float>& inputs, const Bsdf<Float>& bsdf,
                                const BsdfSample<Float>& sample, Vector3<Float> normal,
-                               PathState<Float>& path) {
+                               Path<Float>& path) {
   constexpr uint32_t max_mirrors = 2;
   const Mask<Float> is_delta = sample.pdf == 0 && max_component(sample.weight) > 0;
   const Mask<Float> looks_on = sample.is_passed || (is_delta && bsdf.non_delta_weight() < 0.05F &&
@@ -44,7 +44,7 @@ template <class Float, class Observer, class Real>
 inline Mask<Float> scatter(const PathGlobals<Observer>& globals,
                            const BasicInteraction<Real>& surface, const BsdfInputs<Float>& inputs,
                            const Bsdf<Float>& bsdf, const LightSampleContext<Float>& context,
-                           Real t, Ray3<Real>& ray, PathState<Float>& path) {
+                           Real t, Ray3<Real>& ray, Path<Float>& path) {
   using Bool = Mask<Float>;
   Vector2<Float> roulette_and_fresnel;
   if (any(path.bounces >= safe_bounces || bsdf.rough_glass_weight > 0))

@@ -10,7 +10,7 @@ namespace lancer::kernel {
 /// the sky of the ambient lights.
 template <class Float, class Observer>
 inline void shade_miss(const PathGlobals<Observer>& globals, Vector3<Float> direction,
-                       PathState<Float>& path) {
+                       Path<Float>& path) {
   const Scene& scene = globals.scene;
   const Mask<Float> is_direct = path.bounces == 0U;
   Spectrum<Float> color =

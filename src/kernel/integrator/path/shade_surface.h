@@ -10,7 +10,7 @@ namespace shading {
 /// Fog is not a medium here: as in classic mode, it only veils what the camera sees.
 template <class Float, class Observer, class Real>
 inline void attenuate(const PathGlobals<Observer>& globals, const BasicInteraction<Real>& surface,
-                      Real t, PathState<Float>& path) {
+                      Real t, Path<Float>& path) {
   const Scene& scene = globals.scene;
   path.medium = select(surface.bounds_medium, surface.medium_before, path.medium);
   path.throughput *= transmittance(scene.materials, path.medium, t);
@@ -28,7 +28,7 @@ inline void attenuate(const PathGlobals<Observer>& globals, const BasicInteracti
 /// path, the faces that are turned away from the camera are not there from either side.
 template <class Float, class Real>
 inline void cull(const Scene& scene, const BasicInteraction<Real>& surface, Float& alpha,
-                 PathState<Float>& path) {
+                 Path<Float>& path) {
   const Mask<Float> sets_flag = path.bounces == 0U && alpha == 0;
   const Mask<Float> has_flag = path.bounces > 0U && path.is(PathFlag::behind_culled_face);
   if (!any(sets_flag || has_flag)) return;
@@ -46,7 +46,7 @@ template <class Float, class Observer, class Real>
                                                   const Ray3<Real>& ray,
                                                   const BasicHit<UIntOf<Float>>& hit,
                                                   const BasicInteraction<Real>& surface,
-                                                  Mask<Float> emits, PathState<Float>& path) {
+                                                  Mask<Float> emits, Path<Float>& path) {
   const Scene& scene = globals.scene;
   const Emitters& emitters = scene.emitters;
   Spectrum<Float> emission;
@@ -73,7 +73,7 @@ template <class Float, class Observer, class Real>
 [[gnu::noinline, gnu::flatten]] void add_caustics(const PathGlobals<Observer>& globals,
                                                   const BasicInteraction<Real>& surface,
                                                   const Bsdf<Float>& bsdf, Mask<Float> is_lit,
-                                                  PathState<Float>& path) {
+                                                  Path<Float>& path) {
   Spectrum<Float> sum;
   for_each_lane(is_lit, [&](int i) {
     const auto report = [&](const Photon& photon, Rgb share) {
@@ -110,7 +110,7 @@ template <class Float, class Observer, class Queue, class Real = RealOf<Float>>
 inline Mask<Float> shade_surface(const PathGlobals<Observer>& globals,
                                  const BasicHit<UIntOf<Float>>& hit,
                                  const BasicInteraction<Real>& surface, Real t, Ray3<Real>& ray,
-                                 PathState<Float>& path, Queue&& queue_shadow_ray) {
+                                 Path<Float>& path, Queue&& queue_shadow_ray) {
   const Scene& scene = globals.scene;
   path.sampler.hits += 1U;
   shading::attenuate(globals, surface, t, path);

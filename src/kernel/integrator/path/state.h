@@ -41,10 +41,14 @@ struct PathState {
   Float passed = 0;  ///< How far behind the ray's origin it is, through cut-outs and panes.
   LightSampleContext<Float> context;
 
-  BasicPathResult<Float> result;
-
   Mask<Float> is(uint32_t flag) const { return (flags & flag) != 0U; }
   void clear(Mask<Float> where, uint32_t flag) { flags = select(where, flags & ~flag, flags); }
+};
+
+/// A path during one stage. Most stages add nothing to its pixel, so a device keeps the sum apart.
+template <class Float>
+struct Path : PathState<Float> {
+  BasicPathResult<Float> result;  ///< What this stage adds.
 };
 
 /// What a light sample adds to its path's colour, for each unit of light that gets through.
@@ -70,8 +74,8 @@ struct PathGlobals {
 
 /// Adds light that reaches the path's ray.
 template <class Float, class Observer>
-inline void add_light(const PathGlobals<Observer>& globals, PathState<Float>& path,
-                      Mask<Float> active, Term term, Spectrum<Float> radiance) {
+inline void add_light(const PathGlobals<Observer>& globals, Path<Float>& path, Mask<Float> active,
+                      Term term, Spectrum<Float> radiance) {
   const Spectrum<Float> value = select(active, path.throughput * radiance, {});
   path.result.color += value;
   if (term == Term::caustic) {
