@@ -42,7 +42,7 @@ class Checkpoints : public LongRender {
   }
 };
 
-TEST_F(Checkpoints, SurviveKillsWithFixedSamples) { kill_and_resume("--samples 64", 15); }
+TEST_F(Checkpoints, SurviveKillsWithFixedSamples) { kill_and_resume("--samples 96", 15); }
 TEST_F(Checkpoints, SurviveKillsWithAdaptiveSamples) {
   kill_and_resume("--noise 12 --samples 64", 25);
 }
@@ -51,10 +51,10 @@ TEST_F(Checkpoints, SurviveKillsInPassesThatAreJoined) {
   write_text("cli/glass.scn", tag("Scene", "",
                                   "<Render mode='path'/>" + camera({0, -6, 4}, {}) + ambient() +
                                       floor_at(0) + sphere(1, {0, 0, 1}, glass(1.5))));
-  kill_and_resume("--size 160x96 --samples 128", 10);
+  kill_and_resume("--size 160x96 --samples 256", 10);
 }
 TEST_F(Checkpoints, SurviveKillsInClassicMode) {
-  kill_and_resume("--mode classic --samples 9 --shadow-samples 64", 10);
+  kill_and_resume("--mode classic --samples 36 --shadow-samples 128", 10);
 }
 
 TEST_F(Checkpoints, KeepThePictureSoFarOnASignal) {
