@@ -11,7 +11,7 @@ from bench.measure import WORK, Finding, logged_phases, percent_alike, run_once
 from bench.paths import agreement
 from bench.paths.images import read_image
 from bench.release import program
-from bench.release.rows import ROWS, SAMPLES_OF_BALLS, Row
+from bench.release.rows import ROWS, Row
 from bench.tables import Entry, Options, Table, median_seconds, with_spread
 
 # Two runs of one program differ by about this much.
@@ -68,17 +68,16 @@ def _at_most(subject: str, ratios: list[float], limit: float) -> Finding:
     return Finding(subject, with_spread(ratios), f"{limit}x", median(ratios) <= limit)
 
 
-def _growth_of_balls(
-    few: tuple[_Runs, _Runs], many: tuple[_Runs, _Runs]
-) -> Iterator[Finding | Table]:
-    samples = SAMPLES_OF_BALLS[100] / SAMPLES_OF_BALLS[1000]
-    now, old = (
-        [samples * ratio for ratio in _ratios(a.rendering, b.rendering)]
-        for a, b in zip(many, few, strict=True)
-    )
-    yield _at_most("balls: cost of 1,000 over that of 100", now, MAX_GROWTH_OF_BALLS)
-    cells = ["Cost of a path in 1,000 balls over that in 100", with_spread(old), with_spread(now)]
-    yield Table(["Measures", "Release", "Now"], [cells])
+def _growth_of_balls(options: Options) -> Iterator[Finding]:
+    """With the same samples in both, which would take the release many minutes."""
+    few, many = _Runs("balls-100", lancer.PROGRAM), _Runs("balls-1000", lancer.PROGRAM)
+    for seed in options.seeds:
+        for runs in (few, many):
+            folder = WORK / "release" / runs.name
+            arguments = [str(ROWS[runs.name].write(folder)), "--size=48x36", "--threads=1"]
+            runs.add([*arguments, *ROWS[few.name].options, f"--seed={seed}"], folder / "growth.pfm")
+    ratios = _ratios(many.rendering, few.rendering)
+    yield _at_most("balls: cost of 1,000 over that of 100", ratios, MAX_GROWTH_OF_BALLS)
 
 
 def _release(names: list[str], options: Options) -> Iterator[Finding | Table]:
@@ -107,7 +106,7 @@ def _release(names: list[str], options: Options) -> Iterator[Finding | Table]:
         )
     yield Table(["Row", "Release", "Rendering", "Whole process", "Memory", "Pictures agree"], cells)
     if "balls-100" in results and "balls-1000" in results:
-        yield from _growth_of_balls(results["balls-100"], results["balls-1000"])
+        yield from _growth_of_balls(options)
 
 
 def _milliseconds_to_picture(built_with: Path, job: str, scene: Path) -> float:
