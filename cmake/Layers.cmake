@@ -37,13 +37,10 @@ endfunction()
 function(lancer_precompile_headers)
   set(common <algorithm> <array> <cmath> <filesystem> <functional> <map> <memory> <optional> <set>
     <span> <string> <variant> <vector> <fmt/format.h>)
-  foreach(layer image scene formats compile studio job inspect live)
+  # Not `device`: with them, an unoptimised GCC rejects Highway's prefetches.
+  foreach(layer image scene formats compile studio render job inspect live)
     target_precompile_headers(lancer_${layer} PRIVATE ${common})
   endforeach()
-  # With them, an unoptimised GCC rejects Highway's prefetches.
-  if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
-    target_precompile_headers(lancer_render PRIVATE ${common})
-  endif()
   target_precompile_headers(lancer PRIVATE ${common})
   if(LANCER_TESTS)
     target_precompile_headers(lancer_tests PRIVATE ${common} <gmock/gmock.h>)
