@@ -36,6 +36,10 @@ inline constexpr int list_nesting = 100;
 /// The triangles that one OpenSCAD statement may make.
 inline constexpr double facets = 20'000'000;
 
+/// In the graph of one texture, counting a node once for each use; and of materials in a mix.
+inline constexpr int texture_nodes = 256, texture_nesting = 8;
+inline constexpr int64_t grid_cells = int64_t{1} << 30;
+
 inline constexpr int image_side = 65'536;
 inline constexpr int64_t image_pixels = int64_t{16'384} * 16'384;
 

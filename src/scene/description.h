@@ -17,6 +17,16 @@ struct RenderDefaults {
   std::optional<int> samples, depth;
   std::optional<FilterKind> filter;
   std::optional<Tone> tone;
+  std::optional<double> shutter;  ///< In frames.
+};
+
+/// A medium that fills all that no solid or interface does.
+struct Atmosphere {
+  Id<Material> medium;  ///< A volume. Absent: a vacuum.
+  /// Of the ball that it fills, around the middle of the scene. It may be infinite. Absent: that,
+  /// unless some light comes from infinitely far, and then enough to hold the scene and its camera.
+  std::optional<double> radius;
+  friend bool operator==(const Atmosphere&, const Atmosphere&) = default;
 };
 
 struct Rig;
@@ -49,6 +59,22 @@ struct Description {
     return glows(finish.front) || glows(finish.back);
   }
 
+  /// Adds the two parts of a mix, and returns a material that stands for the whole. `amount` is the
+  /// share of the second.
+  Material mixed(const Material& first, const Material& second, TextureInput amount) {
+    const float share = std::clamp(average(amount.color), 0.0F, 1.0F);
+    // What looks no further than the whole must still know of any glass in it.
+    const bool is_glass = !is_black(first.transparent + second.transparent);
+    const bool takes_second = is_glass ? is_black(first.transparent) : share > 0.5F && !amount.map;
+    Material whole = takes_second ? second : first;
+    whole.emission = lancer::mix(first.emission, second.emission, share);
+    whole.alpha = 1;
+    whole.alpha_map = whole.bump_map = whole.normal_map = {};
+    whole.mix = {materials.add(first), materials.add(second), share, amount.map,
+                 first.lets_light_through() || second.lets_light_through()};
+    return whole;
+  }
+
   void become_model(Vec3 up) {
     is_lab_scene = false;
     studio_up = up;
@@ -68,7 +94,7 @@ struct Description {
     return materials.is_unchanged_copy_of(other.materials) &&
            texture_maps.is_unchanged_copy_of(other.texture_maps) &&
            lights.is_unchanged_copy_of(other.lights) && background == other.background &&
-           fog == other.fog && light_model == other.light_model;
+           fog == other.fog && atmosphere == other.atmosphere && light_model == other.light_model;
   }
 
   Table<Object> objects;
@@ -83,6 +109,7 @@ struct Description {
 
   Rgb background;
   Fog fog;
+  Atmosphere atmosphere;
   LightModel light_model;
   RenderDefaults defaults;
   bool is_lab_scene = true;

@@ -1,44 +1,25 @@
 #pragma once
 
-#include <array>
-#include <filesystem>
-#include <memory>
-#include <optional>
-
-#include "base/table.h"
-#include "image/read.h"
-#include "kinds/kinds.h"
-#include "math/color.h"
-#include "math/vector.h"
+#include "base/boxed.h"
+#include "kinds/layers.h"
+#include "scene/texture.h"
 
 namespace lancer::scene {
-
-struct Texture {
-  std::filesystem::path file;  ///< Empty if the image is in no file of its own.
-  /// Shared with compiled scenes, which may outlive the description.
-  std::shared_ptr<const Bitmap> bitmap;
-};
-
-/// How a texture is laid on a surface.
-struct TextureMap {
-  Id<Texture> texture;
-  Vec2 tile{1, 1};   ///< The size of one repeat, in (u, v).
-  Vec2 origin;       ///< The (u, v) at which one starts.
-  double angle = 0;  ///< Of the image about its origin, anticlockwise.
-  Wrap wrap_u = Wrap::repeat, wrap_v = Wrap::repeat;
-  uint8_t uv_set = 0;
-  TextureMode mode = TextureMode::modulate;
-  bool linear_filter = false;
-  HeightUnit height_unit = HeightUnit::object;
-  /// As a bump map: the height of white. Absent: 1% of a tile.
-  std::optional<double> height;
-  float strength = 1;        ///< As a normal map or a bump map.
-  bool holds_color = false;  ///< As against data, which has no gamma.
-};
 
 /// A metal's complex index of refraction, eta + i·k.
 struct Conductor {
   Rgb eta, k;
+};
+
+struct Material;
+
+/// Two materials that share a surface, and the share of the second: `amount` times the grey of `map`.
+struct MaterialMix {
+  Id<Material> first, second;  ///< They come earlier in their table, so there are no cycles.
+  float amount = 0.5F;
+  Id<TextureMap> map;
+  bool is_clear = false;  ///< Either lets light through.
+  friend bool operator==(const MaterialMix&, const MaterialMix&) = default;
 };
 
 struct Material {
@@ -72,18 +53,60 @@ struct Material {
   /// whatever is around it, and each side's absorption is that of what lies beyond the side.
   bool is_interface = false;
   bool shines_unseen = false;  ///< With an alpha of 0, its emission still lights the scene.
+  MicrofacetModel microfacets = MicrofacetModel::ggx;
+  float edge_radius = 0;  ///< Its edges are shaded as if rounded by this much, in world units.
 
+  // What fills a volume or glass, with `absorption`. An interface's is beyond the side that has it.
+  Rgb scattering;              ///< For each unit of length.
+  float phase_asymmetry = 0;   ///< Henyey and Greenstein's g. Above 0, light goes on forwards.
+  Id<TextureMap> density_map;  ///< Its grey scales both. It is read in space, not in (u, v).
+
+  /// The parts give the scattering of light. Emission, alpha, media and relief stay this one's.
+  MaterialMix mix;
+  /// Not for the lab's model. A conductor only takes the anisotropy, the sheen and the clearcoat.
+  Boxed<LayerValues<float>> layers;
+  Boxed<LayerMaps<Id<TextureMap>>> layer_maps;
+
+  /// Whether it holds a medium that does more than absorb evenly.
+  bool has_medium() const {
+    return model == MaterialModel::volume ||
+           (!is_black(transparent) && (!is_black(scattering) || density_map));
+  }
+  bool has_subsurface() const {
+    return (model == MaterialModel::surface || model == MaterialModel::coated) &&
+           layers->subsurface > 0;
+  }
   bool lets_light_through() const {
-    return !is_black(transparent) || alpha < 1 || alpha_map ||
+    return !is_black(transparent) || alpha < 1 || alpha_map || mix.is_clear || model == MaterialModel::volume ||
            vertex_colors == VertexColors::diffuse_and_alpha;
   }
   friend bool operator==(const Material&, const Material&) = default;
 };
 
-inline constexpr std::array all_maps{&Material::color_map,      &Material::bump_map,
-                                     &Material::normal_map,     &Material::alpha_map,
-                                     &Material::emission_map,   &Material::surface_map,
-                                     &Material::transparent_map};
+/// Calls `visit(id)` for each of a material's maps, set or not. If the material is not const,
+/// `visit` may change them.
+template <class AnyMaterial, class Visit>
+void for_each_map(AnyMaterial& material, Visit visit) {
+  for (auto* map : {&material.color_map, &material.bump_map, &material.normal_map,
+                    &material.alpha_map, &material.emission_map, &material.surface_map,
+                    &material.transparent_map, &material.density_map, &material.mix.map})
+    visit(*map);
+  if (material.layer_maps.is_default()) return;
+  if constexpr (std::is_const_v<AnyMaterial>) {
+    LayerMaps<Id<TextureMap>>::for_each(*material.layer_maps, visit);
+  } else {
+    LayerMaps<Id<TextureMap>>::for_each(material.layer_maps.edit(), visit);
+  }
+}
+
+/// Whether a map is laid on its surface.
+inline bool has_maps(const Material& material) {
+  bool found = false;
+  for_each_map(material, [&](const Id<TextureMap>& map) {
+    found = found || (map && &map != &material.density_map);
+  });
+  return found;
+}
 
 /// Slightly glossy, so that black shows its shape. Models are made of it unless they say otherwise.
 constexpr Material plastic(Rgb color) {
