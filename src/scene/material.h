@@ -109,7 +109,7 @@ inline bool has_maps(const Material& material) {
 }
 
 /// Slightly glossy, so that black shows its shape. Models are made of it unless they say otherwise.
-constexpr Material plastic(Rgb color) {
+inline Material plastic(Rgb color) {
   return {.diffuse = color,
           .refraction_index = 1.5F,
           .roughness = 0.4F,

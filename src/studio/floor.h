@@ -5,7 +5,7 @@
 
 namespace lancer::studio {
 
-inline constexpr scene::Material floor_material{.diffuse = {0.74F, 0.745F, 0.76F}};
+inline const scene::Material floor_material{.diffuse = {0.74F, 0.745F, 0.76F}};
 
 /// What is under the floor that a subject stands on.
 HalfSpace ground_under(const Subject& subject);
