@@ -1,6 +1,6 @@
 #include "compile/appearance.h"
 
-#include "compile/materials/albedo_tables.h"
+#include "compile/materials/media.h"
 
 namespace lancer::compile {
 namespace {
@@ -44,22 +44,26 @@ kernel::Camera compile_camera(const scene::View& view) {
 
 Appearance::Appearance(const scene::Description& description, const Geometry& geometry,
                        const scene::Lighting& lighting, scene::Mode mode, const Appearance* earlier)
-    : materials_(compile_materials(description, description.uses_srgb(mode))),
+    : materials_(compile_materials(description, mode,
+                                   earlier != nullptr ? &earlier->materials_ : nullptr)),
       mode_(mode),
       backdrop_albedo_(lighting.backdrop_albedo) {
   const std::vector<scene::Light>& lights = lighting.lights;
   const scene::Fog& fog = description.fog;
   scene_.geometry = geometry.view();
-  scene_.materials = materials_.materials;
-  scene_.maps = materials_.maps;
-  scene_.conductors = materials_.conductors;
+  scene_.is_path_traced = mode == scene::Mode::path;
+  materials_.fill(scene_);
+  if (const Id<scene::Material> air = description.atmosphere.medium)
+    scene_.atmosphere = {scene_.materials[air.index].medium,
+                         atmosphere_ball(description, geometry, lights)};
   scene_.fog = {fog.kind, fog.color, fog.start, fog.end, fog.density};
 
   scene_.local_viewer = description.light_model.local_viewer;
   scene_.two_sided = description.light_model.two_sided || mode == scene::Mode::path;
   scene_.has_clear_primitives =
       !geometry.clear.shapes.empty() || !geometry.clear.mesh_bounds.is_empty();
-  note_materials();
+  for (const kernel::Material& material : scene_.materials)
+    brightest_ = std::max(brightest_, max_component(material.emission));
 
   const bool has_environment = std::ranges::any_of(lights, [](const scene::Light& light) {
     return light.kind == scene::LightKind::environment;
@@ -83,7 +87,7 @@ Appearance::Appearance(const scene::Description& description, const Geometry& ge
                             ? open_floor_color(lighting.up)
                             : (1 / lighting.metered_gain) * backdrop_albedo_;
   }
-  if (mode == scene::Mode::path) emitters_ = compile_emitters(geometry, scene_.materials, lights_);
+  if (mode == scene::Mode::path) emitters_ = compile_emitters(geometry, scene_);
   scene_.emitters = emitters_.view();
 }
 
@@ -109,7 +113,8 @@ void Appearance::add_light(const scene::Light& light, bool srgb, const Appearanc
         {.color = light.color, .frame = light.frame, .disc = 1 - std::cos(*light.disc_radius)});
   } else {
     // Scattered rays sample a uniform sky perfectly, so it needs no light samples.
-    for (Rgb* total : {&scene_.ambient, &scene_.background, &scene_.mirrored_background})
+    for (Rgb* total :
+         {&scene_.ambient, &scene_.background, &scene_.mirrored_background, &scene_.uniform_sky})
       *total += light.color;
   }
 }
@@ -124,19 +129,6 @@ std::shared_ptr<const EnvironmentTables> Appearance::tables_for(const scene::Lig
     }
   }
   return std::make_shared<EnvironmentTables>(light, map_of(*light.image, srgb), mode_);
-}
-
-void Appearance::note_materials() {
-  bool has_gloss = false;
-  bool has_rough_glass = false;
-  for (const kernel::Material& material : scene_.materials) {
-    scene_.has_absorption |= !is_black(material.absorption) && !is_black(material.transparent);
-    scene_.has_emission |= !is_black(material.emission);
-    has_rough_glass |= is_rough_glass(material);
-    has_gloss |= material.model != MaterialModel::lab || !is_black(material.specular);
-    brightest_ = std::max(brightest_, max_component(material.emission));
-  }
-  if (mode_ == scene::Mode::path) scene_.albedos = albedo_tables(has_gloss, has_rough_glass);
 }
 
 }  // namespace lancer::compile

@@ -42,7 +42,6 @@ class Appearance {
   void add_light(const scene::Light& light, bool srgb, const Appearance* earlier);
   std::shared_ptr<const EnvironmentTables> tables_for(const scene::Light& light, bool srgb,
                                                       const Appearance* earlier) const;
-  void note_materials();
 
   Materials materials_;
   std::vector<kernel::Light> lights_;

@@ -28,6 +28,11 @@ struct RayLog {
     size_t shadows_end;  ///< Its shadow rays are those after the last share's, up to here.
   };
 
+  struct Scattering {
+    double distance;
+    uint32_t material;
+  };
+
   struct Entry {
     kernel::RayId parent;  ///< `kernel::none` for a camera ray.
     kernel::RayKind kind;
@@ -36,6 +41,7 @@ struct RayLog {
     double distance = infinity;
     kernel::Hit hit;
     std::optional<kernel::SurfaceInteraction> surface;
+    std::optional<Scattering> scattering;  ///< In a medium. It then reached no surface.
     std::vector<Shadow> shadows;
     std::vector<Photon> photons;
     std::vector<Share> shares;
@@ -45,6 +51,7 @@ struct RayLog {
   kernel::RayId ray(kernel::RayId parent, kernel::RayKind kind, const Ray& ray, Rgb weight);
   void hit(kernel::RayId ray, double distance, const kernel::Hit& hit,
            const kernel::SurfaceInteraction& surface);
+  void scatter(kernel::RayId ray, double distance, uint32_t material);
   void shadow(kernel::RayId ray, uint32_t light, const Ray& shadow_ray, double t_max,
               Rgb transmitted);
   void photon(kernel::RayId ray, Vec3 position, Vec3 to_light, Rgb value);

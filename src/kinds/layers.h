@@ -8,20 +8,20 @@ namespace lancer {
 /// nothing. `T` is `float`, or SIMD lanes of it.
 template <class T>
 struct LayerValues {
-  T specular = 1;                               ///< Scales all that a dielectric reflects.
-  Spectrum<T> specular_color = grey<T>(1);      ///< Scales what it reflects head on.
-  T anisotropy = 0;                             ///< Along the tangent, alpha is mix(alpha, 1, this²).
-  T anisotropy_rotation = 0;                    ///< From the tangent towards the bitangent.
+  T specular = 1;                           ///< Scales all that a dielectric reflects.
+  Spectrum<T> specular_color = grey<T>(1);  ///< Scales what it reflects head on.
+  T anisotropy = 0;                         ///< Along the tangent, alpha is mix(alpha, 1, this²).
+  T anisotropy_rotation = 0;                ///< From the tangent towards the bitangent.
   T clearcoat = 0, clearcoat_roughness = 0;
   Spectrum<T> sheen;
   T sheen_roughness = 0.5F;
   T iridescence = 0, iridescence_index = 1.3F;
-  T iridescence_thickness = 400;                ///< In nanometres.
-  T dispersion = 0;                             ///< 20 over the Abbe number.
-  T diffuse_transmission = 0;                   ///< The share of the base that goes through.
+  T iridescence_thickness = 400;  ///< In nanometres.
+  T dispersion = 0;               ///< 20 over the Abbe number.
+  T diffuse_transmission = 0;     ///< The share of the base that goes through.
   Spectrum<T> diffuse_transmission_color = grey<T>(1);
-  T subsurface = 0;                             ///< The share of the base that goes into a solid.
-  Spectrum<T> subsurface_radius = grey<T>(1);   ///< The mean free path there, in world units.
+  T subsurface = 0;                            ///< The share of the base that goes into a solid.
+  Spectrum<T> subsurface_radius = grey<T>(1);  ///< The mean free path there, in world units.
 
   friend bool operator==(const LayerValues&, const LayerValues&) = default;
 };

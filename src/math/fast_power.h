@@ -40,6 +40,12 @@ inline Float fast_exp(Float x) {
   return fast_exp2(x * std::numbers::log2e_v<float>);
 }
 
+/// -ln(1 - u), which has the density exp(-x) if u is even in [0, 1).
+template <class Float>
+inline Float exponential_sample(Float u) {
+  return max(-std::numbers::ln2_v<float> * fast_log2(max(1 - u, 1e-30F)), 0);
+}
+
 /// max(0, cosine)^exponent, where 0^0 is 1.
 template <class Float>
 inline Float cosine_power(Float cosine, float exponent) {

@@ -14,10 +14,12 @@ __attribute__((device)) inline void operator delete(void*, void*) {}
 #include "kernel/geometry/coincidence.h"
 #include "kernel/geometry/csg/sweep.h"
 #include "kernel/geometry/intersection.h"
+#include "kernel/geometry/rounded_edges.h"
 #include "kernel/integrator/path/init_from_camera.h"
 #include "kernel/integrator/path/shade_miss.h"
 #include "kernel/integrator/path/shade_shadow.h"
 #include "kernel/integrator/path/shade_surface.h"
+#include "kernel/integrator/path/shade_volume.h"
 #include "kernel/light/photon_source.h"
 #pragma clang force_cuda_host_device end
 
@@ -52,6 +54,14 @@ STAGE surface_stage(const Globals* globals, Work* path) {
   path->is_alive =
       shade_surface(*globals, path->hit, surface, path->t, path->ray, path->state,
                     [&](bool, const ShadowRay<double>& shadow) { path->shadow = shadow; });
+}
+
+STAGE volume_stage(const Globals* globals, const MediumSet<uint32_t>* media, Work* path) {
+  const Stretch<double> stretch(globals->scene, *media, path->ray, path->t);
+  path->is_alive =
+      shade_volume(*globals, stretch, 0.0, path->ray, path->state,
+                   [&](bool, const ShadowRay<double>& shadow) { path->shadow = shadow; })
+          .is_alive;
 }
 
 STAGE shadow_stage(const Scene* scene, Work* path) {

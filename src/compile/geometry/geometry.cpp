@@ -4,6 +4,7 @@
 
 #include "compile/csg/solids.h"
 #include "compile/geometry/items.h"
+#include "compile/geometry/texture_frames.h"
 #include "kernel/geometry/ray_offset.h"
 
 namespace lancer::compile {
@@ -30,7 +31,8 @@ class GeometryCompiler {
         meshes_(scene, shape_bounds_, geometry_) {}
 
   Geometry compile() && {
-    std::vector<Item> items = list_items(scene_, shape_bounds_, options_.viewpoint);
+    std::vector<Item> items =
+        list_items(scene_, shape_bounds_, options_.viewpoint, geometry_.texture_frames);
     for (Item& item : items) {
       if (!item.is_boolean) continue;
       const SolidRecord& solid = shared_solid(item.placed);
@@ -50,7 +52,7 @@ class GeometryCompiler {
         bodies.push_back(items[i].placed);
         done[i] = true;
       }
-      add_own_solid(bodies);
+      add_own_solid(bodies, items[group[0]].texture_frame);
     }
     for (size_t i = 0; i < items.size(); ++i) {
       if (!done[i]) add_item(items[i]);
@@ -97,27 +99,30 @@ class GeometryCompiler {
   }
 
   /// A solid in world space, cut by the section if there is one.
-  void add_own_solid(std::span<const Placed> bodies) {
+  void add_own_solid(std::span<const Placed> bodies, uint32_t texture_frame) {
     std::optional<Affine> plane;
     if (const std::optional<HalfSpace>& side = geometry_.section) {
       const Basis axes = basis_around(-side->normal);
       plane = Affine{axes.x, axes.y, axes.z, side->offset * side->normal};
     }
     add_solid_primitive(add_tree(bodies, plane ? &*plane : nullptr),
-                        {bodies[0].id, {}, bodies[0].finish});
+                        {bodies[0].id, {}, bodies[0].finish}, texture_frame);
   }
 
-  void add_solid_primitive(const SolidRecord& solid, const Placed& placed) {
+  void add_solid_primitive(const SolidRecord& solid, const Placed& placed, uint32_t texture_frame) {
     if (solid.index == kernel::none) return;
     const Bounds bounds = grow(solid.bounds, geometry_.solids[solid.index].largest_tolerance);
     const Item item{.placed = placed,
                     .bounds = placed.world_from_object * bounds,
                     .optics = solid.optics,
-                    .is_closed = true};
+                    .is_closed = true,
+                    .texture_frame = texture_frame};
     const kernel::Shape shape{.local_from_outer = inverse(placed.world_from_object),
                               .index = solid.index,
                               .kind = kernel::ShapeKind::solid};
-    layer_of(item).shapes.push_back(add_primitive(item, shape));
+    const uint32_t primitive = add_primitive(item, shape);
+    if (item.optics.has_volume) geometry_.volumes.push_back(primitive);
+    if (item.optics.has_surface) layer_of(item).shapes.push_back(primitive);
   }
 
   void add_item(const Item& item) {
@@ -127,10 +132,11 @@ class GeometryCompiler {
     // Faces that turn either way do not tell whether a ray is going in or out; counting them does.
     const bool needs_counting = mesh != nullptr && item.optics.is_medium &&
                                 scene_.meshes[*mesh].closure == scene::Closure::unoriented;
+    if (item.optics.has_volume && !item.is_closed) return;
     if (is_cut(item) || needs_counting) {
-      add_own_solid({&item.placed, 1});
-    } else if (item.is_boolean) {
-      add_solid_primitive(shared_solid(item.placed), item.placed);
+      add_own_solid({&item.placed, 1}, item.texture_frame);
+    } else if (item.is_boolean || item.optics.has_volume) {
+      add_solid_primitive(shared_solid(item.placed), item.placed, item.texture_frame);
     } else if (mesh != nullptr) {
       mesh_items_.push_back(&item);
       ++placements_[*mesh];
@@ -210,6 +216,7 @@ class GeometryCompiler {
          .culled = item.culled,
          .decal_level = decal_level(item),
          .shape = shape});
+    if (!geometry_.texture_frames.empty()) geometry_.texture_frame_of.push_back(item.texture_frame);
     geometry_.primitive_bounds.push_back(item.bounds);
     if (!item.bounds.is_infinite()) geometry_.bounds = merge(geometry_.bounds, kept(item.bounds));
     return static_cast<uint32_t>(geometry_.primitives.size() - 1);
@@ -231,6 +238,8 @@ kernel::Geometry Geometry::view() const {
   return {.primitives = primitives,
           .meshes = {meshes, triangles, positions, normals, uvs, colors, tangents},
           .solids = {solids, leaves, gates, owners, mesh_trees, nodes, prisms, outline_runs},
+          .texture_frame_of = texture_frame_of,
+          .texture_frames = texture_frames,
           .mesh_origin = mesh_origin,
           .section = section ? &*section : nullptr,
           .min_ray_offset = min_ray_offset};
@@ -243,12 +252,12 @@ bool Geometry::can_be_seen_from(const Bounds& viewpoint) const {
 }
 
 bool materials_sort_alike(const scene::Description& before, const scene::Description& after) {
+  if (uses_object_space(before) != uses_object_space(after)) return false;
   if (before.materials.is_unchanged_copy_of(after.materials)) return true;
   if (before.materials.size() != after.materials.size()) return false;
   const auto sort_of = [](const scene::Description& scene, scene::Finish finish) {
-    const Optics optics = optics_of(scene, finish);
-    return std::tuple(optics.is_clear, optics.is_medium, optics.separates_media, optics.has_alpha,
-                      scene.materials[finish.front].alpha == 0, scene.emits(finish));
+    return std::tuple(optics_of(scene, finish), scene.materials[finish.front].alpha == 0,
+                      scene.emits(finish));
   };
   for (uint32_t i = 0; i < after.materials.size(); ++i) {
     if (sort_of(before, {{i}}) != sort_of(after, {{i}})) return false;

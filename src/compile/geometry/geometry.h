@@ -18,12 +18,15 @@ struct Layer {
 };
 
 /// Owns the arrays that `kernel::Geometry` views. It depends on a material only through whether
-/// it emits, is clear, and bends or absorbs light.
+/// it emits, and through its `Optics`.
 struct Geometry {
   std::vector<kernel::Primitive> primitives;
   std::vector<Bounds> primitive_bounds;
   /// Shadow rays can stop at any opaque surface, but must visit clear ones in order.
   Layer opaque, clear;
+  std::vector<uint32_t> volumes;  ///< One that has no surface too is in neither layer.
+  std::vector<uint32_t> texture_frame_of;
+  std::vector<Affine> texture_frames;
 
   std::vector<kernel::Mesh> meshes;
   std::vector<std::array<uint32_t, 3>> triangles;

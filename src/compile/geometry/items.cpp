@@ -4,6 +4,7 @@
 
 #include "base/disjoint_sets.h"
 #include "compile/bvh/builder.h"
+#include "compile/geometry/texture_frames.h"
 
 namespace lancer::compile {
 namespace {
@@ -40,7 +41,8 @@ bool can_take_apart(const scene::Description& scene, const ShapeBounds& shape_bo
       open_cuts += cuts(group->operation) ? 1 : 0;
     if (!is_shape(object)) return possible;
     const Bounds bounds = shape_bounds(object, placed.world_from_object, true);
-    possible = possible && !optics_of(scene, placed.finish).is_clear &&
+    const Optics optics = optics_of(scene, placed.finish);
+    possible = possible && !optics.is_clear && !optics.must_stay_whole &&
                overlap(bounds, viewpoint).is_empty();
     // Where emitters overlap, each would be sampled as a light, and the light counted twice.
     possible = possible && !scene.emits(placed.finish);
@@ -61,7 +63,7 @@ void find_culled_side(const scene::Description& scene, Item& item) {
   const scene::Material& back = scene.materials[finish.back.value_or(finish.front)];
   if (back.alpha == 0 && !front.lets_light_through()) item.culled = kernel::Side::back;
   if (front.alpha == 0 && !back.lets_light_through()) item.culled = kernel::Side::front;
-  if (item.culled != kernel::Side::neither) item.optics = {};
+  if (item.culled != kernel::Side::neither) item.optics = {.has_surface = true};
 }
 
 /// Joins each clear solid to the media whose bounds it meets. Plain blending, with an index of 1,
@@ -105,34 +107,43 @@ DisjointSets join_touching(const std::vector<Item>& items, const std::vector<uin
 }  // namespace
 
 std::vector<Item> list_items(const scene::Description& scene, const ShapeBounds& shape_bounds,
-                             const Bounds& viewpoint) {
+                             const Bounds& viewpoint, std::vector<Affine>& texture_frames) {
+  TextureFrames frames(scene, texture_frames);
   std::vector<Item> items;
   items.reserve(scene.objects.size());
   int open_unions = 0;
   const auto enter = [&](const Placed& placed, const Object& object) {
     const bool is_operand = open_unions > 0;
+    const uint32_t frame = frames.of(placed, object);
     if (is_shape(object)) {
+      const Optics optics = optics_of(scene, placed.finish);
       items.push_back({.placed = placed,
-                       .bounds = shape_bounds(object, placed.world_from_object, is_operand),
-                       .optics = optics_of(scene, placed.finish),
+                       .bounds = shape_bounds(object, placed.world_from_object,
+                                              is_operand || optics.has_volume),
+                       .optics = optics,
                        .is_operand = is_operand,
-                       .is_closed = is_closed(scene, object, is_operand)});
-      if (std::holds_alternative<Id<scene::Mesh>>(object.content))
+                       .is_closed = is_closed(scene, object, is_operand || optics.has_volume),
+                       .texture_frame = frame});
+      if (std::holds_alternative<Id<scene::Mesh>>(object.content) && !optics.has_volume)
         find_culled_side(scene, items.back());
     }
     const auto* group = std::get_if<scene::Group>(&object.content);
-    if (group == nullptr || group->operation == Operation::collection) return true;
-    if (group->operation == Operation::unite &&
-        (is_operand || can_take_apart(scene, shape_bounds, placed, viewpoint))) {
-      ++open_unions;
+    if (group == nullptr) return true;
+    const bool is_union = group->operation == Operation::unite;
+    if (group->operation == Operation::collection ||
+        (is_union && (is_operand || can_take_apart(scene, shape_bounds, placed, viewpoint)))) {
+      open_unions += is_union ? 1 : 0;
+      frames.enter(object, frame);
       return true;
     }
-    items.push_back({.placed = placed, .is_boolean = true, .is_closed = true});
+    items.push_back(
+        {.placed = placed, .is_boolean = true, .is_closed = true, .texture_frame = frame});
     return false;
   };
   traverse(scene, placed_root(scene), enter,
            [&](const Placed& /*placed*/, const scene::Group& group) {
              if (group.operation == Operation::unite) --open_unions;
+             frames.leave();
            });
   return items;
 }
@@ -140,7 +151,8 @@ std::vector<Item> list_items(const scene::Description& scene, const ShapeBounds&
 std::vector<std::vector<uint32_t>> touching_glasses(const std::vector<Item>& items) {
   std::vector<uint32_t> clear;
   for (uint32_t i = 0; i < items.size(); ++i) {
-    if (items[i].optics.is_clear && items[i].is_closed) clear.push_back(i);
+    if (items[i].optics.is_clear && items[i].is_closed && !items[i].optics.has_volume)
+      clear.push_back(i);
   }
   if (clear.size() < 2) return {};
   DisjointSets sets = join_touching(items, clear);

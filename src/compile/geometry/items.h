@@ -17,6 +17,7 @@ struct Item {
   bool is_closed = false;
   kernel::Side culled = kernel::Side::neither;
   Id<scene::Material> around;  ///< Of the glass that it is nested in.
+  uint32_t texture_frame = 0;
 };
 
 /// Everything in the scene that has a surface. The bounds and optics of booleans are left unset.
@@ -24,7 +25,7 @@ struct Item {
 /// An opaque union looks the same as its operands do, from anywhere outside them. It is taken apart
 /// unless the `viewpoint` may be inside, and then needs no boolean work at all.
 std::vector<Item> list_items(const scene::Description& scene, const ShapeBounds& shape_bounds,
-                             const Bounds& viewpoint);
+                             const Bounds& viewpoint, std::vector<Affine>& texture_frames);
 
 /// Groups the clear solids that may touch or hold one another, as indices into `items`. Tracing
 /// each group as one solid tells what is on both sides of every surface, with no list of media

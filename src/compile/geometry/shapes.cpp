@@ -46,23 +46,23 @@ kernel::Shape analytic_shape(const scene::Object& object, const Affine& outer_fr
         .local_from_outer = inverse(outer_from_object), .size = size, .kind = kind};
   };
   return std::visit(
-      Overloaded{[&](scene::Sphere sphere) { return shape(ShapeKind::sphere, {sphere.radius}); },
-                 [&](scene::Box box) { return shape(ShapeKind::box, 0.5 * box.size); },
-                 [&](scene::Cone cone) {
-                   return shape(ShapeKind::cone,
-                                {cone.bottom_radius, cone.top_radius, cone.height});
-                 },
-                 [&](scene::Torus torus) {
-                   return shape(ShapeKind::torus, {torus.radius, torus.tube_radius});
-                 },
-                 [&](scene::Plane plane) {
-                   return shape(as_operand ? ShapeKind::half_space : ShapeKind::rectangle,
-                                {half_side(plane.width), half_side(plane.height)});
-                 },
-                 [&](scene::Disk disk) {
-                   return shape(ShapeKind::disk, {disk.radius, disk.inner_radius});
-                 },
-                 [](const auto&) { return kernel::Shape{}; }},
+      Overloaded{
+          [&](scene::Sphere sphere) { return shape(ShapeKind::sphere, {sphere.radius}); },
+          [&](scene::Box box) { return shape(ShapeKind::box, 0.5 * box.size); },
+          [&](scene::Cone cone) {
+            return shape(ShapeKind::cone, {cone.bottom_radius, cone.top_radius, cone.height});
+          },
+          [&](scene::Torus torus) {
+            return shape(ShapeKind::torus, {torus.radius, torus.tube_radius});
+          },
+          [&](scene::Plane plane) {
+            return shape(as_operand ? ShapeKind::half_space : ShapeKind::rectangle,
+                         {half_side(plane.width), half_side(plane.height)});
+          },
+          [&](scene::Disk disk) {
+            return shape(ShapeKind::disk, {disk.radius, disk.inner_radius});
+          },
+          [](const auto&) { return kernel::Shape{}; }},
       object.content);
 }
 
@@ -138,11 +138,21 @@ Optics optics_of(const scene::Description& scene, scene::Finish finish) {
   const auto is_clear = [&](Id<scene::Material> id) {
     return id && scene.materials[id].lets_light_through();
   };
-  if (!is_clear(finish.front) && !is_clear(finish.back)) return {};
+  if (!finish.front && !finish.back) return {};
   const scene::Material& inside = scene.materials[finish.front.value_or(finish.back)];
+  if (inside.model == MaterialModel::volume) return {.is_clear = true, .has_volume = true};
+  Optics optics{
+      .is_clear = is_clear(finish.front) || is_clear(finish.back),
+      .is_medium = inside.has_subsurface() || (inside.layers->diffuse_transmission > 0 &&
+                                               !inside.is_thin && !is_black(inside.absorption)),
+      .has_surface = true,
+      .must_stay_whole = inside.has_subsurface() || inside.edge_radius > 0};
+  if (!optics.is_clear) return optics;
   if (inside.is_interface) {
     const scene::Material& outside = scene.materials[finish.back.value_or(finish.front)];
-    return {.is_clear = true, .separates_media = !is_black(inside.absorption + outside.absorption)};
+    optics.separates_media = !is_black(inside.absorption + outside.absorption) ||
+                             inside.has_medium() || outside.has_medium();
+    return optics;
   }
   const auto has_alpha = [&](Id<scene::Material> id) {
     if (!id || scene.materials[id].alpha == 0) return false;
@@ -150,10 +160,11 @@ Optics optics_of(const scene::Description& scene, scene::Finish finish) {
     return side.alpha < 1 || side.alpha_map ||
            side.vertex_colors == VertexColors::diffuse_and_alpha;
   };
-  return {.is_clear = true,
-          .is_medium = !is_black(inside.transparent) && !inside.is_thin &&
-                       (inside.refraction_index != 1 || !is_black(inside.absorption)),
-          .has_alpha = has_alpha(finish.front) || has_alpha(finish.back)};
+  optics.is_medium |=
+      !is_black(inside.transparent) && !inside.is_thin &&
+      (inside.refraction_index != 1 || !is_black(inside.absorption) || inside.has_medium());
+  optics.has_alpha = has_alpha(finish.front) || has_alpha(finish.back);
+  return optics;
 }
 
 }  // namespace lancer::compile

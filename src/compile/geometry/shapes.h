@@ -56,12 +56,18 @@ struct Optics {
   /// closed.
   bool separates_media = false;
   bool has_alpha = false;  ///< A side that is there at all is not all there.
+  bool has_volume = false, has_surface = false;
+  bool must_stay_whole = false;  ///< The faces that a union hides would show in its shading.
 
+  friend bool operator==(const Optics&, const Optics&) = default;
   Optics& operator|=(Optics other) {
     is_clear |= other.is_clear;
     is_medium |= other.is_medium;
     separates_media |= other.separates_media;
     has_alpha |= other.has_alpha;
+    has_volume |= other.has_volume;
+    has_surface |= other.has_surface;
+    must_stay_whole |= other.must_stay_whole;
     return *this;
   }
 };

@@ -4,8 +4,7 @@
 
 #include "compile/geometry/geometry.h"
 #include "compile/lights/light_tree.h"
-#include "kernel/bsdf/material.h"
-#include "kernel/light/emitter.h"
+#include "kernel/scene.h"
 
 namespace lancer::compile {
 
@@ -25,7 +24,7 @@ struct Emitters {
   }
 };
 
-Emitters compile_emitters(const Geometry& geometry, std::span<const kernel::Material> materials,
-                          std::span<const kernel::Light> lights);
+/// The scene must have its materials, its media and its lights.
+Emitters compile_emitters(const Geometry& geometry, const kernel::Scene& scene);
 
 }  // namespace lancer::compile

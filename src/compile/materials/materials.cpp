@@ -1,23 +1,12 @@
 #include "compile/materials/materials.h"
 
-#include <array>
-
-#include "kernel/bsdf/microfacet.h"
+#include "compile/materials/media.h"
 
 namespace lancer::compile {
 namespace {
 
 using kernel::none;
-
-const float* srgb_values() {
-  static const auto table = [] {
-    std::array<float, 256> values{};
-    for (int byte = 0; byte < 256; ++byte)
-      values[byte] = linear_from_srgb(static_cast<float>(byte) / 255);
-    return values;
-  }();
-  return table.data();
-}
+using kernel::Trait;
 
 /// The GGX lobe that is as wide as Phong's. It never becomes a mirror, which would have no
 /// highlight.
@@ -32,7 +21,6 @@ float coat_reflectance(const scene::Material& material) {
 }
 
 uint32_t traits_of(const scene::Material& material, bool has_maps) {
-  using kernel::Trait;
   const auto with = [](bool has_it, uint32_t trait) { return has_it ? trait : 0; };
   const bool is_lab = material.model == MaterialModel::lab;
   const bool is_clear = material.lets_light_through();
@@ -44,14 +32,22 @@ uint32_t traits_of(const scene::Material& material, bool has_maps) {
          with(has_maps, Trait::textured) | with(!is_black(material.emission), Trait::emissive) |
          with(is_clear, Trait::clear) | with(material.is_thin, Trait::thin) |
          with(material.tints_glass, Trait::tints_glass) |
-         with(material.loses_multiscatter, Trait::loses_multiscatter);
+         with(material.loses_multiscatter, Trait::loses_multiscatter) |
+         static_cast<uint32_t>(material.microfacets) << Trait::microfacet_shift;
 }
 
 kernel::Material compile_material(const scene::Material& material,
-                                  const Table<scene::TextureMap>& maps) {
-  uint8_t uv_sets = 0;
-  for (const auto map : scene::all_maps) {
-    if (material.*map) uv_sets = std::max<uint8_t>(uv_sets, maps[material.*map].uv_set + 1);
+                                  std::span<const uint8_t> uv_sets_of_map,
+                                  std::span<const kernel::Material> earlier) {
+  if (material.model == MaterialModel::volume)
+    return {.alpha = 0, .model = material.model, .traits = Trait::lab | Trait::clear};
+  uint8_t uv_sets = material.layers->anisotropy > 0 ? 1 : 0;
+  for_each_map(material, [&](const Id<scene::TextureMap>& map) {
+    if (map && &map != &material.density_map)
+      uv_sets = std::max(uv_sets, uv_sets_of_map[map.index]);
+  });
+  for (const Id<scene::Material> part : {material.mix.first, material.mix.second}) {
+    if (part) uv_sets = std::max({uv_sets, earlier[part.index].uv_sets, uint8_t{1}});
   }
   const bool is_lab = material.model == MaterialModel::lab;
   const bool has_maps = uv_sets > 0 || material.vertex_colors != VertexColors::nothing;
@@ -60,7 +56,8 @@ kernel::Material compile_material(const scene::Material& material,
           .specular = is_lab ? material.specular : black,
           .mirror = is_lab ? material.mirror : black,
           .transparent = material.transparent,
-          .absorption = material.absorption,
+          .absorption =
+              material.has_medium() || material.has_subsurface() ? black : material.absorption,
           .emission = material.emission,
           .exponent = material.exponent,
           .refraction_index = material.refraction_index,
@@ -77,6 +74,11 @@ kernel::Material compile_material(const scene::Material& material,
           .emission_map = material.emission_map.index,
           .transparent_map = material.transparent_map.index,
           .conductor = material.conductor.index,
+          .mix_first = material.mix.first.index,
+          .mix_second = material.mix.second.index,
+          .mix_map = material.mix.map.index,
+          .mix_amount = material.mix.amount,
+          .edge_radius = material.edge_radius,
           .model = material.model,
           .vertex_colors = material.vertex_colors,
           .ambient_is_diffuse = !material.ambient,
@@ -90,63 +92,113 @@ kernel::Material compile_material(const scene::Material& material,
           .traits = traits_of(material, has_maps)};
 }
 
-kernel::TextureMap compile_map(const scene::TextureMap& map, const Bitmap& bitmap, bool srgb) {
-  kernel::TextureMap result = map_of(bitmap, srgb && map.holds_color);
-  result.tile = map.tile;
-  result.origin = map.origin;
-  result.turn = {std::cos(map.angle), std::sin(map.angle)};
-  result.wrap_u = map.wrap_u;
-  result.wrap_v = map.wrap_v;
-  result.uv_set = map.uv_set;
-  result.mode = map.mode;
-  result.linear_filter = map.linear_filter;
-  result.has_bump_height = map.height.has_value();
-  result.height_unit = map.height_unit;
-  result.bump_height = map.height.value_or(0);
-  result.strength = map.strength;
-  return result;
+/// Which of a material's layers its model has.
+std::optional<kernel::MaterialLayers> layers_of(const scene::Material& material) {
+  if (material.model == MaterialModel::lab || material.model == MaterialModel::volume ||
+      material.mix.first || (material.layers.is_default() && material.layer_maps.is_default()))
+    return std::nullopt;
+  kernel::MaterialLayers layers{*material.layers,
+                                std::bit_cast<LayerMaps<uint32_t>>(*material.layer_maps)};
+  if (!material.has_subsurface() || material.has_medium()) layers.values.subsurface = 0;
+  if (material.is_thin || is_black(material.transparent)) layers.values.dispersion = 0;
+  return layers;
+}
+
+/// How many sets of (u, v) each map reads, with those under it.
+std::vector<uint8_t> count_uv_sets(const Table<scene::TextureMap>& maps) {
+  std::vector<uint8_t> counts;
+  for (const scene::TextureMap& map : maps) {
+    auto count = static_cast<uint8_t>(map.uv_set + 1);
+    for (const auto input : scene::all_inputs) {
+      if ((map.*input).map) count = std::max(count, counts[(map.*input).map.index]);
+    }
+    counts.push_back(count);
+  }
+  return counts;
 }
 
 bool is_smooth(const kernel::Material& material) {
-  return kernel::Ggx<float>{square(material.roughness)}.is_smooth();
+  return kernel::Roughness<float>{material.roughness}.facets().is_smooth();
+}
+
+void note_needs(const kernel::Material& material, AlbedoNeeds& needs) {
+  const bool is_lab = (material.traits & Trait::lab) != 0;
+  needs.gloss |= !is_lab || !is_black(material.specular);
+  needs.rough_glass |= !is_lab && !is_black(material.transparent) &&
+                       (!is_smooth(material) || material.layers != none);
+  needs.other_models |= material.traits >> Trait::microfacet_shift != 0;
 }
 
 }  // namespace
 
-kernel::TextureMap map_of(const Bitmap& bitmap, bool srgb) {
-  return {.bytes = bitmap.bytes.empty() ? nullptr : bitmap.bytes.data(),
-          .floats = bitmap.floats.data(),
-          .width = bitmap.size.width,
-          .height = bitmap.size.height,
-          .srgb_values = srgb ? srgb_values() : nullptr,
-          .linear_filter = true,
-          .floats_are_srgb = srgb && !bitmap.high_range,
-          .has_alpha = bitmap.has_alpha};
+void Materials::fill(kernel::Scene& scene) const {
+  scene.materials = materials;
+  scene.layers = layers;
+  scene.conductors = conductors;
+  scene.media = media;
+  scene.maps = textures.maps;
+  scene.texture_steps = textures.steps;
+  scene.ramp_stops = textures.stops;
+  scene.has_footprints = std::ranges::any_of(
+      textures.maps, [](const kernel::TextureMap& map) { return map.max_level > 0; });
+  AlbedoNeeds needs;
+  for (const kernel::Material& material : materials) {
+    // Even clear glass keeps out an atmosphere or a volume.
+    scene.has_absorption |=
+        !is_black(material.transparent) && (!is_black(material.absorption) || !media.empty());
+    scene.has_emission |= !is_black(material.emission);
+    scene.has_mixes |= material.is_mix();
+    scene.has_rounded_edges |= material.edge_radius > 0;
+    note_needs(material, needs);
+  }
+  for (const auto& [values, maps] : layers) {
+    scene.has_dispersion |= values.dispersion > 0;
+    needs.sheen |= !is_black(values.sheen);
+    needs.anisotropy |= values.anisotropy > 0;
+  }
+  if (scene.is_path_traced) scene.albedos = albedo_tables(needs);
 }
 
-Materials compile_materials(const scene::Description& scene, bool srgb) {
-  Materials result;
+Materials compile_materials(const scene::Description& scene, scene::Mode mode,
+                            const Materials* earlier) {
+  Materials result{
+      .textures = compile_textures(scene, mode, earlier != nullptr ? &earlier->textures : nullptr)};
+  const std::vector<uint8_t> uv_sets = count_uv_sets(scene.texture_maps);
+  MediumCompiler medium_of(scene, mode);
   result.materials.reserve(scene.materials.size());
-  for (const scene::Material& material : scene.materials)
-    result.materials.push_back(compile_material(material, scene.texture_maps));
+  for (const scene::Material& material : scene.materials) {
+    kernel::Material compiled = compile_material(material, uv_sets, result.materials);
+    if (const auto layers = layers_of(material)) {
+      compiled.layers = static_cast<uint32_t>(result.layers.size());
+      compiled.traits |= Trait::layered | (layers->values.dispersion > 0 ? Trait::dispersive : 0);
+      result.layers.push_back(*layers);
+    }
+    if (const auto medium = medium_of({static_cast<uint32_t>(result.materials.size())})) {
+      compiled.medium = static_cast<uint32_t>(result.media.size());
+      result.media.push_back(*medium);
+    }
+    if (const auto own = result.textures.cut_outs.find({material.alpha_map, material.alpha_cutoff});
+        own != result.textures.cut_outs.end() &&
+        material.vertex_colors != VertexColors::diffuse_and_alpha)
+      compiled.alpha_map = own->second;
+    result.materials.push_back(compiled);
+  }
   for (const scene::Conductor& metal : scene.conductors)
     result.conductors.push_back({metal.eta, metal.k});
-  for (const scene::Texture& texture : scene.textures) result.bitmaps.push_back(texture.bitmap);
-  for (const scene::TextureMap& map : scene.texture_maps) {
-    result.maps.push_back(compile_map(map, *result.bitmaps[map.texture.index], srgb));
-  }
   return result;
 }
 
-bool can_focus(const kernel::Material& material) {
+bool can_focus(const kernel::Scene& scene, const kernel::Material& material) {
+  if (material.is_mix()) return true;
+  if (material.layers != none) {
+    const auto& [values, maps] = scene.layers[material.layers];
+    const bool is_polished =
+        kernel::Roughness<float>{values.clearcoat_roughness}.facets().is_smooth();
+    if (values.clearcoat > 0 && (is_polished || maps.clearcoat_roughness != none)) return true;
+  }
   const bool is_glass = !is_black(material.transparent) && material.refraction_index != 1;
-  if (material.model == MaterialModel::lab) return is_glass || !is_black(material.mirror);
+  if ((material.traits & Trait::lab) != 0) return is_glass || !is_black(material.mirror);
   return is_smooth(material) || material.surface_map != none || (is_glass && material.is_thin);
-}
-
-bool is_rough_glass(const kernel::Material& material) {
-  return material.model != MaterialModel::lab && !is_black(material.transparent) &&
-         !is_smooth(material);
 }
 
 }  // namespace lancer::compile

@@ -1,7 +1,10 @@
 #pragma once
 
+#include "device/cpu/media.h"
 #include "device/cpu/shadows.h"
+#include "kernel/bsdf/dispersion.h"
 #include "kernel/bsdf/make_bsdf.h"
+#include "kernel/medium/distance_sampling.h"
 #include "math/random.h"
 
 namespace lancer::cpu {
@@ -14,6 +17,7 @@ struct DeltaPath {
   double length = 0;  ///< Unfolded.
   int bounces = 0;
   uint32_t medium = none;
+  std::optional<Wavelength<float>> wavelength;
 };
 
 /// Walks photons from a light, or scouts from the camera.
@@ -23,9 +27,11 @@ struct DeltaWalk {
 
   void add(const Ray& ray, const DeltaPath& path) { paths[rays.add(ray)] = path; }
 
-  /// Calls `visit(path, ray, surface, bsdf)` at each hit, and leaves no ray behind.
-  template <class Tracer, class Visit>
-  void run(const Scene& scene, Tracer& tracer, int max_bounces, Visit visit) {
+  /// Calls `visit(path, ray, surface, bsdf)` at each hit, and leaves no ray behind. One point of
+  /// each stretch of a medium stands for all that scatters there, in `visit_medium(path, ray)`.
+  template <class Tracer, class Visit, class VisitMedium>
+  void run(const Scene& scene, Tracer& tracer, int max_bounces, Visit visit,
+           VisitMedium visit_medium) {
     PerRay<uint32_t> media;
     find_media(scene, tracer, rays, clear_walk_, media);
     for (int i = 0; i < rays.count; ++i) paths[i].medium = media[i];
@@ -34,12 +40,31 @@ struct DeltaWalk {
       const int count = rays.count;
       rays.count = 0;
       for (int i = 0; i < count; ++i) {
+        if (!scene.media.empty()) cross_media(scene, tracer, i, visit_medium);
         if (hits_[i].primitive != none) step(scene, i, max_bounces, visit);
       }
     }
   }
 
  private:
+  template <class Tracer, class Visit>
+  void cross_media(const Scene& scene, Tracer& tracer, int i, Visit& visit) {
+    DeltaPath& path = paths[i];
+    const auto cross = [&](const Stretch<double>& stretch, double start) {
+      path.key = hash(path.key, 2);
+      const FadingDistances<float> fading({0, stretch.length}, stretch.typical_extinction());
+      const float t = fading.sample(static_cast<float>(0.999999 * uniform_point(path.key).x));
+      DeltaPath stopped = path;
+      stopped.throughput *= (1 / fading.pdf(t)) * stretch.coefficients(t, true).scattering *
+                            stretch.transmittance(t, true, 1);
+      stopped.length += start + t;
+      if (max_component(stopped.throughput) > 0)
+        visit(stopped, Ray{stretch.at(t), stretch.ray.direction});
+      path.throughput *= stretch.transmittance(stretch.length, true);
+    };
+    for_each_stretch(scene, tracer, rays[i], path.medium, rays.t_max[i], cross);
+  }
+
   template <class Visit>
   void step(const Scene& scene, int i, int max_bounces, Visit& visit) {
     constexpr float faint = 0.05F;
@@ -52,7 +77,13 @@ struct DeltaWalk {
     if (path.medium != none)
       path.throughput *= transmittance(scene.materials, path.medium, rays.t_max[i]);
     path.length += rays.t_max[i];
-    const Bsdf<float> bsdf = bsdf_at(scene, surface, ray.direction);
+    const BsdfInputs<float> inputs = bsdf_inputs(scene, surface, surface.material);
+    if (inputs.has(Trait::dispersive) && !path.wavelength) {
+      path.wavelength = {static_cast<float>(uniform_point(hash(path.key, 3)).x)};
+      path.throughput *= path.wavelength->color();
+    }
+    const Bsdf<float> bsdf = make_bsdf(scene, inputs, surface, ray.direction,
+                                       path.wavelength ? path.wavelength->index_shift() : 0);
     visit(path, ray, surface, bsdf);
 
     path.key = hash(path.key, 0);

@@ -30,6 +30,7 @@ struct QueuedShadows {
   RgbPerRay value;
   PerRay<uint32_t> light, probed, observed_ray;
   PerRay<int> path;
+  PerRay<Term> term;
 };
 
 /// One thread's memory for path mode. A path keeps its index, and stages get lists of those. They

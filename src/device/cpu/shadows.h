@@ -22,7 +22,7 @@ struct ClearWalk {
     }
   }
 
-  /// Calls `step(source, length, surface)` for each stretch of each ray; the surface is
+  /// Calls `step(source, ray, length, surface)` for each stretch of each ray; the surface is
   /// null for the last. A ray goes on for as long as that returns true.
   template <class Tracer, class Step>
   void run(const Scene& scene, Tracer& tracer, Step step) {
@@ -34,12 +34,13 @@ struct ClearWalk {
         const Ray ray = rays[i];
         const double length = rays.t_max[i];
         if (hits[i].primitive == none) {
-          step(source[i], length, nullptr);
+          step(source[i], ray, length, nullptr);
           continue;
         }
         const SurfaceInteraction surface =
-            compute_interaction(scene, ray, length, hits[i], Detail::textured);
-        if (step(source[i], length, &surface)) {
+            compute_interaction(scene, ray, length, hits[i], Detail::textured,
+                                shadow_footprint(scene, ray, length, remaining[i]));
+        if (step(source[i], ray, length, &surface)) {
           keep(source[i], {surface.offset_origin(-1), ray.direction},
                std::max(0.0, remaining[i] - length));
         }
@@ -60,31 +61,6 @@ struct ShadowBatch {
   RgbPerRay transmitted;    ///< The result.
 };
 
-/// Each clear surface multiplies a ray by `crossing(surface, material)`, and each medium absorbs.
-template <class Tracer, class Crossing>
-void trace_shadows(const Scene& scene, Tracer& tracer, ShadowBatch& batch, ClearWalk& walk,
-                   Crossing crossing) {
-  tracer.occlude(batch.rays);
-  const int count = batch.rays.count;
-  for (int i = 0; i < count; ++i) batch.transmitted.set(i, grey(batch.rays.has_ended(i) ? 0 : 1));
-  if (!scene.has_clear_primitives) return;
-
-  walk.begin(batch.rays);
-  walk.run(scene, tracer, [&](int i, double length, const SurfaceInteraction* surface) {
-    Rgb transmitted = batch.transmitted[i];
-    uint32_t& medium = batch.medium[i];
-    const bool bounds_medium = surface != nullptr && surface->bounds_medium;
-    if (bounds_medium) medium = surface->medium_before;
-    if (medium != none) transmitted *= transmittance(scene.materials, medium, length);
-    if (bounds_medium) medium = surface->medium_after;
-    if (surface != nullptr)
-      transmitted *=
-          crossing(*surface, scene.materials[material_that_light_meets(scene, *surface)]);
-    batch.transmitted.set(i, transmitted);
-    return !is_black(transmitted);
-  });
-}
-
 /// Finds the material that each ray starts in: the one that it leaves at its first boundary.
 template <class Tracer>
 void find_media(const Scene& scene, Tracer& tracer, const RayBatch& rays, ClearWalk& walk,
@@ -92,11 +68,12 @@ void find_media(const Scene& scene, Tracer& tracer, const RayBatch& rays, ClearW
   media.fill(none);
   if (!scene.has_absorption) return;
   walk.begin(rays);
-  walk.run(scene, tracer, [&](int i, double /*length*/, const SurfaceInteraction* surface) {
-    if (surface == nullptr || !surface->bounds_medium) return true;
-    media[i] = surface->medium_before;
-    return false;
-  });
+  walk.run(scene, tracer,
+           [&](int i, const Ray& /*ray*/, double /*length*/, const SurfaceInteraction* surface) {
+             if (surface == nullptr || !surface->bounds_medium) return true;
+             media[i] = surface->medium_before;
+             return false;
+           });
 }
 
 }  // namespace lancer::cpu

@@ -24,6 +24,10 @@ void Tracer::trace(Query query, RayBatch& rays, Hits* hits) {
   scene_.geometry.section == nullptr ? dispatch(job) : trace_within_section(job);
 }
 
+SweepResult Tracer::sweep(const Shape& solid, const Ray& ray) {
+  return memory_.sweep<ScalarBoxes>(scene_, solid, ray, infinity);
+}
+
 /// Traces only the stretch of each ray that is on the kept side, and a hair more for the caps.
 void Tracer::trace_within_section(const TraceJob& job) {
   const HalfSpace& kept = *scene_.geometry.section;

@@ -18,8 +18,21 @@ class SweepMemory {
   SweepMemory(const SweepMemory&) = delete;
   SweepMemory& operator=(const SweepMemory&) = delete;
 
-  kernel::SweepScratch& scratch() { return scratch_; }
+  /// Finds where a ray in the world first meets a solid, with as much memory as that takes.
+  template <class Boxes>
+  SweepResult sweep(const Scene& scene, const Shape& shape, const Ray& ray, double t_max) {
+    const Geometry& geometry = scene.geometry;
+    while (true) {
+      const SweepResult result =
+          Sweep<Boxes>(geometry, scene.materials, geometry.solids.solids[shape.index],
+                       shape.local_from_outer * ray, t_max, scratch_)
+              .run();
+      if (!result.out_of_room) return result;
+      grow();
+    }
+  }
 
+ private:
   void grow() {
     const size_t size = std::max<size_t>(64, 4 * queue_.size());
     queue_.resize(size);
@@ -28,7 +41,6 @@ class SweepMemory {
     scratch_ = {gates_, queue_, group_, crossings_, scratch_.stamp};
   }
 
- private:
   std::vector<kernel::StampedGate> gates_;
   std::vector<kernel::Event> queue_, group_;
   std::vector<kernel::MeshCrossing> crossings_;
@@ -62,6 +74,10 @@ class Tracer {
   /// Ends the rays that meet an opaque surface.
   void occlude(RayBatch& rays) { trace(Query::any_opaque, rays, nullptr); }
 
+  /// One ray against one solid, wherever it is listed.
+  SweepResult sweep(const Shape& solid, const Ray& ray);
+
+  const Accelerator& accelerator() const { return accelerator_; }
   uint64_t rays_traced() const { return rays_traced_; }
 
  private:

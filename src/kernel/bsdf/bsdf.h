@@ -1,8 +1,15 @@
 #pragma once
 
-#include "kernel/bsdf/closures.h"
+#include <variant>
+
+#include "kernel/bsdf/layer_closures.h"
 
 namespace lancer::kernel {
+
+template <class Float>
+using AnyClosure = std::variant<Diffuse<Float>, Multiscatter<Float>, Microfacet<Float>,
+                                RoughConductor<Float>, RoughDielectric<Float>, RoughPane<Float>,
+                                Translucent<Float>, Sheen<Float>, Clearcoat<Float>>;
 
 template <class Float>
 struct BsdfSample {
@@ -29,10 +36,11 @@ class Bsdf {
 
   // Delta lobes have one direction each, and so can be sampled but not evaluated.
   Spectrum<Float> mirrored, refracted, passed;
-  Vector3<Float> refracted_wi;  ///< In the frame.
+  Float coat_mirrored = 0;
+  Vector3<Float> refracted_wi, coat_wi;  ///< In the frame.
 
   /// Of the closures that transmit, and of those that are a glossy reflection with this alpha.
-  Float rough_glass_weight = 0, glossy_weight = 0, glossy_alpha = 0;
+  Float transmission_weight = 0, glossy_weight = 0, glossy_alpha = 0;
 
   /// `weight` is about how much light it returns, which is how often it is sampled.
   template <class Closure>
@@ -45,7 +53,8 @@ class Bsdf {
 
   Float non_delta_weight() const { return non_delta_weight_; }
   Float delta_weight() const {
-    return max_component(mirrored) + max_component(refracted) + max_component(passed);
+    return max_component(mirrored) + max_component(refracted) + max_component(passed) +
+           coat_mirrored;
   }
 
   /// The BSDF times the cosine, and the density of `sample`. `wi` is in the world.
@@ -85,7 +94,7 @@ class Bsdf {
   Bsdf<float> non_delta_part(int i) const {
     Bsdf<float> one({lane(at.frame, i), lane(at.wo, i), at.albedos});
     one.eta = lane(eta, i);
-    one.rough_glass_weight = lane(rough_glass_weight, i);
+    one.transmission_weight = lane(transmission_weight, i);
     for (int k = 0; k < count_; ++k)
       std::visit([&](const auto& closure) { one.add(lane(closure, i), lane(weights_[k], i)); },
                  closures_[k]);
@@ -93,8 +102,8 @@ class Bsdf {
   }
 
  private:
-  /// A material has up to three, but lanes may have different materials.
-  static constexpr int max_closures = OneLane<Float> ? 3 : 9;
+  /// A material has up to six, but lanes may have different materials.
+  static constexpr int max_closures = OneLane<Float> ? 6 : 13;
 
   [[gnu::noinline, gnu::flatten]] Scattering<Float> eval_in_frame(const Vector3<Float>& wi) const {
     Scattering<Float> sum;
@@ -121,6 +130,7 @@ class Bsdf {
       return is_picked;
     };
     offer(mirrored, {-at.wo.x, -at.wo.y, at.wo.z});
+    if (any(coat_mirrored > 0)) offer(grey<Float>(coat_mirrored), coat_wi);
     offer(refracted, refracted_wi);
     result.is_passed = offer(passed, -at.wo);
     result.weight =

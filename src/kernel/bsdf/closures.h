@@ -1,10 +1,7 @@
 #pragma once
 
-#include <variant>
-
 #include "kernel/bsdf/albedo_tables.h"
 #include "kernel/bsdf/fresnel.h"
-#include "kernel/bsdf/microfacet.h"
 
 // The contract of every closure:
 // - Directions are in a frame whose +Z is the shading normal, on the side that the path came from.
@@ -56,15 +53,18 @@ struct Diffuse {
 template <class Float>
 struct Multiscatter {
   Spectrum<Float> base, multiscatter;  ///< With the factors that depend on `wo`.
-  Float roughness = 0, coat_f0 = 0, coat_multiscatter = 0;
+  Roughness<Float> roughness;
+  Float coat_f0 = 0, coat_multiscatter = 0, coat_strength = 1;
 
   /// The share of light that the coat does not reflect.
   Float let_through(MicrofacetAlbedo<Float> albedo) const {
-    return max(1 - albedo.with_schlick(coat_f0) - coat_multiscatter * (1 - albedo.total), 0);
+    return max(
+        1 - coat_strength * (albedo.with_schlick(coat_f0) + coat_multiscatter * (1 - albedo.total)),
+        0);
   }
 
   Scattering<Float> eval(const Incidence<Float>& at, Vector3<Float> wi) const {
-    const MicrofacetAlbedo<Float> albedo = at.albedos->reflection(max(wi.z, 0), roughness);
+    const MicrofacetAlbedo<Float> albedo = at.albedos->reflection(wi, roughness);
     return Diffuse<Float>{let_through(albedo) * base + (1 - albedo.total) * multiscatter}.eval(at,
                                                                                                wi);
   }
@@ -76,24 +76,24 @@ struct Multiscatter {
 
 /// One bounce off microfacets. `reflectance(wo·half)` is their Fresnel term.
 template <class Float, class Reflectance>
-inline Scattering<Float> eval_reflection(Ggx<Float> facets, Vector3<Float> wo, Vector3<Float> wi,
+inline Scattering<Float> eval_reflection(Facets<Float> facets, Vector3<Float> wo, Vector3<Float> wi,
                                          Reflectance reflectance) {
   const Vector3<Float> half = normalize(wo + wi);
-  const Float pdf = 0.25F * facets.visible_density(wo, half);
-  return {pdf * facets.unshadowed(wo.z, wi.z) * reflectance(dot(wo, half)),
+  const Float pdf = 0.25F * facets.density_over_cosine(wo, half);
+  return {pdf * facets.sample_weight(wo, wi, half) * reflectance(dot(wo, half)),
           select(wi.z > 0, pdf, 0)};
 }
 
 template <class Float>
-inline Vector3<Float> sample_reflection(Ggx<Float> facets, Vector3<Float> wo, Vector2<Float> u) {
-  const Vector3<Float> wi = reflect(-wo, facets.sample_visible(wo, u));
+inline Vector3<Float> sample_reflection(Facets<Float> facets, Vector3<Float> wo, Vector2<Float> u) {
+  const Vector3<Float> wi = reflect(-wo, facets.sample(wo, u));
   return select(wi.z > 0, wi, {});
 }
 
 /// With Schlick's term.
 template <class Float>
 struct Microfacet {
-  Ggx<Float> facets;
+  Facets<Float> facets;
   Spectrum<Float> color, f0;
 
   Spectrum<Float> reflectance(Float cosine) const { return color * schlick(f0, cosine); }
@@ -108,7 +108,7 @@ struct Microfacet {
 
 template <class Float>
 struct RoughConductor {
-  Ggx<Float> facets;
+  Facets<Float> facets;
   Spectrum<Float> color;
   ComplexIndex<Float> metal;
 
@@ -127,7 +127,7 @@ struct RoughConductor {
 /// Walter et al., "Microfacet Models for Refraction through Rough Surfaces" (2007).
 template <class Float>
 struct RoughDielectric {
-  Ggx<Float> facets;
+  Facets<Float> facets;
   Float eta = 1;  ///< As for `refract`.
   Spectrum<Float> reflected, refracted;
 
@@ -139,26 +139,26 @@ struct RoughDielectric {
     const Float cos_o = dot(wo, half);
     const Float cos_i = dot(wi, half);
     const Float fresnel = refract(-wo, half, eta).reflectance;
-    const Float pdf = facets.visible_density(wo, half) *
+    const Float pdf = facets.density_over_cosine(wo, half) *
                       select(reflects, 0.25F * fresnel,
                              (1 - fresnel) * cos_o * -cos_i / square(cos_i + eta * cos_o));
-    return {pdf * facets.unshadowed(wo.z, abs(wi.z)) * select(reflects, reflected, refracted),
+    return {pdf * facets.sample_weight(wo, wi, half) * select(reflects, reflected, refracted),
             select(cos_o > 0 && cos_i * wi.z > 0, pdf, 0)};
   }
 
   Vector3<Float> sample(const Incidence<Float>& at, const ClosureSample<Float>& sample) const {
-    const Vector3<Float> half = facets.sample_visible(at.wo, sample.u);
+    const Vector3<Float> half = facets.sample(at.wo, sample.u);
     const auto [fresnel, bent] = refract(-at.wo, half, eta);
     const Mask<Float> reflects = sample.choice < fresnel;
     const Vector3<Float> wi = select(reflects, reflect(-at.wo, half), bent);
-    return select((wi.z > 0) == reflects, wi, {});
+    return select((wi.z > 0) == reflects && dot(at.wo, half) > 0, wi, {});
   }
 };
 
 /// A frosted pane. What passes is the reflection's mirror image, as in glTF.
 template <class Float>
 struct RoughPane {
-  Ggx<Float> facets;
+  Facets<Float> facets;
   Float fresnel = 0;
   Spectrum<Float> reflected, refracted;
 
@@ -175,9 +175,5 @@ struct RoughPane {
     return {wi.x, wi.y, select(sample.choice < fresnel, wi.z, -wi.z)};
   }
 };
-
-template <class Float>
-using AnyClosure = std::variant<Diffuse<Float>, Multiscatter<Float>, Microfacet<Float>,
-                                RoughConductor<Float>, RoughDielectric<Float>, RoughPane<Float>>;
 
 }  // namespace lancer::kernel

@@ -2,7 +2,7 @@
 
 #include "kernel/geometry/shapes/shape.h"
 #include "kinds/kinds.h"
-#include "math/color.h"
+#include "kinds/layers.h"
 
 namespace lancer::kernel {
 
@@ -13,6 +13,14 @@ struct Trait {
       8;  ///< It only has a diffuse colour to scatter light with.
   static constexpr uint32_t textured = 16, emissive = 32, clear = 64, thin = 128;
   static constexpr uint32_t tints_glass = 256, loses_multiscatter = 512;
+  static constexpr uint32_t layered = 1024, dispersive = 2048;
+  /// From this bit on is its `MicrofacetModel`.
+  static constexpr int microfacet_shift = 12;
+};
+
+struct MaterialLayers {
+  LayerValues<float> values;
+  LayerMaps<uint32_t> maps;
 };
 
 struct Material {
@@ -26,7 +34,11 @@ struct Material {
   float alpha_cutoff = 0;  ///< Maps and vertices make holes under it. At 0 they blend.
   uint32_t color_map = none, bump_map = none, normal_map = none, alpha_map = none;
   uint32_t surface_map = none, emission_map = none, transparent_map = none;
-  uint32_t conductor = none;
+  uint32_t conductor = none, layers = none;
+  uint32_t medium = none;  ///< If it has one, its absorption is there and not here.
+  uint32_t mix_first = none, mix_second = none, mix_map = none;
+  float mix_amount = 0;
+  float edge_radius = 0;
   MaterialModel model = MaterialModel::lab;
   VertexColors vertex_colors = VertexColors::nothing;
   bool ambient_is_diffuse = true;
@@ -36,10 +48,11 @@ struct Material {
   bool is_thin = false;
   bool is_interface = false;   ///< Its index is the ratio across the surface, from front to back.
   bool shines_unseen = false;  ///< It has an alpha of 0, so only light samples find its emission.
-  bool has_maps = false;
+  bool has_maps = false;       ///< Or anything else that needs more of a hit than its normal.
   uint32_t traits = 0;
 
   constexpr bool is_clear() const { return (traits & Trait::clear) != 0; }
+  constexpr bool is_mix() const { return mix_first != none; }
   friend bool operator==(const Material&, const Material&) = default;
 };
 

@@ -21,11 +21,12 @@ class MapReader {
 
  public:
   MapReader(const Scene& scene, const BasicInteraction<Real>& surface, Mask<Real> active)
-      : maps_(scene.maps), surface_(surface), active_(active) {}
+      : scene_(scene), maps_(scene.maps), surface_(surface), active_(active) {}
 
   /// Colour and alpha often come from one image, which is then read once.
   const SpectrumAlpha<Float>& operator()(uint32_t map) {
-    if (std::exchange(last_map_, map) != map) last_ = read(maps_[map]);
+    if (std::exchange(last_map_, map) != map)
+      last_ = evaluate<Real>(scene_, maps_[map], {surface_, active_});
     return last_;
   }
 
@@ -39,6 +40,7 @@ class MapReader {
         material.vertex_colors == VertexColors::diffuse_and_alpha ? surface_.tint.alpha : 1;
     if (material.alpha_map != none) {
       const SpectrumAlpha<Float>& found = (*this)(material.alpha_map);
+      if (maps_[material.alpha_map].cutoff > 0) return material.alpha * found.alpha;
       alpha *= maps_[material.alpha_map].has_alpha ? found.alpha : average(found.rgb);
     }
     if (material.alpha_cutoff > 0)
@@ -47,10 +49,7 @@ class MapReader {
   }
 
  private:
-  [[gnu::noinline, gnu::flatten]] SpectrumAlpha<Float> read(const TextureMap& map) const {
-    return look_up(map, select(active_, surface_.uv_of_set(map.uv_set), {}));
-  }
-
+  const Scene& scene_;
   std::span<const TextureMap> maps_;
   const BasicInteraction<Real>& surface_;
   Mask<Real> active_;
@@ -109,21 +108,28 @@ inline Mask<Real> is_single_sided(const Scene& scene, const BasicInteraction<Rea
 }
 
 /// The index of refraction on the ray's side divided by that on the other. An open surface has
-/// air in front of it and its material behind.
+/// air in front of it and its material behind. `shift` is a `Wavelength`'s.
 template <class Real>
-inline Real relative_index(const Scene& scene, const BasicInteraction<Real>& surface) {
+inline Real relative_index(const Scene& scene, const BasicInteraction<Real>& surface,
+                           FloatOf<Real> shift = 0) {
   const auto index_of = [&](UIntOf<Real> medium) {
-    return look_up_each(medium, [&](uint32_t i) -> double {
+    const Real index = look_up_each(medium, [&](uint32_t i) -> double {
       if (i == none) return 1;
       const Material& material = scene.materials[i];
       return material.is_thin || is_black(material.transparent) ? 1 : material.refraction_index;
     });
+    if (!scene.has_dispersion) return index;
+    const FloatOf<Real> dispersion = look_up_each(medium, [&](uint32_t i) {
+      const uint32_t layers = i == none ? none : scene.materials[i].layers;
+      return layers == none ? 0 : scene.layers[layers].values.dispersion;
+    });
+    return index + (index - 1) * Real(max(dispersion * shift, -0.9F));
   };
-  const Mask<Real> is_interface = look_up_each(surface.material, [&](uint32_t i) {
+  const Mask<Real> is_interface = look_up_each(surface.part, [&](uint32_t i) {
                                     return scene.materials[i].is_interface ? 1U : 0;
                                   }) != 0U;
-  const UIntOf<Real> before = select(surface.is_front, none, surface.material);
-  const UIntOf<Real> after = select(surface.is_front, surface.material, none);
+  const UIntOf<Real> before = select(surface.is_front, none, surface.part);
+  const UIntOf<Real> after = select(surface.is_front, surface.part, none);
   return index_of(select(is_interface, before, surface.medium_before)) /
          index_of(select(is_interface, after, surface.medium_after));
 }

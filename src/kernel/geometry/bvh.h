@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <span>
 
@@ -110,6 +111,30 @@ void for_each_overlap(const Bvh& tree, std::span<const BvhNode> nodes, const Bou
         visit(children[i] - BvhNode::leaf_bit);
       } else if (!visit(children[i] - BvhNode::leaf_bit)) {
         return;
+      }
+    }
+  }
+}
+
+/// Calls `visit(id)` for each leaf whose box a ray meets before `t_max`, in no order.
+template <class Visit>
+void for_each_along(const Bvh& tree, std::span<const BvhNode> nodes, const Ray& ray, double t_max,
+                    Visit visit) {
+  BvhRay rounded;
+  if (!approach(tree, ray, 0, t_max, rounded)) return;
+  std::array<uint32_t, Bvh::stack_size> stack;
+  stack[0] = tree.root;
+  for (int top = 1; top > 0;) {
+    const BvhNode& node = nodes[stack[--top]];
+    BoxEntries entries;
+    uint32_t entered =
+        ScalarBoxes::enter(node, rounded, 0, static_cast<float>(t_max - rounded.start), entries);
+    for (; entered != 0; entered &= entered - 1) {
+      const uint32_t child = node.children[std::countr_zero(entered)];
+      if (child < BvhNode::leaf_bit) {
+        stack[top++] = child;
+      } else if (child != none) {
+        visit(child - BvhNode::leaf_bit);
       }
     }
   }

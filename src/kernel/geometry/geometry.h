@@ -60,6 +60,9 @@ struct Geometry {
   std::span<const Primitive> primitives;
   MeshArrays meshes;
   SolidArrays solids;
+  /// From the world to each primitive's object space, if some texture is laid in that.
+  std::span<const uint32_t> texture_frame_of;
+  std::span<const Affine> texture_frames;
   /// The zero of the floats in which triangles are traced.
   Vec3 mesh_origin;
   /// If there is a section, the side that is kept. Solids are already cut; rays cut the rest.

@@ -1,12 +1,10 @@
 #pragma once
 
 #include <optional>
-#include <utility>
 
 #include "kernel/geometry/exact_site.h"
 #include "kernel/geometry/mesh_site.h"
-#include "kernel/scene.h"
-#include "kernel/texture/normal_mapping.h"
+#include "kernel/geometry/surface_maps.h"
 
 // From a hit to its `SurfaceInteraction`. Meshes, and balls and planes that have no map, are done
 // for many rays at once. All else is done for one.
@@ -54,6 +52,7 @@ inline void set_materials(const Scene& scene, const Sides<UIntOf<Real>>& sides,
                           BasicInteraction<Real>& surface) {
   const Mask<Real> is_front = surface.is_front;
   surface.material = select(is_front || !scene.two_sided, sides.front, sides.back);
+  surface.part = surface.material;
   surface.other_side = select(is_front, sides.back, sides.front);
   surface.is_inner = !is_front && sides.has_inside != 0U && surface.material == sides.front;
   surface.object = sides.object;
@@ -69,54 +68,12 @@ inline void set_solid_materials(const Scene& scene, const Hit& hit, SurfaceInter
   const Leaf& painter =
       leaf.front != none ? leaf : solids.leaves[hit.after != none ? hit.after : hit.before];
   surface.material = surface.is_front || !scene.two_sided ? painter.front : painter.back;
+  surface.part = surface.material;
   surface.is_inner = !surface.is_front && surface.material == painter.front;
   surface.object = leaf.object;
   surface.bounds_medium = scene.geometry.primitives[hit.primitive].holds_medium;
   if (hit.before != none) surface.medium_before = solids.leaves[hit.before].front;
   if (hit.after != none) surface.medium_after = solids.leaves[hit.after].front;
-}
-
-/// Most hits have no such map, and keeping this out of line keeps their code short.
-template <class Real, class Site>
-[[gnu::noinline, gnu::flatten]] Vector3<Real> perturbed_normal(
-    const Scene& scene, const Material& material, const Site& site,
-    const BasicInteraction<Real>& surface) {
-  const Real outward = select(surface.is_front, Real(1), -1);
-  Vector3<Real> normal = outward * surface.normal;
-  if (material.normal_map != none) {
-    const TextureMap& map = scene.maps[material.normal_map];
-    Basis3<Real> frame = site.given_tangent_frame(normal);
-    if (const Mask<Real> lacks_it = length_squared(frame.x) == 0; any(lacks_it))
-      assign_if(lacks_it, frame, tangent_frame(map, site.parameterization(map.uv_set), normal));
-    normal = mapped_normal(map, surface.uv_of_set(map.uv_set), frame);
-  }
-  if (material.bump_map != none) {
-    const TextureMap& map = scene.maps[material.bump_map];
-    normal = bumped(map, site.parameterization(map.uv_set), normal, site.scale());
-  }
-  return outward * normal;
-}
-
-template <class Real, class Site>
-inline void apply_maps(const Scene& scene, const Site& site, Detail detail,
-                       BasicInteraction<Real>& surface) {
-  if (detail == Detail::smooth) return;
-  bool has_uv = false;
-  for_each_distinct(surface.material, true, [&](uint32_t index, Mask<Real> has_it) {
-    const Material& material = scene.materials[index];
-    if (!material.has_maps && detail != Detail::parameterized) return;
-    if (!std::exchange(has_uv, true)) surface.uv = site.uv(0);
-    for (uint32_t set = 1; set < material.uv_sets; ++set)
-      surface.more_uvs[set - 1] = cast<FloatOf<Real>>(site.uv(set));
-    if (material.vertex_colors != VertexColors::nothing)
-      assign_if(has_it, surface.tint, site.color());
-    for_each_lane(has_it && material.vertex_colors == VertexColors::srgb_diffuse, [&](int i) {
-      set_lane(surface.tint.rgb, i, linear_from_srgb(lane(surface.tint.rgb, i)));
-    });
-    if (material.bump_map != none || material.normal_map != none)
-      surface.normal =
-          select(has_it, perturbed_normal(scene, material, site, surface), surface.normal);
-  });
 }
 
 template <class Real, class Site, class SetMaterials>
@@ -126,7 +83,7 @@ inline void finish(const Scene& scene, const Site& site, Vector3<Real> direction
   face_ray(direction, surface);
   set_materials();
   site.smooth(surface);
-  apply_maps(scene, site, detail, surface);
+  apply_maps(scene, site, direction, detail, surface);
 }
 
 }  // namespace interacting
@@ -146,7 +103,7 @@ inline HitKind kind_of_hit(const Scene& scene, const Primitive& primitive, Detai
 template <class Real>
 inline BasicInteraction<Real> mesh_interaction(const Scene& scene, const Ray3<Real>& ray, Real t,
                                                UIntOf<Real> primitive, UIntOf<Real> face,
-                                               Detail detail) {
+                                               Detail detail, FloatOf<Real> footprint) {
   using namespace interacting;  // NOLINT(google-build-using-namespace)
   const Geometry& geometry = scene.geometry;
   const auto mesh = look_up_each(primitive, [&](uint32_t i) {
@@ -158,7 +115,7 @@ inline BasicInteraction<Real> mesh_interaction(const Scene& scene, const Ray3<Re
     local_from_world = look_up_each(
         primitive, [&](uint32_t i) { return geometry.primitives[i].shape.local_from_outer; });
   }
-  BasicInteraction<Real> surface;
+  BasicInteraction<Real> surface{.footprint = footprint, .primitive = primitive};
   set_position(geometry, ray, t, surface);
   const MeshSite<Real> site(geometry, mesh.layout, face, surface.position,
                             local_from_world ? &*local_from_world : nullptr);
@@ -181,7 +138,7 @@ inline BasicInteraction<Real> plain_interaction(const Scene& scene, const Ray3<R
                ? primitives[i].ball
                : Ball{{map.x.z, map.y.z, map.z.z}, -std::abs(map.origin.z)};
   });
-  BasicInteraction<Real> surface;
+  BasicInteraction<Real> surface{.primitive = primitive};
   set_position(scene.geometry, ray, t, surface);
   const Vector3<Real> normal =
       select(shape.radius > 0, surface.position - shape.center, shape.center);
@@ -196,7 +153,7 @@ inline BasicInteraction<Real> plain_interaction(const Scene& scene, const Ray3<R
 }
 
 inline SurfaceInteraction exact_interaction(const Scene& scene, const Ray& ray, double t,
-                                            const Hit& hit, Detail detail) {
+                                            const Hit& hit, Detail detail, float footprint) {
   using namespace interacting;  // NOLINT(google-build-using-namespace)
   const Geometry& geometry = scene.geometry;
   const Primitive& primitive = geometry.primitives[hit.primitive];
@@ -204,7 +161,7 @@ inline SurfaceInteraction exact_interaction(const Scene& scene, const Ray& ray, 
   const Shape& shape = in_solid ? geometry.solids.leaves[hit.leaf].shape : primitive.shape;
   const Affine local_from_world =
       in_solid ? shape.local_from_outer * primitive.shape.local_from_outer : shape.local_from_outer;
-  SurfaceInteraction surface;
+  SurfaceInteraction surface{.footprint = footprint, .primitive = hit.primitive};
   set_position(geometry, ray, t, surface);
   const auto materials = [&] {
     in_solid ? set_solid_materials(scene, hit, surface)
@@ -222,16 +179,22 @@ inline SurfaceInteraction exact_interaction(const Scene& scene, const Ray& ray, 
 }
 
 inline SurfaceInteraction compute_interaction(const Scene& scene, const Ray& ray, double t,
-                                              const Hit& hit, Detail detail) {
+                                              const Hit& hit, Detail detail, float footprint) {
   switch (kind_of_hit(scene, scene.geometry.primitives[hit.primitive], detail)) {
     case HitKind::mesh:
-      return mesh_interaction(scene, ray, t, hit.primitive, hit.face, detail);
+      return mesh_interaction(scene, ray, t, hit.primitive, hit.face, detail, footprint);
     case HitKind::plain:
       return plain_interaction(scene, ray, t, hit.primitive);
     case HitKind::exact:
       break;
   }
-  return exact_interaction(scene, ray, t, hit, detail);
+  return exact_interaction(scene, ray, t, hit, detail, footprint);
+}
+
+/// For a ray that is no wider than the camera's.
+inline SurfaceInteraction compute_interaction(const Scene& scene, const Ray& ray, double t,
+                                              const Hit& hit, Detail detail) {
+  return compute_interaction(scene, ray, t, hit, detail, ray_footprint(scene, ray, t));
 }
 
 }  // namespace lancer::kernel

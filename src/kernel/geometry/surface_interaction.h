@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernel/geometry/geometry.h"
-#include "math/lanes.h"
+#include "kernel/texture/texture.h"
 
 namespace lancer::kernel {
 
@@ -19,7 +19,14 @@ struct BasicInteraction {
   Real ray_offset = 0;
   std::array<Vector2<Float>, max_uv_sets - 1> more_uvs;
   SpectrumAlpha<Float> tint{grey<Float>(1), 1};  ///< From a mesh's vertex colours.
+  /// The width of the ray here, and what that is in each set of (u, v), if the scene has mip-maps.
+  Float footprint = 0;
+  std::array<Footprint<Float>, max_uv_sets> uv_footprints;
+  Vector3<Float> coat_normal,
+      tangent;  ///< Of a layered material. Its anisotropy is along the second.
+  UInt primitive = none;
   UInt material = none;
+  UInt part = none;        ///< The one that a mix has chosen, or else `material`.
   UInt other_side = none;  ///< Its material, unless it is a solid's.
   UInt object = none;
   /// If `bounds_medium`, the materials that fill the ray's side and the other; `none` is air.

@@ -11,7 +11,7 @@ namespace lancer::kernel {
 enum class RayKind : uint8_t { camera, mirrored, refracted, scattered };
 
 /// Where a share of a pixel's colour comes from.
-enum class Term : uint8_t { background, fog, emission, ambient, light, caustic, data };
+enum class Term : uint8_t { background, fog, emission, ambient, light, caustic, data, in_scatter };
 
 /// Why a ray that could have followed a hit did not.
 enum class Ending : uint8_t {
@@ -38,6 +38,8 @@ struct NoObserver {
   }
   static void hit(RayId /*ray*/, double /*distance*/, const Hit& /*hit*/,
                   const SurfaceInteraction& /*surface*/) {}
+  /// In the medium of this material, before it reached any surface.
+  static void scatter(RayId /*ray*/, double /*distance*/, uint32_t /*material*/) {}
   static void shadow(RayId /*ray*/, uint32_t /*light*/, const Ray& /*shadow_ray*/, double /*t_max*/,
                      Rgb /*transmitted*/) {}
   /// One of the photons in the caustic term that follows.

@@ -23,7 +23,8 @@ struct BasicEmitter {
   /// 1 if only a ray can tell what a point of it gives: it is textured, is an operand of a boolean,
   /// or may coincide with another.
   UInt needs_probe = 0;
-  UInt is_unseen = 0;  ///< 1 if scattered rays pass through it, and find no light.
+  UInt is_unseen = 0;      ///< 1 if scattered rays pass through it, and find no light.
+  UInt sends_photons = 0;  ///< 1 if it is too small for paths to find through glass.
   Spectrum<Float> front, back;
 };
 

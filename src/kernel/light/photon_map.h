@@ -4,6 +4,8 @@
 
 #include "kernel/bsdf/make_bsdf.h"
 #include "kernel/geometry/bvh.h"
+#include "kernel/medium/absorption.h"
+#include "kernel/medium/phase_function.h"
 
 // Paths from the camera cannot find a point, spot or directional light that is behind glass or in a
 // mirror. Photons bring that light, and only that: each has had one or more delta bounces and no
@@ -14,7 +16,7 @@ namespace lancer::kernel {
 
 struct Photon {
   Vec3 position;
-  Vec3f normal, to_light;
+  Vec3f normal, to_light;  ///< In a medium the normal is zero.
   Rgb flux;
   float radius = 0;
   int bounces = 0;
@@ -24,6 +26,9 @@ struct PhotonMap {
   std::span<const Photon> photons;
   std::span<const BvhNode> nodes;
   Bvh tree;
+  std::span<const Photon> volume_photons;
+  Bvh volume_tree;
+  bool is_lit_by_emitters = false;  ///< By those that say so, and not only by the lab's lights.
 };
 
 struct PhotonQuery {
@@ -45,7 +50,7 @@ Rgb gather_photons(const PhotonMap& map, const PhotonQuery& at, const Bsdf<float
     if (nearness <= 0 || photon.bounces > at.max_bounces) return;
     // A photon is a disc. One on a wall nearby, or on a shelf just above, is not on this surface.
     const double alignment = dot(widen(photon.normal), at.geometric_normal);
-    if ((bsdf.rough_glass_weight > 0 ? std::abs(alignment) : alignment) < 0.7) return;
+    if ((bsdf.transmission_weight > 0 ? std::abs(alignment) : alignment) < 0.7) return;
     if (std::abs(dot(offset, at.geometric_normal)) > 0.3 * length(offset) + 4 * at.ray_offset)
       return;
 
@@ -59,6 +64,32 @@ Rgb gather_photons(const PhotonMap& map, const PhotonQuery& at, const Bsdf<float
                       photon.flux * bsdf.eval(photon.to_light).value;
     report(photon, share);
     sum += share;
+  });
+  return sum;
+}
+
+struct BeamQuery {
+  Ray ray;
+  float length = 0;
+  Rgb extinction;
+  HenyeyGreenstein<float> phase;
+  int max_bounces = 0;
+};
+
+/// The caustic light that a medium sends along a ray (Jarosz et al., "The Beam Radiance Estimate
+/// for Volumetric Photon Mapping", 2008).
+inline Rgb gather_photons(const PhotonMap& map, const BeamQuery& along) {
+  Rgb sum;
+  for_each_along(map.volume_tree, map.nodes, along.ray, along.length, [&](uint32_t index) {
+    const Photon& photon = map.volume_photons[index];
+    const Vec3 offset = photon.position - along.ray.origin;
+    const double t = dot(offset, along.ray.direction);
+    const double radius_squared = square(double{photon.radius});
+    const double nearness = 1 - (length_squared(offset) - t * t) / radius_squared;
+    if (nearness <= 0 || t < 0 || t >= along.length || photon.bounces > along.max_bounces) return;
+    const double kernel = 2 * nearness / (pi * radius_squared);
+    sum += (kernel * along.phase.eval(narrow(along.ray.direction), photon.to_light)) * photon.flux *
+           beer_lambert(along.extinction, static_cast<float>(t));
   });
   return sum;
 }

@@ -4,13 +4,17 @@
 
 namespace lancer::kernel {
 
-/// What a pair of random numbers is for. The first two are the camera's, and the rest a hit's.
+/// What a pair of random numbers is for. The first three are the camera's, and the next three a
+/// hit's. A stretch of a medium counts as two hits, of which the first has the last two.
 enum class Dimension : uint8_t {
   pixel = 0,
   lens = 1,
+  wavelength = 2,
   light = 0,
   bsdf = 1,
   roulette_and_fresnel = 2,
+  free_flight = 0,
+  in_scattering = 1,
 };
 
 /// A path's random numbers. They depend only on the seed, the pixel, the sample, the number of hits

@@ -7,9 +7,29 @@
 
 namespace lancer::kernel {
 
-/// An image and how it is laid on a surface. v = 0 is its top row.
+/// The axes of the ellipse that a ray covers in (u, v).
+template <class Float>
+struct Footprint {
+  Vector2<Float> a, b;
+};
+
+/// A colour, times the value of the node before if it has one.
+struct TextureInput {
+  Rgb color;
+  bool has_node = false;
+};
+
+struct RampStop {
+  float position = 0;
+  Rgb color;
+};
+
+/// Each level of a graph may leave two values waiting.
+inline constexpr int max_texture_stack = 20;
+
+/// A node of a graph of textures, and how it is laid on a surface. v = 0 is an image's top row.
 struct TextureMap {
-  /// Straight RGBA, in one of the two.
+  /// Straight RGBA, in one of the two, unless the image is only in its mip-map. Or a grid's cells.
   const uint8_t* bytes = nullptr;
   const float* floats = nullptr;
   int width = 0, height = 0;
@@ -27,18 +47,46 @@ struct TextureMap {
   HeightUnit height_unit = HeightUnit::object;
   double bump_height = 0;
   float strength = 1;  ///< Of a normal map or a bump map.
+
+  /// `fetch(mip_map, level, x, y, quad)` copies out two texels by two. The host may first have to
+  /// load them.
+  const void* mip_map = nullptr;
+  void (*fetch)(const void*, int, int, int, void*) = nullptr;
+  int max_level = 0;
+  float cutoff = 0;  ///< If above 0, a look-up's alpha is the share of the texels that reach this.
+  bool has_bytes = false;
+  bool filters_anisotropically = false;
+
+  Pattern pattern = Pattern::image;
+  TextureSpace space = TextureSpace::uv;
+  TextureChannel channel = TextureChannel::all;
+  /// It and the nodes under it, in `Scene::texture_steps`. Inputs come first, in this order.
+  uint32_t first_step = 0, step_count = 0;
+  TextureInput first, second, amount;
+  uint32_t first_stop = 0, stop_count = 0;
+  int octaves = 1;
+  float distortion = 1;
+  int depth = 0;  ///< Of a grid.
+  bool grid_fades = false;
+  Affine pattern_from_space;
+
+  bool is_plain_image() const {
+    return pattern == Pattern::image && space == TextureSpace::uv &&
+           channel == TextureChannel::all && mip_map == nullptr;
+  }
 };
 
-template <class Int, class Float = FloatOf<Int>>
-inline SpectrumAlpha<Float> texel(const TextureMap& map, Int index) {
-  if (map.bytes == nullptr) {
-    SpectrumAlpha<Float> found = gather(reinterpret_cast<const Rgba*>(map.floats), index);
-    for_each_lane(Mask<Float>(map.floats_are_srgb),
-                  [&](int i) { set_lane(found.rgb, i, linear_from_srgb(lane(found.rgb, i))); });
-    return found;
-  }
-  const auto bytes = gather(reinterpret_cast<const uint32_t*>(map.bytes), index);
-  const auto byte = [&](int channel) { return Int(bytes >> 8 * channel & 255U); };
+template <class Float>
+inline SpectrumAlpha<Float> decoded(const TextureMap& map, SpectrumAlpha<Float> found) {
+  for_each_lane(Mask<Float>(map.floats_are_srgb),
+                [&](int i) { set_lane(found.rgb, i, linear_from_srgb(lane(found.rgb, i))); });
+  return found;
+}
+
+template <class UInt, class Float = FloatOf<UInt>>
+requires std::is_same_v<UInt, UIntOf<UInt>>
+inline SpectrumAlpha<Float> decoded(const TextureMap& map, UInt bytes) {
+  const auto byte = [&](int channel) { return IntOf<UInt>(bytes >> 8 * channel & 255U); };
   const auto value = [&](int channel) {
     return map.srgb_values != nullptr ? gather(map.srgb_values, byte(channel))
                                       : Float(byte(channel)) / 255;
@@ -46,22 +94,34 @@ inline SpectrumAlpha<Float> texel(const TextureMap& map, Int index) {
   return {{value(0), value(1), value(2)}, Float(byte(3)) / 255};
 }
 
-/// From 0 to 1 across the image.
-template <class T = double>
-inline Vector2<T> tile_coordinates(const TextureMap& map, Vector2<T> uv) {
-  if (map.tile == Vec2{1, 1} && map.origin == Vec2{} && map.turn.x == 1) return uv;
-  const Vector2<T> p{(uv.x - T(map.origin.x)) / T(map.tile.x),
-                     (uv.y - T(map.origin.y)) / T(map.tile.y)};
+template <class Int, class Float = FloatOf<Int>>
+inline SpectrumAlpha<Float> texel(const TextureMap& map, Int index) {
+  return map.bytes == nullptr
+             ? decoded(map, gather(reinterpret_cast<const Rgba*>(map.floats), index))
+             : decoded(map, gather(reinterpret_cast<const uint32_t*>(map.bytes), index));
+}
+
+/// From a step in (u, v) to one in tiles.
+template <class T>
+inline Vector2<T> tile_offset(const TextureMap& map, Vector2<T> step) {
+  const Vector2<T> p{step.x / T(map.tile.x), step.y / T(map.tile.y)};
   const Vector2<T> turn = cast<T>(map.turn);
   return {turn.x * p.x + turn.y * p.y, turn.x * p.y - turn.y * p.x};
 }
 
+/// From 0 to 1 across the image.
+template <class T = double>
+inline Vector2<T> tile_coordinates(const TextureMap& map, Vector2<T> uv) {
+  if (map.tile == Vec2{1, 1} && map.origin == Vec2{} && map.turn.x == 1) return uv;
+  return tile_offset(map, uv - cast<T>(map.origin));
+}
+
 /// From a tile coordinate to texels. Unless it repeats, it stops at the centres of the last ones.
 template <class T>
-inline T wrapped(T coordinate, int size, Wrap wrap) {
-  if (wrap == Wrap::repeat) return wrap_unit(coordinate) * T(size);
+inline T wrapped(T coordinate, std::type_identity_t<T> size, Wrap wrap) {
+  if (wrap == Wrap::repeat) return wrap_unit(coordinate) * size;
   if (wrap == Wrap::mirror) coordinate = 1 - abs(2 * wrap_unit(0.5F * coordinate) - 1);
-  return clamp(coordinate * T(size), 0.5F, T(size - 0.5));
+  return clamp(coordinate * size, 0.5F, size - 0.5F);
 }
 
 /// Bilinear filtering of `value_at(column, row)`, at a place in texels.

@@ -14,8 +14,15 @@ constexpr double photons_across_cell = 4;
 
 bool can_have_caustics(const Setup& setup) {
   const kernel::Scene& scene = setup.scene();
-  return setup.schedule.photons && !scene.lights.empty() && setup.path.max_bounces >= 2 &&
-         std::ranges::any_of(scene.materials, compile::can_focus);
+  const auto sends_photons = [](const kernel::Emitter& emitter) {
+    return emitter.sends_photons != 0;
+  };
+  const auto focuses = [&](const kernel::Material& material) {
+    return compile::can_focus(scene, material);
+  };
+  return setup.schedule.photons && setup.path.max_bounces >= 2 &&
+         (!scene.lights.empty() || std::ranges::any_of(scene.emitters.all, sends_photons)) &&
+         std::ranges::any_of(scene.materials, focuses);
 }
 
 /// Adds a fainter, vaguer hint around each, at one of several distances. Without them a part of a
@@ -44,6 +51,10 @@ Caustics::Caustics(const Setup& setup, const cpu::Accelerator& accelerator)
   scale_ = survey.scale();
   for (const kernel::Light& light : setup.scene().lights)
     sources_.emplace_back(light, center_, scale_);
+  const kernel::Emitters& emitters = setup.scene().emitters;
+  for (uint32_t i = 0; i < emitters.all.size(); ++i) {
+    if (emitters.all[i].sends_photons != 0) sources_.emplace_back(emitters, i);
+  }
   const auto light_count = static_cast<uint32_t>(sources_.size());
 
   std::vector<Aim::Hint> hints = first_hints(survey);
@@ -99,20 +110,27 @@ std::vector<Caustics::Landing> Caustics::trace(uint32_t count, uint64_t key) {
                 stretch * square(spacing)};
     walk.add(ray, {.key = hash(key, i), .source = i});
   };
-  const auto land = [&](const cpu::DeltaPath& path, const Ray& ray,
-                        const kernel::SurfaceInteraction& surface, const kernel::Bsdf<float>& bsdf,
+  const auto land = [&](const cpu::DeltaPath& path, const Ray& ray, Vec3 normal,
                         std::vector<Landing>& found) {
-    if (path.bounces == 0 || bsdf.non_delta_weight() == 0) return;
+    if (path.bounces == 0) return;
     const Shot& shot = shots[path.source];
     const kernel::PhotonSource& source = sources_[shot.origin.light];
     const Rgb flux = shot.stretch * (path.throughput * source.flux(shot.direction, path.length));
     if (!std::isnormal(average(flux))) return;
-    found.push_back({{surface.position, narrow(surface.geometric_normal), narrow(-ray.direction),
-                      flux, 0, path.bounces},
+    found.push_back({{ray.origin, narrow(normal), narrow(-ray.direction), flux, 0, path.bounces},
                      shot.origin,
                      std::sqrt(shot.stretch) * source.widening(path.length)});
   };
-  return walks_.run<Landing>(count, setup_.path.max_bounces - 1, start, land);
+  return walks_.run<Landing>(
+      count, setup_.path.max_bounces - 1, start,
+      [&](const cpu::DeltaPath& path, const Ray& ray, const kernel::SurfaceInteraction& surface,
+          const kernel::Bsdf<float>& bsdf, std::vector<Landing>& found) {
+        if (bsdf.non_delta_weight() > 0)
+          land(path, {surface.position, ray.direction}, surface.geometric_normal, found);
+      },
+      [&](const cpu::DeltaPath& path, const Ray& ray, std::vector<Landing>& found) {
+        land(path, ray, {}, found);
+      });
 }
 
 /// Wide enough to overlap its neighbours, as they left the light and as they landed, but never a
@@ -136,20 +154,30 @@ void Caustics::shoot(uint32_t pass) {
   std::erase_if(landings, [&](const Landing& landing) {
     return is_on_horizon(landing.photon.position, center_, scale_);
   });
+  const auto in_media = std::ranges::stable_partition(landings, &Landing::is_on_surface);
+  nodes_.clear();
+  tree_ = index({landings.begin(), in_media.begin()}, shrink, photons_);
+  volume_tree_ = index(in_media, shrink, volume_photons_);
+}
+
+/// Gives each its radius.
+kernel::Bvh Caustics::index(std::span<const Landing> landings, double shrink,
+                            std::vector<kernel::Photon>& photons) {
   std::vector<Vec3> positions(landings.size());
   std::ranges::transform(landings, positions.begin(),
                          [](const Landing& landing) { return landing.photon.position; });
-  const std::vector<double> widths = cluster_widths(positions);
-
-  photons_.resize(landings.size());
+  // A ray gathers from the whole depth of a medium, so there the gaps between photons do not show.
+  const std::vector<double> widths = landings.empty() || landings[0].is_on_surface()
+                                         ? cluster_widths(positions)
+                                         : std::vector<double>(landings.size());
+  photons.resize(landings.size());
   std::vector<compile::BvhItem> boxes(landings.size());
   for (uint32_t i = 0; i < landings.size(); ++i) {
-    photons_[i] = landings[i].photon;
-    photons_[i].radius = static_cast<float>(shrink * radius_for(landings[i], widths[i]));
-    boxes[i] = {grow(merge({}, positions[i]), photons_[i].radius), i};
+    photons[i] = landings[i].photon;
+    photons[i].radius = static_cast<float>(shrink * radius_for(landings[i], widths[i]));
+    boxes[i] = {grow(merge({}, positions[i]), photons[i].radius), i};
   }
-  nodes_.clear();
-  tree_ = build_bvh(boxes, nodes_);
+  return build_bvh(boxes, nodes_);
 }
 
 }  // namespace lancer::render

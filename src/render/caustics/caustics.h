@@ -13,7 +13,7 @@ namespace lancer::render {
 
 class Survey;
 
-/// The photons of one pass at a time. A scene that can have no caustic of the lab's lights does no
+/// The photons of one pass at a time. A scene that can have no caustic of a small light does no
 /// work here, and its map stays empty.
 class Caustics {
  public:
@@ -24,7 +24,10 @@ class Caustics {
   void shoot(uint32_t pass);
 
   bool is_idle() const { return !aim_; }
-  kernel::PhotonMap map() const { return {photons_, nodes_, tree_}; }
+  kernel::PhotonMap map() const {
+    return {photons_,        nodes_,       tree_,
+            volume_photons_, volume_tree_, sources_.size() > setup_.scene().lights.size()};
+  }
   uint64_t rays_traced() const { return walks_.rays_traced(); }
 
  private:
@@ -33,11 +36,15 @@ class Caustics {
     kernel::Photon photon;
     Aim::Hint origin;
     double beam_width;
+
+    bool is_on_surface() const { return photon.normal != Vec3f{}; }
   };
 
   std::vector<Landing> trace(uint32_t count, uint64_t key);
   std::vector<Aim::Hint> first_hints(const Survey& survey) const;
   double radius_for(const Landing& landing, double cluster_width) const;
+  kernel::Bvh index(std::span<const Landing> landings, double shrink,
+                    std::vector<kernel::Photon>& photons);
 
   const Setup& setup_;
   Walks walks_;
@@ -46,9 +53,9 @@ class Caustics {
   Vec3 center_;
   double scale_ = 1;
 
-  std::vector<kernel::Photon> photons_;
+  std::vector<kernel::Photon> photons_, volume_photons_;
   std::vector<kernel::BvhNode> nodes_;
-  kernel::Bvh tree_;
+  kernel::Bvh tree_, volume_tree_;
 };
 
 }  // namespace lancer::render

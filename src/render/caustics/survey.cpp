@@ -28,7 +28,14 @@ std::vector<Sighting> scout(Walks& walks, size_t count, Start start, Spread spre
                           average(path.throughput) * bsdf.non_delta_weight()},
                          surface.spawn_ray(onward, 1),
                          bsdf.non_delta_weight() > 0,
-                         !is_black(bsdf.mirrored + bsdf.refracted)});
+                         !is_black(bsdf.mirrored + bsdf.refracted) || bsdf.coat_mirrored > 0});
+      },
+      [&](const cpu::DeltaPath& path, const Ray& ray, std::vector<Sighting>& found) {
+        constexpr double sparseness = 4;  // Scouts fill a volume more thinly than a surface.
+        found.push_back({{ray.origin, sparseness * spread(path.length), average(path.throughput)},
+                         {ray.origin, uniform_cone(uniform_point(hash(path.key, 1)), 2)},
+                         true,
+                         false});
       });
 }
 
@@ -83,7 +90,8 @@ Survey::Survey(const Setup& setup, Walks& walks) {
 void Survey::add_primitive_leads(const Setup& setup) {
   const compile::Geometry& geometry = setup.geometry();
   const auto focuses = [&](uint32_t material) {
-    return material != kernel::none && compile::can_focus(setup.scene().materials[material]);
+    return material != kernel::none &&
+           compile::can_focus(setup.scene(), setup.scene().materials[material]);
   };
   std::vector<bool> solid_focuses;
   solid_focuses.reserve(geometry.solids.size());

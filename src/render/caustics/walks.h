@@ -17,17 +17,21 @@ class Walks {
       : scene_(scene), threads_(std::cref(accelerator), std::cref(scene)) {}
 
   /// `start(i, walk)` adds ray i. `visit(path, ray, surface, bsdf, found)` may add to
-  /// `found` at each hit. What is found comes back in an order that does not depend on the threads.
-  template <class Found, class Start, class Visit>
-  std::vector<Found> run(uint32_t count, int max_bounces, Start start, Visit visit) {
+  /// `found` at each hit, and `visit_medium(path, ray, found)` in each medium. What is found comes
+  /// back in an order that does not depend on the threads.
+  template <class Found, class Start, class Visit, class VisitMedium>
+  std::vector<Found> run(uint32_t count, int max_bounces, Start start, Visit visit,
+                         VisitMedium visit_medium) {
     constexpr uint32_t size = cpu::batch_size;
     std::vector<std::vector<Found>> batches((count + size - 1) / size);
     tbb::parallel_for(size_t{0}, batches.size(), [&](size_t batch) {
       Thread& thread = threads_.local();
       for (uint32_t i = batch * size; i < std::min<size_t>(count, (batch + 1) * size); ++i)
         start(i, thread.walk);
-      thread.walk.run(scene_, thread.tracer, max_bounces,
-                      [&](const auto&... hit) { visit(hit..., batches[batch]); });
+      thread.walk.run(
+          scene_, thread.tracer, max_bounces,
+          [&](const auto&... hit) { visit(hit..., batches[batch]); },
+          [&](const auto&... point) { visit_medium(point..., batches[batch]); });
     });
     std::vector<Found> all;
     for (const std::vector<Found>& batch : batches)

@@ -2,7 +2,10 @@
 
 #include "device/cpu/classic/camera_rays.h"
 #include "device/cpu/classic/lighting.h"
+#include "device/cpu/classic/single_scattering.h"
+#include "device/cpu/classic/sky_visibility.h"
 #include "device/cpu/classic/visibility.h"
+#include "device/cpu/rounded_edges.h"
 
 namespace lancer::cpu {
 
@@ -54,6 +57,7 @@ class ClassicIntegrator {
   void shade_miss(int i) {
     if (!settings_.shows(Shading::flat)) return;
     Branch& branch = work_.branches[i];
+    if (!scene_.media.empty()) cross_media(branch, work_.rays[i], infinity);
     if (branch.medium != none)
       branch.weight *= transmittance(scene_.materials, branch.medium, infinity);
     add(branch, Term::background,
@@ -65,8 +69,10 @@ class ClassicIntegrator {
     Branch& branch = work_.branches[i];
     const Ray ray = work_.rays[i];
     const double distance = work_.rays.t_max[i];
-    const SurfaceInteraction surface =
+    SurfaceInteraction surface =
         compute_interaction(scene_, ray, distance, work_.hits[i], detail());
+    if (scene_.has_rounded_edges && detail() == Detail::textured)
+      round_edges(scene_, tracer_, true, surface);
     observer_.hit(branch.id, distance, work_.hits[i], surface);
     const Material& material = scene_.materials[surface.material];
     if (!settings_.shows(Shading::diffuse)) {
@@ -75,23 +81,28 @@ class ClassicIntegrator {
       observer_.end(branch.id, Ending::step);
       return;
     }
-    dim_along_ray(branch, surface, distance);
+    dim_along_ray(branch, ray, surface, distance);
     const bool textures = settings_.shows(Shading::textures);
-    const MaterialPoint point =
-        textures ? material_at(scene_, material, surface) : untextured(material);
+    const PhongMaterial phong = textures ? phong_at(scene_, material, surface, ray.direction)
+                                         : phong_material(scene_, material, untextured(material));
     if (scene_.has_emission)
       add(branch, Term::emission,
           textures ? emission_at(scene_, material, surface) : material.emission);
-    if (point.alpha < 1 && settings_.shows(Shading::mirrors))
-      pass_cut_out(branch, surface, ray.direction, point.alpha);
+    if (phong.alpha < 1 && settings_.shows(Shading::mirrors))
+      pass_cut_out(branch, surface, ray.direction, phong.alpha);
     if (branch.depth >= settings_.depth || is_black(branch.weight)) {
       observer_.end(branch.id, is_black(branch.weight) ? Ending::faint : Ending::depth);
       return;
     }
 
-    const PhongMaterial phong = phong_material(scene_, material, point);
     const Rgb opacity = settings_.shows(Shading::mirrors) ? white - phong.transparent : white;
-    add(branch, Term::ambient, opacity * ambient_term(scene_, material, phong, surface.normal));
+    const bool is_shaded = has_sky_shadows(scene_) && settings_.shows(Shading::shadows);
+    const Rgb open = is_shaded
+                         ? open_sky(branch, surface,
+                                    opacity * ambient_term(scene_, material, phong, surface.normal))
+                         : white;
+    add(branch, Term::ambient,
+        opacity * ambient_term(scene_, material, phong, surface.normal, open));
     await_lights(i, surface, phong, opacity * phong.diffuse);
     if (is_black(phong.mirror) && is_black(phong.transparent)) {
       observer_.end(branch.id, Ending::diffuse);
@@ -100,6 +111,29 @@ class ClassicIntegrator {
     } else {
       observer_.end(branch.id, Ending::step);
     }
+  }
+
+  uint64_t key_of(const Branch& branch) const {
+    const PixelSample& sample = work_.samples[branch.sample];
+    return hash(pixel_key(~settings_.seed, sample), uint64_t{branch.route} << 32U | sample.index);
+  }
+
+  [[gnu::noinline, gnu::flatten]] Rgb open_sky(const Branch& branch,
+                                               const SurfaceInteraction& surface, Rgb unshadowed) {
+    if (is_black(unshadowed)) return white;
+    return SkyVisibility(scene_, settings_, tracer_, work_, surface, branch.medium)
+        .measure(key_of(branch), 2 * max_component(branch.weight * unshadowed));
+  }
+
+  [[gnu::noinline]] void cross_media(Branch& branch, const Ray& ray, double distance) {
+    if (!settings_.shows(Shading::textures)) return;
+    const auto shift = static_cast<float>(0.999 * uniform_point(key_of(branch)).x);
+    for_each_stretch(
+        scene_, tracer_, ray, branch.medium, distance, [&](const Stretch<double>& stretch, double) {
+          add(branch, Term::in_scatter,
+              single_scattering(scene_, settings_, tracer_, work_, stretch, branch.medium, shift));
+          branch.weight *= marched_transmittance(stretch, stretch.length, 32);
+        });
   }
 
   /// Where a surface is cut out the ray goes on, and no depth is spent.
@@ -112,10 +146,12 @@ class ClassicIntegrator {
       send(rest, surface, RayKind::refracted, direction);
   }
 
-  /// Absorption and fog between a ray's origin and its hit.
-  void dim_along_ray(Branch& branch, const SurfaceInteraction& surface, double distance) {
+  /// Media and fog between a ray's origin and its hit.
+  void dim_along_ray(Branch& branch, const Ray& ray, const SurfaceInteraction& surface,
+                     double distance) {
     if (surface.bounds_medium && settings_.shows(Shading::mirrors))
       branch.medium = surface.medium_before;
+    if (!scene_.media.empty()) cross_media(branch, ray, distance);
     if (branch.medium != none)
       branch.weight *= transmittance(scene_.materials, branch.medium, distance);
     if (scene_.fog.kind == FogKind::off || !settings_.shows(Shading::textures)) return;
@@ -176,8 +212,9 @@ class ClassicIntegrator {
       const auto [fresnel, direction] = refraction_at(scene_, material, surface, incoming);
       mirror += fresnel * phong.transparent;
       if (fresnel < 1) {
-        branch_off(branch, surface, RayKind::refracted, direction,
-                   (1 - fresnel) * phong.transparent);
+        const Rgb share = (1 - fresnel) * phong.transparent;
+        branch_off(branch, surface, RayKind::refracted, direction, share,
+                   is_free(material, share * branch.weight));
       } else {
         observer_.end(branch.id, Ending::total_reflection);
       }
@@ -186,12 +223,18 @@ class ClassicIntegrator {
       branch_off(branch, surface, RayKind::mirrored, reflect(incoming, surface.normal), mirror);
   }
 
+  /// Fainter rays pay, or each pane would double the work.
+  bool is_free(const Material& glass, Rgb weight) const {
+    return !settings_.glass_spends_depth && glass.model != MaterialModel::lab &&
+           max_component(weight) > 0.01F;
+  }
+
   void branch_off(Branch branch, const SurfaceInteraction& surface, RayKind kind, Vec3 direction,
-                  Rgb share) {
+                  Rgb share, bool is_free = false) {
     branch.weight *= share;
     branch.mirrored |= kind == RayKind::mirrored;
     branch.route = 3 * branch.route + static_cast<uint32_t>(kind);
-    ++branch.depth;
+    if (!is_free) ++branch.depth;
     if (!(max_component(branch.weight) > settings_.min_weight)) {
       observer_.end(branch.id, Ending::faint);
     } else if (!can_add_color(branch)) {
@@ -217,7 +260,7 @@ class ClassicIntegrator {
   bool can_add_color(const Branch& branch) const {
     return branch.depth < settings_.depth || !branch.mirrored || scene_.has_emission ||
            scene_.fog.kind != FogKind::off || !scene_.environments.empty() ||
-           !is_black(scene_.mirrored_background);
+           !scene_.media.empty() || !is_black(scene_.mirrored_background);
   }
 
   bool take_waiting_rays() {

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "device/cpu/classic/workspace.h"
-#include "kernel/integrator/classic/settings.h"
-#include "kernel/integrator/classic/terms.h"
+#include "device/cpu/classic/shadow_tracing.h"
 
 namespace lancer::cpu {
 
@@ -53,16 +51,7 @@ class Visibility {
                points.lift[point];
   }
 
-  [[gnu::noinline]] void trace() {
-    trace_shadows(scene_, tracer_, work_.shadows, work_.walk,
-                  [&](const SurfaceInteraction& surface, const Material& material) {
-                    if (!settings_.shows(Shading::mirrors)) return black;
-                    const MaterialPoint point = settings_.shows(Shading::textures)
-                                                    ? material_at(scene_, material, surface)
-                                                    : untextured(material);
-                    return shadow_filter(scene_, material, point);
-                  });
-  }
+  void trace() { trace_classic_shadows(scene_, settings_, tracer_, work_); }
 
   void report(int point, int i) {
     observer_.shadow(branch(point).id, light_index_, work_.shadows.rays[i],
@@ -82,7 +71,7 @@ class Visibility {
     for (int i = 0; work.points.any_lift && i < count; ++i) {
       if (!rays.has_ended(i)) aim_from(i, origin(i));
     }
-    for (int i = 0; scene_.has_clear_primitives && i < count; ++i)
+    for (int i = 0; (scene_.has_clear_primitives || !scene_.media.empty()) && i < count; ++i)
       work.shadows.medium[i] = branch(i).medium;
     trace();
     for (int i = 0; i < count; ++i) work.lighting.visible.set(i, work.shadows.transmitted[i]);

@@ -62,7 +62,10 @@ class HitQueue {
   static uint32_t key_of(const Material& material, uint32_t index) {
     const uint32_t is_complex = (material.traits & Trait::lambertian) == 0 ? 1 : 0;
     const uint32_t is_rare =
-        (material.traits & (Trait::conductor | Trait::clear | Trait::emissive)) != 0 ? 1 : 0;
+        (material.traits & (Trait::conductor | Trait::clear | Trait::emissive | Trait::layered)) !=
+                0
+            ? 1
+            : 0;
     const uint32_t is_clear = (material.traits & Trait::clear) != 0 ? 1 : 0;
     return (is_complex + is_rare + is_clear) * materials_a_class + index % materials_a_class;
   }

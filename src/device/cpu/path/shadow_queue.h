@@ -1,6 +1,6 @@
 #pragma once
 
-#include "device/cpu/path/hit_queue.h"
+#include "device/cpu/path/passage_queue.h"
 #include "kernel/integrator/path/shade_shadow.h"
 
 namespace lancer::cpu {
@@ -13,10 +13,11 @@ class ShadowQueue {
         tracer_(wave.tracer),
         work_(wave.work),
         log_(wave.log),
-        hits_(wave.scene) {}
+        hits_(wave.scene),
+        passages_(wave.scene, wave.tracer) {}
 
   HWY_INLINE void add(Bools chosen, const ShadowRay<Doubles>& shadow, Ints paths,
-                      UInts observed_rays) {
+                      UInts observed_rays, Term term) {
     QueuedShadows& queued = with_room();
     RayBatch& rays = queued.batch.rays;
     const int at = rays.count;
@@ -34,6 +35,7 @@ class ShadowQueue {
     if (is_probed || log_ != nullptr) shadow.distance.compress(chosen, &queued.distance[at]);
     if (log_ != nullptr) {
       shadow.light.compress(chosen, &queued.light[at]);
+      std::fill_n(&queued.term[at], lane_count, term);
       observed_rays.compress(chosen, &queued.observed_ray[at]);
     }
     rays.count += count_of(chosen);
@@ -73,14 +75,19 @@ class ShadowQueue {
       batch.transmitted.set(i, grey(rays.has_ended(i) ? 0 : 1));
       open.add_if(!rays.has_ended(i), i);
     }
-    if (scene_.has_clear_primitives) cross_clear_surfaces(batch);
+    if (scene_.has_clear_primitives) {
+      cross_clear_surfaces(batch);
+    } else if (!scene_.media.empty()) {
+      for (const int i : open) queue_media(i, rays[i], batch.medium[i], rays.t_max[i]);
+      cross_media(batch);
+    }
     if (has_probes_) probe_emitters(queued);
     for (const int i : open)
       work_.direct_light[queued.path[i]] += batch.transmitted[i] * queued.value[i];
     for (int i = 0; log_ != nullptr && i < rays.count; ++i) {
       log_->shadow(queued.observed_ray[i], queued.light[i], rays[i], queued.distance[i],
                    batch.transmitted[i]);
-      log_->term(queued.observed_ray[i], Term::light, queued.light[i],
+      log_->term(queued.observed_ray[i], queued.term[i], queued.light[i],
                  batch.transmitted[i] * queued.value[i]);
     }
     rays.count = 0;
@@ -92,6 +99,8 @@ class ShadowQueue {
       tracer_.intersect_clear(walk.rays, walk.hits);
       for (int i = 0; i < walk.rays.count; ++i) {
         const int source = walk.source[i];
+        if (!scene_.media.empty())
+          queue_media(source, walk.rays[i], batch.medium[source], walk.rays.t_max[i]);
         if (walk.hits[i].primitive != none) {
           crossings_[i] = {walk.rays[i], walk.rays.t_max[i], walk.remaining[i]};
           sources_[i] = source;
@@ -102,16 +111,37 @@ class ShadowQueue {
                                                           walk.rays.t_max[i]));
         }
       }
+      if (!scene_.media.empty()) cross_media(batch);
       walk.rays.count = 0;
       hits_.drain([&](HitKind kind, Ints items, int count) { cross(batch, kind, items, count); });
     }
+  }
+
+  void queue_media(int source, const Ray& ray, uint32_t inside, double length) {
+    lengths_[source] = length;
+    passages_.add(source, ray, inside, 0, length);
+  }
+
+  HWY_NOINLINE HWY_FLATTEN void cross_media(ShadowBatch& batch) {
+    passages_.drain([&](Ints sources, int count, const Stretch<Doubles>& stretch,
+                        const TracedRay<Doubles>& part) {
+      const Spectrum<Floats> left = stretch.transmittance(stretch.length, true);
+      for (int i = 0; i < count; ++i) {
+        const int source = lane(sources, i);
+        batch.transmitted.set(source, batch.transmitted[source] * lane(left, i));
+        if (lane(part.t_max, i) < lengths_[source] && !is_black(batch.transmitted[source]))
+          passages_.add(source, lane(part.ray, i), batch.medium[source], lane(part.t_max, i),
+                        lengths_[source]);
+      }
+    });
   }
 
   HWY_NOINLINE HWY_FLATTEN void cross(ShadowBatch& batch, HitKind kind, Ints items, int count) {
     const TracedRay<Doubles> traced = gather(crossings_.data(), items);
     const Ints sources = gather(sources_.data(), items);
     const BasicInteraction<Doubles> surface =
-        compute_interactions(scene_, kind, traced, gather(work_.walk.hits.data(), items), count);
+        compute_interactions(scene_, kind, traced, gather(work_.walk.hits.data(), items),
+                             shadow_footprint(scene_, traced.ray, traced.t, traced.t_max), count);
     UInts medium = gather(batch.medium.data(), sources);
     const Spectrum<Floats> passed =
         shade_shadow(scene_, traced.ray.direction, traced.t, surface, medium);
@@ -156,6 +186,8 @@ class ShadowQueue {
     PerRay<TracedRay<double>> crossings_;  // Only set for hits.
   };
   PerRay<int> sources_;
+  PassageQueue<batch_size> passages_;
+  PerRay<double> lengths_;  ///< Of the rays in that.
 };
 
 }  // namespace lancer::cpu

@@ -1,9 +1,11 @@
 #include "device/cpu/dispatch.h"
 #include "device/cpu/path/lane_observer.h"
 #include "device/cpu/path/shadow_queue.h"
+#include "device/cpu/rounded_edges.h"
 #include "kernel/integrator/path/init_from_camera.h"
 #include "kernel/integrator/path/shade_miss.h"
 #include "kernel/integrator/path/shade_surface.h"
+#include "kernel/integrator/path/shade_volume.h"
 
 namespace lancer::cpu {
 namespace {
@@ -17,28 +19,42 @@ class Wavefront {
         observer_{wave.log},
         globals_{wave.scene, wave.settings, wave.caustics, observer_},
         hits_(wave.scene),
-        shadows_(wave) {}
+        shadows_(wave),
+        passages_(wave.scene, wave.tracer) {}
 
   void run() {
     std::iota(alive_.begin(), alive_.begin() + wave_.count, 0);
     alive_count_ = wave_.count;
+    std::fill_n(work_.results.begin(), wave_.count, PathResult{});
+    std::fill_n(work_.direct_light.begin(), wave_.count, black);
+    trace_paths();
+    shadows_.trace(true);
+    for (int i = 0; i < wave_.count; ++i) work_.results[i].color += work_.direct_light[i];
+    if (veiled_count_ == 0 || wave_.log != nullptr) return;
+    // The denoiser's guides would have holes where a medium stopped a path before its first
+    // surface. Those paths go again, through no medium, and only to find them.
+    std::copy_n(veiled_.begin(), alive_count_ = veiled_count_, alive_.begin());
+    only_finds_aovs_ = true;
+    trace_paths();
+  }
+
+ private:
+  void trace_paths() {
     start_paths();
     for (bool is_from_camera = true; alive_count_ > 0; is_from_camera = false) {
       for (int first = 0; first < alive_count_; first += batch_size)
         intersect(std::span(alive_).subspan(first, std::min(batch_size, alive_count_ - first)),
                   is_from_camera);
       alive_count_ = 0;
+      if (!wave_.scene.media.empty()) shade_volumes();
       shade_misses();
       hits_.drain([&](HitKind kind, Ints paths, int count) {
         shade_hits(kind, paths, count);
         shadows_.trace(false);
       });
     }
-    shadows_.trace(true);
-    for (int i = 0; i < wave_.count; ++i) work_.results[i].color += work_.direct_light[i];
   }
 
- private:
   /// The lanes that only repeat the last must not be recorded twice.
   void observe_first(int count) { observer_.lanes = (1U << count) - 1; }
 
@@ -49,25 +65,25 @@ class Wavefront {
       samples[i] = {sample.x, sample.y,
                     static_cast<int32_t>(pixel_key(wave_.settings.seed, sample)),
                     static_cast<int32_t>(sample.index)};
-      work_.results[i] = {};
-      work_.direct_light[i] = black;
     }
     for_each_register(std::span(alive_).first(alive_count_), [&](Ints paths, int count) {
       const auto [x, y, key, index] = gather(samples.data(), paths);
       PathState<Floats> path;
       observe_first(count);
       const Ray3<Doubles> ray = init_from_camera(globals_, {x, y}, UInts(key), UInts(index), path);
-      store(paths, count, ray, path);
+      store(paths, count, {ray}, path);
     });
   }
 
-  HWY_INLINE void store(Ints paths, int count, const Ray3<Doubles>& ray, PathState<Floats>& path) {
+  HWY_INLINE void store(Ints paths, int count, const TracedRay<Doubles>& traced,
+                        PathState<Floats>& path) {
     path.id = select(Bools::first(count), path.id, lane(path.id, count - 1));
-    scatter(work_.rays.data(), paths, {ray});
+    scatter(work_.rays.data(), paths, traced);
     scatter(work_.paths.data(), paths, path);
   }
 
-  HWY_INLINE void add_results(Ints paths, const BasicPathResult<Floats>& more) {
+  HWY_INLINE void add_results(Ints paths, BasicPathResult<Floats> more) {
+    if (only_finds_aovs_) more = {.albedo = more.albedo, .normal = more.normal};
     scatter(work_.results.data(), paths, gather(work_.results.data(), paths) + more);
   }
 
@@ -83,6 +99,7 @@ class Wavefront {
     });
     if (is_from_camera && wave_.scene.has_absorption) find_starting_media(paths);
     wave_.tracer.intersect(batch, work_.batch_hits);
+    if (!wave_.scene.media.empty()) return queue_media(paths);
     RayList hit;
     for (int i = 0; i < batch.count; ++i) {
       const bool is_hit = work_.batch_hits[i].primitive != none;
@@ -94,7 +111,59 @@ class Wavefront {
       work_.rays[paths[i]].t = batch.t_max[i];
       hits_.add(paths[i], work_.hits[paths[i]] = work_.batch_hits[i]);
     }
-    if (wave_.log != nullptr) record_hits(paths, hit);
+    if (wave_.log == nullptr) return;
+    for (const int i : hit) record_hit(paths[i]);
+  }
+
+  HWY_NOINLINE void queue_media(std::span<const int> paths) {
+    for (size_t i = 0; i < paths.size(); ++i) {
+      work_.hits[paths[i]] = work_.batch_hits[i];
+      work_.rays[paths[i]].t = work_.batch.t_max[i];
+      go_on_from(paths[i], 0);
+    }
+  }
+
+  /// To its next medium, or else to the end of its ray.
+  HWY_NOINLINE void go_on_from(int path, double t) {
+    const TracedRay<double>& traced = work_.rays[path];
+    if (!only_finds_aovs_ && passages_.add(path, traced.ray, work_.paths[path].medium, t, traced.t))
+      return;
+    if (work_.hits[path].primitive == none) {
+      missed_[missed_count_++] = path;
+      return;
+    }
+    hits_.add(path, work_.hits[path]);
+    if (wave_.log != nullptr) record_hit(path);
+  }
+
+  HWY_NOINLINE HWY_FLATTEN void shade_volumes() {
+    passages_.drain([&](Ints paths, int count, const Stretch<Doubles>& stretch,
+                        const TracedRay<Doubles>& part) {
+      Path<Floats> path{gather(work_.paths.data(), paths)};
+      const Bools is_own = Bools::first(count);
+      const auto queue = [&](Bools chosen, const ShadowRay<Doubles>& shadow) {
+        shadows_.add(chosen && is_own, shadow, paths, path.id, Term::in_scatter);
+      };
+      observe_first(count);
+      Ray3<Doubles> ray = part.ray;
+      const auto [scatters, is_alive] = shade_volume(globals_, stretch, part.t, ray, path, queue);
+      const Bools is_veiled = (scatters || !is_alive) && path.is(PathFlag::wants_denoiser_aovs);
+      path.clear(is_veiled, PathFlag::wants_denoiser_aovs);
+      append(paths, is_own && is_veiled, veiled_, veiled_count_);
+      store(paths, count, {ray, gather(work_.rays.data(), paths).t}, path);
+      if (any(average(path.result.color) != 0)) add_results(paths, path.result);
+      append(paths, is_own && is_alive && scatters, alive_, alive_count_);
+      for_each_lane(is_own && is_alive && !scatters,
+                    [&](int i) { go_on_from(lane(paths, i), lane(part.t_max, i)); });
+      shadows_.trace(false);
+    });
+  }
+
+  using PathList = std::array<int, wave_size + lane_count>;
+
+  HWY_INLINE static void append(Ints paths, Bools chosen, PathList& list, int& count) {
+    paths.compress(chosen, &list[count]);
+    count += count_of(chosen);
   }
 
   HWY_INLINE static void store_lanes(const Vector3<Doubles>& values, Vec3PerRay& to, int at) {
@@ -109,13 +178,10 @@ class Wavefront {
     for (size_t i = 0; i < paths.size(); ++i) work_.paths[paths[i]].medium = media[i];
   }
 
-  HWY_NOINLINE void record_hits(std::span<const int> paths, const RayList& hit) {
-    for (const int i : hit) {
-      const double t = work_.batch.t_max[i];
-      wave_.log->hit(work_.paths[paths[i]].id, t, work_.batch_hits[i],
-                     compute_interaction(wave_.scene, work_.batch[i], t, work_.batch_hits[i],
-                                         Detail::textured));
-    }
+  HWY_NOINLINE void record_hit(int path) {
+    const auto& [ray, t, t_max] = work_.rays[path];
+    wave_.log->hit(work_.paths[path].id, t, work_.hits[path],
+                   compute_interaction(wave_.scene, ray, t, work_.hits[path], Detail::textured));
   }
 
   HWY_NOINLINE HWY_FLATTEN void shade_misses() {
@@ -131,21 +197,27 @@ class Wavefront {
   HWY_NOINLINE HWY_FLATTEN void shade_hits(HitKind kind, Ints paths, int count) {
     TracedRay<Doubles> traced = gather(work_.rays.data(), paths);
     const BasicHit<UInts> hit = gather(work_.hits.data(), paths);
-    const BasicInteraction<Doubles> surface =
-        compute_interactions(wave_.scene, kind, traced, hit, count);
     Path<Floats> path{gather(work_.paths.data(), paths)};
+    const Scene& scene = wave_.scene;
+    const Floats footprint =
+        scene.has_footprints ? ray_footprint(scene, traced.ray, traced.t, ray_spread(path)) : 0;
+    BasicInteraction<Doubles> surface =
+        compute_interactions(scene, kind, traced, hit, footprint, count);
+    // Light that has been scattered widely could not show the difference.
+    if (scene.has_rounded_edges)
+      round_edges(scene, wave_.tracer, path.is(PathFlag::delta), surface);
     const bool may_note_aovs = any(path.is(PathFlag::wants_denoiser_aovs));
     const Bools is_own = Bools::first(count);
     const auto queue = [&](Bools chosen, const ShadowRay<Doubles>& shadow) {
-      shadows_.add(chosen && is_own, shadow, paths, path.id);
+      shadows_.add(chosen && is_own && !only_finds_aovs_, shadow, paths, path.id, Term::light);
     };
     observe_first(count);
     const Bools is_alive =
         is_own && shade_surface(globals_, hit, surface, traced.t, traced.ray, path, queue);
-    store(paths, count, traced.ray, path);
+    store(paths, count, {traced.ray}, path);
     if (may_note_aovs || any(average(path.result.color) != 0)) add_results(paths, path.result);
-    paths.compress(is_alive, &alive_[alive_count_]);
-    alive_count_ += count_of(is_alive);
+    append(paths, is_alive && (!only_finds_aovs_ || path.is(PathFlag::wants_denoiser_aovs)), alive_,
+           alive_count_);
   }
 
   const PathWave& wave_;
@@ -154,8 +226,10 @@ class Wavefront {
   PathGlobals<LaneObserver> globals_;
   HitQueue hits_;
   ShadowQueue shadows_;
-  std::array<int, wave_size + lane_count> alive_, missed_;
-  int alive_count_ = 0, missed_count_ = 0;
+  PassageQueue<wave_size> passages_;
+  PathList alive_, missed_, veiled_;
+  int alive_count_ = 0, missed_count_ = 0, veiled_count_ = 0;
+  bool only_finds_aovs_ = false;
 };
 
 }  // namespace

@@ -15,15 +15,7 @@ HWY_NOINLINE HWY_FLATTEN inline SweepResult intersect_shape(const TraceJob& job,
     const Crossing crossing = first_crossing(shape, ray);
     return {crossing.t, {.face = crossing.face}};
   }
-  const Geometry& geometry = job.scene.geometry;
-  while (true) {
-    const SweepResult result =
-        Sweep<SimdBoxes>(geometry, job.scene.materials, geometry.solids.solids[shape.index],
-                         shape.local_from_outer * ray, t_max, job.memory.scratch())
-            .run();
-    if (!result.out_of_room) return result;
-    job.memory.grow();
-  }
+  return job.memory.sweep<SimdBoxes>(job.scene, shape, ray, t_max);
 }
 
 /// Offers the exact shapes and solids that a batch's rays meet.

@@ -20,6 +20,9 @@ enum class Shading : uint8_t {
 struct ClassicSettings {
   Shading shading = Shading::textures;
   int depth = 8;  ///< The most surfaces that are lit along a chain of rays.
+  /// If not, a bright ray goes through a model's glass for free, or a stack of panes would be
+  /// black.
+  bool glass_spends_depth = true;
   uint32_t samples = 1;
   uint32_t grid_side = 1;       ///< 0 if `samples` is not a square.
   uint32_t shadow_samples = 0;  ///< For every spherical light; 0 leaves it to each.

@@ -15,11 +15,13 @@ inline Rgb background_color(const Scene& scene, Vec3 direction, bool is_mirrored
   return color;
 }
 
-/// A·ambient. An environment lights a surface as ambient light does: by its normal, with no shadow.
+/// A·ambient. An environment lights a surface as ambient light does, by its normal. `open` is the
+/// share of that which is not in shadow.
 inline Rgb ambient_term(const Scene& scene, const Material& material, const PhongMaterial& phong,
-                        Vec3 normal) {
-  Rgb light = scene.ambient;
-  for (const Environment& sky : scene.environments) light += white_surface_color(sky, normal);
+                        Vec3 normal, Rgb open = white) {
+  Rgb light = scene.ambient - (white - open) * scene.uniform_sky;
+  for (const Environment& sky : scene.environments)
+    light += (sky.is_sampled() ? open : white) * white_surface_color(sky, normal);
   return (material.ambient_is_diffuse ? phong.diffuse : material.ambient) * light;
 }
 
@@ -33,8 +35,8 @@ inline Refraction refraction_at(const Scene& scene, const Material& material,
 }
 
 /// What a clear surface lets through of a shadow ray.
-inline Rgb shadow_filter(const Scene& scene, const Material& material, const MaterialPoint& point) {
-  return mix(white, phong_material(scene, material, point).transparent, point.alpha);
+inline Rgb shadow_filter(const PhongMaterial& phong) {
+  return mix(white, phong.transparent, phong.alpha);
 }
 
 }  // namespace lancer::kernel

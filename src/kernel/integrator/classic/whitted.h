@@ -11,7 +11,7 @@ namespace lancer::kernel {
 ///          + Σ lights:  visible·C·((1 - T)·D·(N·L) + S·(R·V)^e)
 ///          + (M + T·F)·mirrored ray + T·(1 - F)·refracted ray
 ///
-/// device/cpu/classic gives the same picture many rays at a time, and adds soft shadows, absorption
+/// device/cpu/classic gives the same picture many rays at a time, and adds soft shadows, media
 /// and OpenGL's light model. `closest_hit(ray, t_max)` returns a distance and a `Hit`.
 template <class ClosestHit>
 struct Whitted {
@@ -24,8 +24,7 @@ struct Whitted {
     if (hit.primitive == none) return background_color(scene, ray.direction, is_mirrored);
     const SurfaceInteraction surface = compute_interaction(scene, ray, t, hit, Detail::textured);
     const Material& material = scene.materials[surface.material];
-    const PhongMaterial phong =
-        phong_material(scene, material, material_at(scene, material, surface));
+    const PhongMaterial phong = phong_at(scene, material, surface, ray.direction);
 
     Rgb color = emission_at(scene, material, surface);
     if (phong.alpha < 1)
@@ -76,7 +75,7 @@ struct Whitted {
     if (hit.primitive == none) return white;
     const SurfaceInteraction surface = compute_interaction(scene, ray, t, hit, Detail::textured);
     const Material& material = scene.materials[material_that_light_meets(scene, surface)];
-    const Rgb filter = shadow_filter(scene, material, material_at(scene, material, surface));
+    const Rgb filter = shadow_filter(phong_at(scene, material, surface, ray.direction));
     return is_black(filter) ? black
                             : filter * visible(surface.spawn_ray(ray.direction, -1), t_max - t);
   }

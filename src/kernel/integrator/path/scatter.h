@@ -47,7 +47,7 @@ inline Mask<Float> scatter(const PathGlobals<Observer>& globals,
                            Real t, Ray3<Real>& ray, Path<Float>& path) {
   using Bool = Mask<Float>;
   Vector2<Float> roulette_and_fresnel;
-  if (any(path.bounces >= safe_bounces || bsdf.rough_glass_weight > 0))
+  if (any(path.bounces >= safe_bounces || bsdf.transmission_weight > 0))
     roulette_and_fresnel = path.sampler.template get_2d<Float>(Dimension::roulette_and_fresnel);
   const BsdfSample<Float> sample =
       bsdf.sample({path.sampler.template get_2d<Float>(Dimension::bsdf), roulette_and_fresnel.y});
@@ -67,7 +67,8 @@ inline Mask<Float> scatter(const PathGlobals<Observer>& globals,
   path.pdf = select(bounces, sample.pdf, path.pdf);
   path.passed = select(bounces, 0, path.passed + Float(t));
   assign_if(bounces, path.context, context);
-  path.clear(sample.pdf > 0, PathFlag::delta);
+  path.set(bounces && !path.is(PathFlag::delta), PathFlag::focused);
+  path.clear(sample.pdf > 0, PathFlag::delta | PathFlag::focused);
   path.clear(true, PathFlag::from_camera);
 
   const Bool is_absorbed = !(max_component(path.throughput) > 0);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernel/bsdf/dispersion.h"
 #include "kernel/integrator/path/direct_light.h"
 #include "kernel/integrator/path/scatter.h"
 #include "kernel/medium/absorption.h"
@@ -35,8 +36,7 @@ inline void cull(const Scene& scene, const BasicInteraction<Real>& surface, Floa
   const Mask<Float> is_single = is_single_sided(scene, surface);
   const Float own_alpha =
       look_up_each(surface.material, [&](uint32_t i) { return scene.materials[i].alpha; });
-  path.flags = select(sets_flag && is_single && own_alpha == 0,
-                      path.flags | PathFlag::behind_culled_face, path.flags);
+  path.set(sets_flag && is_single && own_alpha == 0, PathFlag::behind_culled_face);
   const Vector3<Real> from_camera = surface.position - cast<Real>(scene.camera.position);
   alpha = select(has_flag && is_single && dot(surface.geometric_normal, from_camera) > 0, 0, alpha);
 }
@@ -54,7 +54,8 @@ template <class Float, class Observer, class Real>
     emission = select(has_it, emission_at(scene, scene.materials[i], surface, has_it), emission);
   });
   UIntOf<Float> index = none;
-  for_each_lane(emits && path.pdf > 0, [&](int i) {
+  const Mask<Float> is_caustic = path.is(PathFlag::focused) && globals.caustics.is_lit_by_emitters;
+  for_each_lane(emits && (path.pdf > 0 || is_caustic), [&](int i) {
     set_lane(index, i, emitter_of(emitters, scene.geometry, lane(hit, i)));
   });
   if (any(index != none)) {
@@ -65,6 +66,7 @@ template <class Float, class Observer, class Real>
     const Real light_pdf = light_pmf(emitters.tree, from, path.context, place) *
                            pdf(emitters, emitter, from, surface.position, hit.face, place != none);
     emission = scattered_weight(globals.settings.strategy, path.pdf, Float(light_pdf)) * emission;
+    emits = emits && !(is_caustic && index != none && emitter.sends_photons != 0U);
   }
   add_light(globals, path, emits, Term::emission, emission);
 }
@@ -92,9 +94,21 @@ template <class Float, class Observer, class Real>
   add_light(globals, path, is_lit, Term::caustic, sum);
 }
 
+/// Returns the `index_shift` of the path's wavelength, which it takes now if it must.
+template <class Float>
+[[gnu::noinline, gnu::flatten]] Float disperse(const BsdfInputs<Float>& inputs,
+                                               PathState<Float>& path) {
+  const Sampler<UIntOf<Float>> at_camera{path.sampler.key, path.sampler.reversed_index};
+  const Wavelength<Float> wavelength{at_camera.template get_2d<Float>(Dimension::wavelength).x};
+  const Mask<Float> is_first = inputs.has(Trait::dispersive) && !path.is(PathFlag::dispersed);
+  path.throughput *= select(is_first, wavelength.color(), grey<Float>(1));
+  path.set(is_first, PathFlag::dispersed);
+  return select(path.is(PathFlag::dispersed), wavelength.index_shift(), 0);
+}
+
 template <class Float>
 inline LightSampleContext<Float> light_context(const Bsdf<Float>& bsdf, Vector3<Float> wo) {
-  const Mask<Float> reflects_only = bsdf.rough_glass_weight == 0;
+  const Mask<Float> reflects_only = bsdf.transmission_weight == 0;
   // The guess at the gloss is rough, so no light is left with too small a chance.
   const Float share = min(bsdf.glossy_weight / bsdf.non_delta_weight(), 0.9F);
   const Mask<Float> is_glossy = reflects_only && bsdf.glossy_weight > 0;
@@ -120,7 +134,8 @@ inline Mask<Float> shade_surface(const PathGlobals<Observer>& globals,
       inputs.has(Trait::emissive) && !surface.is_inner && inputs.point.alpha > 0;
   if (any(emits)) shading::add_emission(globals, ray, hit, surface, emits, path);
 
-  const Bsdf<Float> bsdf = make_bsdf(scene, inputs, surface, ray.direction);
+  const Float index_shift = scene.has_dispersion ? shading::disperse(inputs, path) : 0;
+  const Bsdf<Float> bsdf = make_bsdf(scene, inputs, surface, ray.direction, index_shift);
   const LightSampleContext<Float> context =
       shading::light_context(bsdf, cast<Float>(-ray.direction));
   const Mask<Float> is_lit = bsdf.non_delta_weight() > 0 &&

@@ -3,14 +3,16 @@
 #include "kernel/integrator/observer.h"
 #include "kernel/integrator/path/result.h"
 #include "kernel/integrator/path/settings.h"
+#include "kernel/light/light_sampler.h"
 #include "kernel/light/photon_map.h"
 #include "kernel/sampler/sampler.h"
 
 // Kajiya's path tracer, as stages that are each a function of one path:
 //
-//   init_from_camera → trace → shade_miss
-//                        ↑   ↘ shade_surface → shadow rays → trace → shade_shadow, shade_probe
-//                        └────────┘
+//   init_from_camera → trace → shade_volume → shade_miss
+//                        ↑          │       ↘ shade_surface
+//                        └──────────┴──────────────┤
+//                                             shadow rays → trace → shade_shadow, shade_probe
 //
 // No stage traces a ray or loops over paths. A device does that, and keeps their state in between.
 
@@ -21,6 +23,9 @@ struct PathFlag {
   static constexpr uint32_t delta = 2;        ///< It has only met mirrors and glass.
   static constexpr uint32_t wants_denoiser_aovs = 4;
   static constexpr uint32_t behind_culled_face = 8;  ///< The camera looked through one.
+  static constexpr uint32_t dispersed = 16;          ///< It has taken a wavelength.
+  /// It has met a mirror or glass since it last scattered widely, as a photon would have.
+  static constexpr uint32_t focused = 32;
 };
 
 /// What a path carries from one stage to the next, besides its ray.
@@ -42,8 +47,17 @@ struct PathState {
   LightSampleContext<Float> context;
 
   Mask<Float> is(uint32_t flag) const { return (flags & flag) != 0U; }
+  void set(Mask<Float> where, uint32_t flag) { flags = select(where, flags | flag, flags); }
   void clear(Mask<Float> where, uint32_t flag) { flags = select(where, flags & ~flag, flags); }
 };
+
+/// The angle by which a path's ray has opened. It is far less than its lobe's, and blurs nothing
+/// that could be seen, but lets light that only bounces off a texture read a coarse level.
+template <class Float>
+inline Float ray_spread(const PathState<Float>& path) {
+  constexpr float widest = 1.0F / 32;
+  return select(path.is(PathFlag::delta), 0, min(widest / sqrt(path.pdf), widest));
+}
 
 /// A path during one stage. Most stages add nothing to its pixel, so a device keeps the sum apart.
 template <class Float>
@@ -91,6 +105,15 @@ inline void add_light(const PathGlobals<Observer>& globals, Path<Float>& path, M
 template <class Float>
 inline Float power_heuristic(Float chosen_pdf, Float other_pdf) {
   return 1 / (1 + square(other_pdf / chosen_pdf));
+}
+
+/// The weight of a light sample, where a scattered ray might have found the same light.
+template <class Float>
+inline Float sampled_weight(Strategy strategy, const LightSample<Float>& sample,
+                            Float scattering_pdf) {
+  if (strategy == Strategy::lights) return 1;
+  return select(sample.can_be_hit,
+                strategy == Strategy::both ? power_heuristic(sample.pdf, scattering_pdf) : 0, 1);
 }
 
 /// The weight of light that a scattered ray has found, and a light sample could have.

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "device/cpu/tracer.h"
+#include "kernel/geometry/interaction.h"
+#include "kernel/geometry/rounded_edges.h"
+
+namespace lancer::cpu {
+
+/// Tilts the normals of the hits that are near an edge of a material that is rounded.
+template <class Real>
+[[gnu::noinline]] void round_edges(const Scene& scene, Tracer& tracer, Mask<Real> active,
+                                   BasicInteraction<Real>& surface) {
+  const auto radius_at = [&](int i) {
+    return scene.materials[lane(surface.material, i)].edge_radius;
+  };
+  const auto rounding_at = [&](int i) {
+    return EdgeRounding(lane(surface.position, i), lane(surface.geometric_normal, i), radius_at(i));
+  };
+  RayBatch rays;
+  for_each_lane(active, [&](int i) {
+    if (radius_at(i) == 0) return;
+    const EdgeRounding rounding = rounding_at(i);
+    for (int k = 0; k < EdgeRounding::probes; ++k)
+      rays.add(rounding.probe(k, lane(surface.ray_offset, i)), rounding.probe_length());
+  });
+  if (rays.count == 0) return;
+  PerRay<Hit> hits;
+  tracer.intersect(rays, hits);
+  int ray = 0;
+  for_each_lane(active, [&](int i) {
+    if (radius_at(i) == 0) return;
+    EdgeRounding rounding = rounding_at(i);
+    for (int k = 0; k < EdgeRounding::probes; ++k, ++ray) {
+      if (hits[ray].primitive == none) continue;
+      const SurfaceInteraction face =
+          compute_interaction(scene, rays[ray], rays.t_max[ray], hits[ray], Detail::smooth);
+      // It must belong to the same body, and not to a floor or to a part that is buried in it.
+      const bool is_seen_alike = face.is_front == lane(surface.is_front, i);
+      const bool is_rounded = scene.materials[face.material].edge_radius > 0 ||
+                              face.other_side == lane(surface.material, i);
+      if (is_rounded && is_seen_alike != EdgeRounding::is_under(k) &&
+          hits[ray].primitive == lane(surface.primitive, i))
+        rounding.add_face(k, face.position, face.normal);
+    }
+    const Vec3 tilt = rounding.tilt();
+    set_lane(surface.normal, i, normalize(lane(surface.normal, i) + tilt));
+    if (const Vec3f coat = lane(surface.coat_normal, i); coat != Vec3f{})
+      set_lane(surface.coat_normal, i, normalize(coat + narrow(tilt)));
+  });
+}
+
+}  // namespace lancer::cpu
