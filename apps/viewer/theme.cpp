@@ -25,6 +25,7 @@ void apply_theme() {
     QToolButton { border: 1px solid transparent; border-radius: 4px; padding: 3px 8px; }
     QToolButton:hover { border-color: %1; }
     QToolButton:checked { background: #2d5fa3; }
+    QToolButton[look="fold"] { background: none; font-weight: bold; padding: 2px 0; }
     QFileDialog QToolButton { background: #9aa3b1; padding: 2px; }
     QStatusBar { border-top: 1px solid %1; }
     QStatusBar::item { border: none; }

@@ -1,8 +1,9 @@
 #include "formats/save.h"
 
+#include <functional>
 #include <map>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/files.h"
 #include "base/references.h"
@@ -10,6 +11,7 @@
 #include "formats/mitsuba/reader.h"
 #include "formats/scn/patch.h"
 #include "formats/scn/scene_writer.h"
+#include "formats/vol.h"
 #include "image/write.h"
 
 namespace lancer {
@@ -17,35 +19,67 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Writes the images that have no file of their own into a folder beside the scene. Each is named
-/// after its content, so none that an earlier save needs is replaced.
-class SideImages {
+template <class Value>
+size_t fingerprint_of(const std::vector<Value>& values) {
+  return std::hash<std::string_view>()(
+      {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(Value)});
+}
+
+/// Writes the images and grids that have no file of their own into a folder beside the scene. Each
+/// is named after its content, so none that an earlier save needs is replaced.
+class SideFiles final : public scn::FileNamer {
  public:
-  SideImages(const scene::Description& description, fs::path target) : target_(std::move(target)) {
+  SideFiles(const scene::Description& description, fs::path target) : target_(std::move(target)) {
     for (const scene::Texture& texture : description.textures) {
-      if (!texture.file.empty()) names_[texture.bitmap.get()] = reference_to(texture.file, target_);
+      if (texture.file.empty()) continue;
+      names_[texture.image.get()] = names_[texture.image->resident()] =
+          reference_to(texture.file, target_);
     }
   }
 
-  std::string name_of(const Bitmap& bitmap) {
-    std::string& name = names_[&bitmap];
-    if (!name.empty()) return name;
-    const auto bytes = bitmap.bytes.empty() ? as_bytes(std::span(bitmap.floats))
-                                            : as_bytes(std::span(bitmap.bytes));
-    const size_t fingerprint =
-        std::hash<std::string_view>()({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
-    const fs::path folder = fs::path(target_).replace_extension().concat("-images");
-    const fs::path path = folder / fmt::format("{:016x}-{}.{}", fingerprint, bitmap.size.width,
-                                               bitmap.high_range ? "exr" : "png");
-    std::error_code reported_by_writing;
-    fs::create_directory(folder, reported_by_writing);
-    write_image(path, to_image(bitmap), {}, {}, bitmap.has_alpha ? Alpha::kept : Alpha::unused);
-    return name = reference_to(path, target_);
+  std::string name_of(const scene::Texture& texture) override {
+    return once(texture.image.get(), [&] { return store(*texture.image->bitmap()); });
+  }
+
+  std::string name_of(const Bitmap& sky) override {
+    return once(&sky, [&] { return store(sky); });
+  }
+
+  std::string name_of(const scene::Grid& grid) override {
+    return once(&grid, [&] {
+      if (!grid.file.empty()) return grid.file;
+      fs::path path = place(
+          fmt::format("{:016x}-{}.vol", fingerprint_of(grid.values), fmt::join(grid.size, "x")));
+      write_grid(path, grid);
+      return path;
+    });
   }
 
  private:
+  std::string once(const void* thing, const std::function<fs::path()>& find_or_write) {
+    std::string& name = names_[thing];
+    if (name.empty()) name = reference_to(find_or_write(), target_);
+    return name;
+  }
+
+  fs::path place(const std::string& name) const {
+    const fs::path folder = fs::path(target_).replace_extension().concat("-images");
+    std::error_code reported_by_writing;
+    fs::create_directory(folder, reported_by_writing);
+    return folder / name;
+  }
+
+  fs::path store(const Bitmap& bitmap) const {
+    fs::path path = place(fmt::format(
+        "{:016x}-{}.{}",
+        bitmap.bytes.empty() ? fingerprint_of(bitmap.floats) : fingerprint_of(bitmap.bytes),
+        bitmap.size.width, bitmap.high_range ? "exr" : "png"));
+    write_image(path, to_image(bitmap), {}, {}, bitmap.has_alpha ? Alpha::kept : Alpha::unused);
+    return path;
+  }
+
   fs::path target_;
-  std::map<const Bitmap*, std::string> names_;
+  std::map<const void*, std::string> names_;
 };
 
 }  // namespace
@@ -58,10 +92,9 @@ std::string save_scene(const LoadedScene& original, const scene::Description& ed
   if (lower_case(target.extension().string()) != ".scn" && !is_in_place)
     throw Error(fmt::format("cannot write {}: a scene's name must end in .scn", target.string()));
   require_writable(target, std::span(edited.files).subspan(is_scn ? 1 : 0));
-  SideImages images(edited, target);
-  const scn::ImageNamer name_image = [&](const Bitmap& bitmap) { return images.name_of(bitmap); };
-  std::string text = is_scn ? scn::patched_text(original, edited, target, name_image)
-                            : scn::scene_text(edited, name_image);
+  SideFiles files(edited, target);
+  std::string text =
+      is_scn ? scn::patched_text(original, edited, target, files) : scn::scene_text(edited, files);
   write_lasting_file(target,
                      [&](std::FILE* file) { std::fwrite(text.data(), 1, text.size(), file); });
   return text;

@@ -29,10 +29,16 @@ ObjectId graft(Description model, Description& scene, const GraftOptions& option
   const auto lights = move_all(model.lights, scene.lights);
   const auto textures = move_all(model.textures, scene.textures);
   const auto conductors = move_all(model.conductors, scene.conductors);
-  const auto maps = move_all(model.texture_maps, scene.texture_maps,
-                             [&](TextureMap& map) { map.texture = textures(map.texture); });
-  const auto materials = move_all(model.materials, scene.materials, [&](Material& material) {
-    for (const auto map : all_maps) material.*map = maps(material.*map);
+  const Shift<TextureMap> maps{scene.texture_maps.size()};
+  move_all(model.texture_maps, scene.texture_maps, [&](TextureMap& map) {
+    map.texture = textures(map.texture);
+    for (const auto input : all_inputs) (map.*input).map = maps((map.*input).map);
+  });
+  const Shift<Material> materials{scene.materials.size()};
+  move_all(model.materials, scene.materials, [&](Material& material) {
+    for_each_map(material, [&](Id<TextureMap>& map) { map = maps(map); });
+    material.mix.first = materials(material.mix.first);
+    material.mix.second = materials(material.mix.second);
     material.conductor = conductors(material.conductor);
   });
   const Shift<Object> objects{scene.objects.size()};

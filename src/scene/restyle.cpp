@@ -5,6 +5,7 @@
 
 #include <fmt/ranges.h>
 
+#include "scene/presets.h"
 #include "scene/traverse.h"
 
 namespace lancer::scene {
@@ -15,45 +16,31 @@ std::string hex(Rgb srgb) {
   return fmt::format("#{:02x}{:02x}{:02x}", byte(srgb.r), byte(srgb.g), byte(srgb.b));
 }
 
-void apply_preset(Preset preset, Material& material) {
-  const bool is_glass = preset == Preset::glass;
-  constexpr std::array roughness{0.85F, 0.14F, 0.26F, 0.0F};
-  material.model = MaterialModel::surface;
-  material.roughness = roughness[static_cast<size_t>(preset)];
-  material.metallic = preset == Preset::metal ? 1 : 0;
-  material.refraction_index = 1.5F;
-  material.reflectance.reset();
-  material.transparent = is_glass ? white : black;
-  material.absorption = black;
-  material.surface_map = material.transparent_map = {};
-  material.is_thin = false;
-  material.tints_glass = true;
-  if (!is_glass) return;
-  // Light crosses two faces, and each tints it.
-  const Rgb hue = mix(white, material.diffuse, 0.85);
-  material.diffuse = {std::sqrt(hue.r), std::sqrt(hue.g), std::sqrt(hue.b)};
-  material.alpha = 1;
-}
-
-void apply(const Restyling& restyling, bool is_default, bool is_linear, Material& material) {
-  if (restyling.new_color) {
-    material.diffuse = is_linear ? linear_from_srgb(*restyling.new_color) : *restyling.new_color;
+void repaint(const Restyling& restyling, bool is_default, bool is_linear, Material& material) {
+  const auto own = restyling.preset ? color_of(*restyling.preset) : std::nullopt;
+  material.mix = {};
+  if (const std::optional<Rgb> color = restyling.new_color ? restyling.new_color : own) {
+    material.diffuse = is_linear ? linear_from_srgb(*color) : *color;
     material.color_map = {};
     material.vertex_colors = VertexColors::nothing;
-  } else if (is_default && restyling.preset >= Preset::metal) {
-    material.diffuse = restyling.preset == Preset::glass ? Rgb{0.85F, 0.96F, 0.94F} : grey(0.75F);
+  } else if (is_default && restyling.preset == Preset::glass) {
+    material.diffuse = {0.85F, 0.96F, 0.94F};
+  } else if (is_default && restyling.preset == Preset::metal) {
+    material.diffuse = grey(0.75F);
   }
-  if (restyling.preset) apply_preset(*restyling.preset, material);
 }
 
-/// The materials that shapes wear, and whether the colour of each is linear and so is named by its
+/// The surfaces that shapes wear, and whether the colour of each is linear and so is named by its
 /// sRGB value. Only the lab's own materials in classic mode are not.
 using Worn = std::map<Id<Material>, bool>;
 
 Worn worn_materials(const Description& scene, Mode mode) {
   Worn worn;
   traverse(scene, placed_root(scene), [&](const Placed& placed, const Object& object) {
-    if (std::holds_alternative<Group>(object.content)) return true;
+    if (std::holds_alternative<Group>(object.content) ||
+        scene.materials[placed.finish.front].model == MaterialModel::volume) {
+      return true;
+    }
     bool& is_linear = worn.try_emplace(placed.finish.front, true).first->second;
     is_linear = is_linear && (scene.uses_srgb(mode) || object.is_imported);
     return true;
@@ -99,10 +86,15 @@ void restyle(Description& scene, std::span<const Restyling> restylings, std::opt
     for (const Id<Material> id : materials_of_color(scene, worn, *restyling.of_color))
       by_color[id] = &restyling;
   }
+  std::map<const Restyling*, std::set<Id<Material>>> by_preset;
   for (const auto [id, is_linear] : worn) {
     const Restyling* chosen = by_color.contains(id) ? by_color[id] : for_the_rest;
-    if (chosen != nullptr)
-      apply(*chosen, id == Description::default_material, is_linear, scene.materials[id]);
+    if (chosen == nullptr) continue;
+    repaint(*chosen, id == Description::default_material, is_linear, scene.materials[id]);
+    if (chosen->preset) by_preset[chosen].insert(id);
+  }
+  for (const auto& [restyling, materials] : by_preset) {
+    if (const auto preset = restyling->preset) apply_preset(*preset, scene, materials);
   }
 }
 

@@ -4,7 +4,7 @@
 
 namespace lancer::scene {
 
-enum class Preset : uint8_t { matte, glossy, metal, glass };
+enum class Preset : uint8_t { matte, glossy, metal, glass, lacquer, velvet, wax, oak, marble };
 
 /// A change of material that is asked for from outside the file. Its colours are in sRGB.
 struct Restyling {

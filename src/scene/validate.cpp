@@ -5,8 +5,10 @@
 #include "base/limits.h"
 #include "base/memory.h"
 #include "base/overloaded.h"
-#include "math/bounds.h"
+#include "scene/extent.h"
+#include "scene/kinds.h"
 #include "scene/traverse.h"
+#include "scene/validate_looks.h"
 
 namespace lancer::scene {
 namespace {
@@ -38,6 +40,13 @@ double largest_length(const Content& content) {
       content);
 }
 
+bool is_open_surface(const Description& scene, const Object& object) {
+  if (const auto* plane = std::get_if<Plane>(&object.content)) return !plane->is_infinite();
+  if (std::holds_alternative<Disk>(object.content)) return true;
+  const auto* mesh = std::get_if<Id<Mesh>>(&object.content);
+  return mesh != nullptr && !is_closed(scene.meshes[*mesh].closure);
+}
+
 class Validator {
  public:
   Validator(const Description& scene, const Source& source, Diagnostics& diagnostics)
@@ -50,33 +59,16 @@ class Validator {
         [&](const Placed& placed, const Group& group) { end_tally(placed.id, group); });
   }
 
-  /// Readers multiply colours by strengths, and narrow them to floats.
-  void check_colors() const {
-    const auto require_finite = [&](Rgb color, std::string_view owner) {
-      if (is_finite(to_vec3(color))) return;
-      throw Error(fmt::format("a {} in {} has a value that is infinite or not a number", owner,
-                              source_.path.string()));
-    };
-    for (const Light& light : scene_.lights) require_finite(light.color, "light");
-    for (const Material& material : scene_.materials) {
-      require_finite(material.diffuse + material.emission + material.absorption +
-                         grey(material.refraction_index + material.roughness),
-                     "material");
-    }
-  }
-
   void check_frames() {
     std::vector<Bounds> mesh_bounds;
-    for (const Mesh& mesh : scene_.meshes) {
-      Bounds& bounds = mesh_bounds.emplace_back();
-      for (const Vec3 position : mesh.positions) bounds = merge(bounds, position);
-    }
+    for (const Mesh& mesh : scene_.meshes) mesh_bounds.push_back(bounds_of(mesh));
     traverse(scene_, placed_root(scene_), [&](const Placed& placed, const Object& object) {
       const Affine& frame = placed.world_from_object;
       const Vec3 scales{length(frame.x), length(frame.y), length(frame.z)};
       if (std::max(max_component(scales), max_magnitude(frame.origin)) <= limits::magnitude &&
           min_component(scales) >= 1 / limits::magnitude && determinant(frame) != 0) {
         check_size(object, max_component(scales), mesh_bounds);
+        check_volume(placed, object);
         return true;
       }
       error(object, fmt::format("the frames around {} scale or move it by more than {:g}",
@@ -131,7 +123,7 @@ class Validator {
       tally.bare_triangles = scene_.meshes[*mesh].triangles.size();
       paint(tally, object.finish);
     }
-    if (is_open_surface(object)) tally.open_surface = id;
+    if (is_open_surface(scene_, object)) tally.open_surface = id;
     return true;
   }
 
@@ -182,11 +174,13 @@ class Validator {
                      "once each Use is expanded this");
   }
 
-  bool is_open_surface(const Object& object) const {
-    if (const auto* plane = std::get_if<Plane>(&object.content)) return !plane->is_infinite();
-    if (std::holds_alternative<Disk>(object.content)) return true;
-    const auto* mesh = std::get_if<Id<Mesh>>(&object.content);
-    return mesh != nullptr && !is_closed(scene_.meshes[*mesh].closure);
+  void check_volume(const Placed& placed, const Object& object) {
+    if (scene_.materials[placed.finish.front].model != MaterialModel::volume ||
+        !is_open_surface(scene_, object)) {
+      return;
+    }
+    error(object, fmt::format("{} is an open surface, and a medium needs a solid to fill",
+                              label(kind_name(scene_, placed.id), object)));
   }
 
   void report_open_operand(const Object& object) {
@@ -216,11 +210,20 @@ class Validator {
 
 }  // namespace
 
+bool is_on_open_surface(const Description& scene, Id<Material> material) {
+  bool found = false;
+  traverse(scene, placed_root(scene), [&](const Placed& placed, const Object& object) {
+    found = found || (placed.finish.front == material && is_open_surface(scene, object));
+    return !found;
+  });
+  return found;
+}
+
 void validate(const Description& scene, const Source& source, Diagnostics& diagnostics) {
   Validator validator(scene, source, diagnostics);
   validator.check_structure();
   diagnostics.stop_on_errors(source);
-  validator.check_colors();
+  validate_looks(scene, source.path);
   validator.check_frames();
   diagnostics.stop_on_errors(source);
 }

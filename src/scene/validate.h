@@ -10,4 +10,7 @@ namespace lancer::scene {
 /// Everything else may assume that a description has passed.
 void validate(const Description& scene, const Source& source, Diagnostics& diagnostics);
 
+/// If so, it cannot be a volume.
+bool is_on_open_surface(const Description& scene, Id<Material> material);
+
 }  // namespace lancer::scene

@@ -1,5 +1,7 @@
 #include "formats/save.h"
 
+#include "scene/material_parameters.h"
+#include "scene/patterns.h"
 #include "support/models.h"
 
 namespace lancer::test {
@@ -68,6 +70,78 @@ TEST(Saving, AMeshElementIsOnlyUnpackedIfItsModelWasEdited) {
   EXPECT_TRUE(mentions(read_text(scratch("saved/copy.scn")), R"(<Mesh file="../design.csg">)"));
   expect_same_once_saved(path, [](scene::Description& scene) {
     for (uint32_t i = 1; i < scene.materials.size(); ++i) scene.materials[{i}].diffuse.g = 1;
+  });
+}
+
+scene::Description saved_copy(const fs::path& path,
+                              const std::function<void(scene::Description&)>& edit) {
+  Diagnostics diagnostics;
+  const LoadedScene original = load_with_source(path, diagnostics);
+  scene::Description edited = original.description;
+  edit(edited);
+  const fs::path target = scratch("saved/copy.scn");
+  save_scene(original, edited, target);
+  EXPECT_EQ(complaints_about(target), "");
+  return load_file(target);
+}
+
+fs::path ball_in(Text material) {
+  return write_text("ball.scn", tag("Scene", "", tag("Sphere", "", material)));
+}
+
+scene::Material& last_material(scene::Description& scene) {
+  return scene.materials[{scene.materials.size() - 1}];
+}
+
+TEST(Saving, EachParameterComesBackAndChangesNoOther) {
+  const fs::path path = ball_in(surface(red, 0, 0.5, rgb("TransparentColor", green)));
+  for (const scene::MaterialParameter& parameter : scene::material_parameters()) {
+    scene::Material expected;
+    scene::Description copy = saved_copy(path, [&](scene::Description& scene) {
+      parameter.set(last_material(scene),
+                    parameter.range.low == 1 ? grey(1.75F) : Rgb{0.3F, 0.2F, 0.7F});
+      expected = last_material(scene);
+    });
+    EXPECT_FALSE(parameter.is_default(expected)) << parameter.name;
+    EXPECT_TRUE(last_material(copy) == expected) << parameter.name;
+  }
+}
+
+TEST(Saving, SoDoesEachMap) {
+  const fs::path path = ball_in("<Material><Surface/><TransparentColor red='1'/></Material>");
+  for (const scene::MapSlot& slot : scene::map_slots()) {
+    scene::Material expected;
+    scene::Description copy = saved_copy(path, [&](scene::Description& scene) {
+      slot.set(last_material(scene),
+               scene.texture_maps.add(scene::pattern_map(Pattern::cells, false)));
+      expected = last_material(scene);
+    });
+    ASSERT_TRUE(last_material(copy) == expected) << slot.name;
+    EXPECT_EQ(copy.texture_maps[slot.get(expected)].pattern, Pattern::cells);
+  }
+}
+
+TEST(Saving, ASolidBecomesAVolumeAndBack) {
+  scene::Description copy = saved_copy(ball_in(glass(1.5, red)), [](scene::Description& scene) {
+    last_material(scene) = {.absorption = red, .model = MaterialModel::volume, .scattering = blue};
+  });
+  EXPECT_EQ(last_material(copy).model, MaterialModel::volume);
+  EXPECT_EQ(last_material(copy).absorption, red);
+  copy = saved_copy(
+      write_text("fog.scn", read_text(scratch("saved/copy.scn"))),
+      [](scene::Description& scene) { last_material(scene).model = MaterialModel::surface; });
+  EXPECT_EQ(last_material(copy).model, MaterialModel::surface);
+  EXPECT_EQ(last_material(copy).scattering, blue);
+}
+
+TEST(Saving, LayersPatternsMixesAndMediaRenderTheSameWhenWrittenAfresh) {
+  write_text("tiles.png", read_text(LANCER_SOURCE "/examples/tiles.png"));
+  const fs::path path = write_text("layers.scn", read_text(LANCER_SOURCE "/fuzz/seeds/layers.scn"));
+  expect_same_once_saved(path, [](scene::Description& scene) {
+    scene::TextureMap smoke = scene::pattern_map(Pattern::grid, false);
+    smoke.grid = std::make_shared<scene::Grid>(scene::Grid{{}, {2, 1, 1}, {0.5F, 3}});
+    scene.materials[scene.atmosphere.medium].density_map = scene.texture_maps.add(smoke);
+    scene.files.front().replace_extension(".obj");  // So that its own text is not used.
   });
 }
 

@@ -43,6 +43,24 @@ TEST(Scn, AnErrorHasItsPlaceAndACaret) {
                "  <Sphere radius=\"abc\"/>\n                  ^\n"));
 }
 
+TEST(Scn, APatternLiesOnWhiteInTheSpaceOfItsObject) {
+  const std::string checker =
+      tag("Texture", "type='checker' scale='0.5'", rgb("First", red) + rgb("Second", blue));
+  const std::string body = ambient() + box({4, 4, 0.5}, {0.5, 0, 0}, tag("Material", "", checker));
+  EXPECT_TRUE(is_near(seen(body, {0.75, 0.25, 5}, {0.75, 0.25, 0}), red, 0.01));
+  EXPECT_TRUE(is_near(seen(body, {1.25, 0.25, 5}, {1.25, 0.25, 0}), blue, 0.01));
+}
+
+TEST(Scn, MaterialsAreOnlySharedIfTheirLayersAgree) {
+  const auto coated = [](Text value) {
+    return "<Box><Material><Surface><Clearcoat " + value + "/></Surface></Material></Box>";
+  };
+  const scene::Description scene = load(coated("") + coated("value='1'") + coated("value='0.5'"));
+  ASSERT_EQ(scene.materials.size(), 3);
+  EXPECT_EQ(scene.materials[{1}].layers->clearcoat, 1);
+  EXPECT_EQ(scene.materials[{2}].layers->clearcoat, 0.5);
+}
+
 TEST(Scn, NoBadValueIsSilent) {
   for (const auto& [element, message] : std::vector<std::pair<std::string, std::string>>{
            {"<Sphere radius=''/>", "finite number"},

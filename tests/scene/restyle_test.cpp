@@ -34,5 +34,32 @@ TEST(Restyling, AScenesOwnColoursAreThoseThatItsModeShows) {
   EXPECT_TRUE(is_near(repainted(path + ball, grey(0.527F), scene::Mode::classic), orange));
 }
 
+scene::Description restyled(Text body, scene::Preset preset) {
+  Diagnostics diagnostics;
+  return load_scene(write_text("a.scn", tag("Scene", "", body)), diagnostics,
+                    {.restylings = {{{}, preset}}});
+}
+
+TEST(Restyling, GrainRunsAlongWhatIsLeftOfAPartAndGrowsWithIt) {
+  const auto grain_of = [](double size) {
+    const scene::Description scene =
+        restyled(subtract(box(size * Vec3{2, 9, 1}, {}) + box({1e3, size, size / 2}, {})),
+                 scene::Preset::oak);
+    return scene.texture_maps[scene.materials[scene::Description::default_material].color_map]
+        .frame;
+  };
+  EXPECT_GT(normalize(grain_of(1).z).y, 0.99);
+  EXPECT_TRUE(is_near(grain_of(10).z, 10 * grain_of(1).z));
+}
+
+TEST(Restyling, APresetClearsLayersAndLeavesVolumes) {
+  const scene::Description scene = restyled(
+      "<Box><Material><Surface><Sheen/></Surface></Material></Box>"
+      "<Sphere><Material><Medium/></Material></Sphere>",
+      scene::Preset::matte);
+  EXPECT_TRUE(scene.materials[{1}].layers.is_default());
+  EXPECT_EQ(scene.materials[{2}].model, MaterialModel::volume);
+}
+
 }  // namespace
 }  // namespace lancer::test

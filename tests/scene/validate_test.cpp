@@ -17,6 +17,38 @@ TEST(Validate, AnOpenOperandIsNamed) {
                        "the Mesh 'tent.obj' is an open surface"));
 }
 
+TEST(Validate, FaultsInLooksAreNamed) {
+  std::string deep = "<Texture type='noise'/>";
+  std::string wide = deep;
+  std::string mix = "<Material/>";
+  for (int level = 0; level < 8; ++level) {
+    deep = tag("Texture", "type='mix'", tag("First", "", deep));
+    mix = tag("Material", "", tag("Mix", "", mix + "<Material/>"));
+    if (level < 5)
+      wide = tag("Texture", "type='mix'",
+                 tag("First", "", wide) + tag("Second", "", wide) + tag("Amount", "", wide));
+  }
+  for (const auto& [inside, message] : std::vector<std::pair<std::string, std::string>>{
+           {"<Surface><Clearcoat value='2'/></Surface>", "'value' must be from 0 to 1"},
+           {"<Medium asymmetry='1'/>", "'asymmetry' must be from -0.999 to 0.999"},
+           {"<Medium/><Surface/>", "add a TransparentColor"},
+           {"<Medium><Texture type='noise' space='uv'/></Medium>", "use object or world space"},
+           {"<Medium><Texture type='grid' file='none.vol'/></Medium>", "none.vol"},
+           {"<Texture type='oak'/>", "one of image, checker, noise, cells, wood"},
+           {"<Texture type='ramp'/>", "at least one Stop"},
+           {"<Mix><Material/></Mix>", "needs two Material"},
+           {"<Mix><Material/><Material><Medium/></Material></Mix>", "a part with no surface"},
+           {"<BackMaterial><Medium/></BackMaterial>", "has no back"},
+           {tag("Mix", "", mix + mix), "materials are nested more than 8 deep"},
+           {deep, "textures are nested more than 8 deep"},
+           {wide, "more than 256 parts"}}) {
+    EXPECT_TRUE(mentions(faults(tag("Box", "", tag("Material", "", inside))), message));
+  }
+  EXPECT_TRUE(mentions(faults("<Disk><Material><Medium/></Material></Disk>"),
+                       "this Disk is an open surface, and a medium needs a solid"));
+  EXPECT_TRUE(mentions(faults(node("<Medium/><Box/>")), "a Medium goes in a Material"));
+}
+
 TEST(Validate, ACycleIsAnError) {
   EXPECT_TRUE(mentions(faults("<Define name='a'><Use name='b'/></Define><Define name='b'><Use "
                               "name='a'/></Define><Use name='a'/>"),

@@ -127,11 +127,14 @@ void Driver::type_into(const QString& field, const QString& text) {
 
 void Driver::choose(const QString& box, const QString& entry) {
   QApplication::processEvents();
-  auto& list = find<QComboBox>(box);
-  const int wanted = list.findText(entry);
-  if (wanted < 0) throw Error("there is no entry " + entry.toStdString());
-  while (list.currentIndex() != wanted)
-    QTest::keyClick(&list, list.currentIndex() < wanted ? Qt::Key_Down : Qt::Key_Up);
+  // A step may make the form anew.
+  for (auto* list = &find<QComboBox>(box); list->currentText() != entry;
+       list = &find<QComboBox>(box)) {
+    const int wanted = list->findText(entry);
+    if (wanted < 0) throw Error("there is no entry " + entry.toStdString());
+    QTest::keyClick(list, list->currentIndex() < wanted ? Qt::Key_Down : Qt::Key_Up);
+    QApplication::processEvents();
+  }
 }
 
 void Driver::push(const QString& button) {

@@ -65,6 +65,31 @@ TEST(Editing, DraggingALightMovesItsShadowAndUndoPutsItBack) {
   EXPECT_FALSE(viewer.workspace.document()->has_unsaved_edits()) << "a drag is one step";
 }
 
+TEST(Editing, LayersAndPatternsAreEditedUndoneAndSaved) {
+  Driver viewer = viewing(ball_scene(surface(white, 0, 1)));
+  viewer.settle();
+  viewer.click(viewer.where(ball_center));
+  viewer.settle();
+  EXPECT_THROW(viewer.find<QWidget>("Coat roughness"), Error);
+  viewer.find<QAbstractButton>("Clearcoat").click();
+  viewer.type_into("Coat roughness", "0.25");
+  viewer.choose("Texture", "Checker");
+  viewer.settle();
+  viewer.type_into("Size", "3");
+  viewer.choose("Model", "Volume");
+  EXPECT_GT(traced_at(viewer, ball_center).r, 0) << "the fog is lit";
+  EXPECT_EQ(viewer.workspace.picture().renderer->setup().geometry().volumes.size(), 1);
+  EXPECT_NO_THROW(viewer.find<QWidget>("Scattering 0"));
+  viewer.key("Ctrl+Z");
+  viewer.key("Ctrl+S");
+  Diagnostics diagnostics;
+  const scene::Description saved = load_scene(scratch("viewer/scene.scn"), diagnostics);
+  const scene::Material& material = saved.materials[{saved.materials.size() - 1}];
+  EXPECT_EQ(material.layers->clearcoat_roughness, 0.25);
+  ASSERT_TRUE(material.color_map);
+  EXPECT_NEAR(saved.texture_maps[material.color_map].frame.x.x, 3, 1e-9);
+}
+
 TEST(Editing, ALightFollowsTheMouseUntilAClick) {
   Driver viewer = viewing(ball_scene());
   const auto light_on_screen = [&] {

@@ -126,5 +126,15 @@ TEST(Preview, ASpotVanishesOnACoarseWallUnlessLitPerPixel) {
   EXPECT_EQ(color_at(flat, viewer.where({0.2, 0.2, 0})), black);
 }
 
+TEST(Preview, BakesPatternsAndLeavesOutVolumes) {
+  const std::string floor =
+      tag("Plane", "", "<Material><Texture type='checker' space='uv' scale='20'/></Material>");
+  const std::string clear_air = sphere(1, ball_center, "<Material><Medium/></Material>");
+  EXPECT_LT(disagreement_on(camera({9, 0, 9}, {10, 1, 0}) + ambient() + floor +
+                                node(at({10, 1, 0}) + clear_air),
+                            {.mode = scene::Mode::classic}),
+            0.05);
+}
+
 }  // namespace
 }  // namespace lancer::test

@@ -54,6 +54,16 @@ PICTURES: dict[str, Callable[[], Image.Image]] = {
     "step-textures": partial(rendered, "classroom.scn", "640x480"),
     "step-path": partial(rendered, "classroom.scn --mode path --view-transform linear", "640x480"),
     **{name: partial(rendered, f"{name}.scn", "640x360") for name in ("die", "lens", "caustics")},
+    "materials": partial(rendered, "materials.scn", "1280x720"),
+    "beams": partial(rendered, "beams.scn", "800x450"),
+    "presets": partial(
+        side_by_side,
+        "desk-set.scad",
+        *(
+            f"--material {style}"
+            for style in ("oak", "marble", "lacquer:darkred", "velvet:navy", "wax")
+        ),
+    ),
     "bearing": partial(rendered, "bearing.scn --section -y", "640x360"),
     "desk-set": partial(rendered, "desk-set.scad", "800x600"),
     "studio": partial(

@@ -132,12 +132,12 @@ void Inspection::choose_ray(kernel::RayId ray) {
 void Inspection::look_from_the_side() {
   if (!report_) return;
   const inspect::RayRecord& first = report_->rays[report_->samples[sample_]];
-  const Vec3 center = first.hit ? first.hit->position : first.ray.at(escape_length_ / 2);
+  const Vec3 center = first.end().value_or(first.ray.at(escape_length_ / 2));
   Bounds all = merge(grow(merge({}, center), 0.15 * escape_length_),
                      center - 0.5 * escape_length_ * first.ray.direction);
   for (const kernel::RayId id : report_->rays_of(sample_)) {
     const inspect::RayRecord& ray = report_->rays[id];
-    const Vec3 end = ray.hit ? ray.hit->position : ray.ray.at(0.2 * escape_length_);
+    const Vec3 end = ray.end().value_or(ray.ray.at(0.2 * escape_length_));
     // A bounce to the horizon would leave all the others a speck.
     if (length(end - center) < 1.5 * escape_length_) all = merge(all, end);
   }

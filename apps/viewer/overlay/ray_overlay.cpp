@@ -28,11 +28,11 @@ class RaySketcher {
 
   void add_ray(const inspect::RayRecord& ray, bool is_current) {
     const QColor color = colors::of(ray.kind);
-    const Vec3 end = ray.hit ? ray.hit->position : ray.ray.at(escape_length_);
+    const Vec3 end = ray.end().value_or(ray.ray.at(escape_length_));
     line(ray.ray.origin, end, color, is_current ? 3.2 : 2).has_arrow = true;
     if (ray.bounce == 0) mark(ray.ray.origin, color, 5, Marker::Shape::ring).label = "Eye";
-    if (!ray.hit) return;
-    line(end, end + pixels(34, end) * ray.hit->normal, Qt::white, 1.3);
+    if (!ray.end()) return;
+    if (ray.hit) line(end, end + pixels(34, end) * ray.hit->normal, Qt::white, 1.3);
     mark(end, color, 3, Marker::Shape::dot);
     if (is_current) mark(end, Qt::white, 8, Marker::Shape::ring);
   }

@@ -46,9 +46,13 @@ class Fields {
   }
 
   void color(const QString& label, Rgb Part::* member) const {
+    color(label, bind<Rgb>(label, member));
+  }
+
+  void color(const QString& label, const Binding<Rgb>& value, double step = 0.05) const {
     const scene::Description& description = workspace_.description();
     form_.color(label, description.uses_srgb(job::mode_for(description, workspace_.options())),
-                bind<Rgb>(label, member));
+                step, value);
   }
 
  private:

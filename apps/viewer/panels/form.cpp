@@ -74,6 +74,41 @@ void Form::heading(const QString& text) {
   rows_->addRow(label);
 }
 
+void Form::fold(const QString& title, bool is_open) {
+  auto* button = new QToolButton;
+  button->setObjectName(title);
+  button->setText(title);
+  button->setProperty("look", "fold");
+  button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+  button->setIconSize({8, 8});
+  button->setCheckable(true);
+  button->setChecked(is_open);
+  connect(button, &QToolButton::toggled, this, &Form::show_open_folds);
+  rows_->addRow(button);
+}
+
+void Form::show_open_folds() {
+  bool is_open = true;
+  for (int row = 0; row < rows_->rowCount(); ++row) {
+    QLayoutItem* whole = rows_->itemAt(row, QFormLayout::SpanningRole);
+    if (auto* fold = qobject_cast<QToolButton*>(whole == nullptr ? nullptr : whole->widget())) {
+      is_open = fold->isChecked();
+      fold->setArrowType(is_open ? Qt::DownArrow : Qt::RightArrow);
+    } else {
+      rows_->setRowVisible(row, is_open);
+    }
+  }
+}
+
+QWidget* Form::caption(const QString& label) const {
+  auto* caption = new QLabel(label);
+  if (is_indented_) {
+    caption->setProperty("look", "quiet");
+    caption->setIndent(12);
+  }
+  return caption;
+}
+
 void Form::note(const QString& text) {
   QLabel* label = plain_label(text, "quiet");
   label->setWordWrap(true);
@@ -110,7 +145,7 @@ QWidget* Form::field(const QString& name, NumberRange range, const Binding<doubl
 }
 
 void Form::number(const QString& label, NumberRange range, const Binding<double>& value) {
-  rows_->addRow(label, field(label, range, value));
+  rows_->addRow(caption(label), field(label, range, value));
 }
 
 QHBoxLayout* Form::components(const QString& label, NumberRange range, const Binding<Vec3>& value) {
@@ -126,7 +161,7 @@ QHBoxLayout* Form::components(const QString& label, NumberRange range, const Bin
                          {[=] { return value.get()[axis]; }, set}),
                    1);
   }
-  rows_->addRow(label, row);
+  rows_->addRow(caption(label), row);
   return row;
 }
 
@@ -134,9 +169,9 @@ void Form::vector(const QString& label, NumberRange range, const Binding<Vec3>& 
   components(label, range, value);
 }
 
-void Form::color(const QString& label, bool srgb, const Binding<Rgb>& value) {
+void Form::color(const QString& label, bool srgb, double step, const Binding<Rgb>& value) {
   QHBoxLayout* row = components(
-      label, {0, limits::magnitude, 0.05},
+      label, {0, limits::magnitude, step},
       {[=] { return to_vec3(value.get()); }, [=](Vec3 channels) { value.set(to_rgb(channels)); }});
   const auto shown = [=] { return on_screen(value.get(), {srgb ? Tone::srgb : Tone::linear}); };
   auto* picker = new QToolButton;
@@ -165,7 +200,7 @@ void Form::choice(const QString& label, const QStringList& words, const Binding<
     value.set(index);
     on_finish_();
   });
-  rows_->addRow(label, box);
+  rows_->addRow(caption(label), box);
 }
 
 void Form::flag(const QString& label, const Binding<bool>& value) {

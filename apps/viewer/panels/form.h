@@ -28,24 +28,32 @@ class Form : public QWidget {
   explicit Form(std::function<void()> on_finish);
 
   void heading(const QString& text);
+  /// The rows from here to the next fold are hidden until its title is clicked.
+  void fold(const QString& title, bool is_open);
+  /// For the rows that follow.
+  void set_indented(bool is_indented) { is_indented_ = is_indented; }
   void note(const QString& text);
   void button(const QString& text, const std::function<void()>& action);
   void number(const QString& label, NumberRange range, const Binding<double>& value);
   void vector(const QString& label, NumberRange range, const Binding<Vec3>& value);
   /// With `srgb`, the swatch and the picker encode the linear value.
-  void color(const QString& label, bool srgb, const Binding<Rgb>& value);
+  void color(const QString& label, bool srgb, double step, const Binding<Rgb>& value);
   void choice(const QString& label, const QStringList& words, const Binding<int>& value);
   void flag(const QString& label, const Binding<bool>& value);
 
+  /// Call once the last row has been added.
+  void show_open_folds();
   /// Shows the values as they are now.
   void refresh() const;
 
  private:
   QWidget* field(const QString& name, NumberRange range, const Binding<double>& value);
   QHBoxLayout* components(const QString& label, NumberRange range, const Binding<Vec3>& value);
+  QWidget* caption(const QString& label) const;
   void keep_fresh(QWidget* widget, const std::function<void()>& show);
 
   QFormLayout* rows_;
+  bool is_indented_ = false;
   std::function<void()> on_finish_;
   std::vector<std::function<void()>> refreshers_;
 };

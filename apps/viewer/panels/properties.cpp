@@ -1,6 +1,7 @@
 #include "panels/properties.h"
 
 #include <QKeyEvent>
+#include <QScrollBar>
 
 #include "inspect/names.h"
 #include "live/material_binding.h"
@@ -19,7 +20,7 @@ Properties::Properties(Workspace& workspace, QWidget& home) : workspace_(workspa
     if (!knows_scale_) rebuild();
   });
   connect(&workspace, &Workspace::edited, this,
-          [this] { outline() == outline_ ? form_->refresh() : rebuild(); });
+          [this] { outline() == outline_ ? form_->refresh() : change_rows(); });
 }
 
 void Properties::keyPressEvent(QKeyEvent* event) {
@@ -33,8 +34,20 @@ Properties::Outline Properties::outline() const {
   // An object that stops wearing the default keeps its rows, and the field that is being used.
   const bool is_own = !binding.owner ||
                       (binding.owner == workspace_.selection().back() && binding.owner_count == 1);
-  return {description.fog.kind, description.materials[binding.material].model,
+  return {description.fog.kind,
+          material_outline(description, workspace_.selection().size() <= 1
+                                            ? description.atmosphere.medium
+                                            : binding.material),
           is_own ? scene::ObjectId{} : binding.owner, is_own ? 1 : binding.owner_count};
+}
+
+void Properties::change_rows() {
+  const QWidget* used = form_ == nullptr ? nullptr : form_->focusWidget();
+  const QString name = used != nullptr && used->hasFocus() ? used->objectName() : QString();
+  const int scrolled = verticalScrollBar()->value();
+  rebuild();
+  verticalScrollBar()->setValue(scrolled);
+  if (auto* same = name.isEmpty() ? nullptr : form_->findChild<QWidget*>(name)) same->setFocus();
 }
 
 void Properties::rebuild() {
@@ -60,6 +73,7 @@ void Properties::rebuild() {
     if (!std::holds_alternative<Id<scene::Camera>>(object.content))
       add_material(*form_, workspace_);
   }
+  form_->show_open_folds();
   setWidget(form_);
 }
 

@@ -19,10 +19,12 @@ class Properties : public QScrollArea {
 
  private:
   /// What decides which rows there are.
-  using Outline = std::tuple<FogKind, MaterialModel, scene::ObjectId, size_t>;
+  using Outline = std::tuple<FogKind, std::vector<int>, scene::ObjectId, size_t>;
 
   Outline outline() const;
   void rebuild();
+  /// Rebuilds, and keeps the user's place.
+  void change_rows();
 
   Workspace& workspace_;
   QWidget& home_;

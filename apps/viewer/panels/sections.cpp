@@ -1,49 +1,25 @@
 #include "panels/sections.h"
 
-#include "base/text.h"
-#include "inspect/names.h"
-#include "live/material_binding.h"
 #include "math/placement.h"
 #include "overlay/light_handles.h"
 #include "panels/fields.h"
-#include "scene/kinds.h"
-#include "theme.h"
 
 namespace lancer::viewer {
 namespace {
 
 using scene::Description;
-using scene::Material;
 
 constexpr double tiny = 1 / limits::magnitude;
-constexpr NumberRange share{0, 1, 0.05};
 
-/// A round number near a fiftieth of the scene.
+}  // namespace
+
 double length_step(const Workspace& workspace) {
   return std::pow(10, std::round(std::log10(handle_reach(workspace) / 20)));
 }
 
-NumberRange lengths(const Workspace& workspace, double low = -limits::magnitude) {
+NumberRange lengths(const Workspace& workspace, double low) {
   return {low, limits::magnitude, length_step(workspace)};
 }
-
-void add_sharing(Form& form, Workspace& workspace, const live::MaterialBinding& binding) {
-  const live::ObjectPath path = workspace.selection();
-  if (!binding.owner || (binding.owner == path.back() && binding.owner_count == 1)) return;
-  const Description& description = workspace.description();
-  const inspect::Named owner{binding.owner, std::string(kind_name(description, binding.owner)),
-                             description.objects[binding.owner].name};
-  form.note(to_qt(binding.owner_count > 1
-                      ? "Shared by " + counted(binding.owner_count, "object") + "."
-                      : "Comes from " + title(owner) + "."));
-  form.button("Give it a copy of its own", [&workspace, path] {
-    workspace.edit("Copy material",
-                   [&](Description& edited) { live::give_own_material(edited, path); });
-    workspace.end_gesture();
-  });
-}
-
-}  // namespace
 
 void add_placement(Form& form, Workspace& workspace) {
   const scene::ObjectId id = workspace.selection().back();
@@ -69,41 +45,6 @@ void add_placement(Form& form, Workspace& workspace) {
                                   placement.scale = scale;
                                   return min_component(abs(scale)) > 1e-6;
                                 }));
-}
-
-void add_material(Form& form, Workspace& workspace) {
-  const live::ObjectPath path = workspace.selection();
-  const Fields<Material> fields(
-      form, workspace,
-      [=](const Description& scene) {
-        return scene.materials[live::place(scene, path).finish.front];
-      },
-      [=](Description& scene, const Material& material) {
-        Id<Material> id = live::place(scene, path).finish.front;
-        if (id == Description::default_material) id = live::give_own_material(scene, path);
-        scene.materials[id] = material;
-      });
-  const live::MaterialBinding binding = live::material_binding(workspace.description(), path);
-  const MaterialModel model = workspace.description().materials[binding.material].model;
-  const bool is_lab = model == MaterialModel::lab;
-  form.heading("Material");
-  add_sharing(form, workspace, binding);
-  if (is_lab || model == MaterialModel::surface)
-    form.choice("Model", {"Phong", "Metal and roughness"},
-                fields.bind<int>("Model", &Material::model));
-  fields.color(is_lab ? "Diffuse" : "Base colour", &Material::diffuse);
-  if (is_lab) {
-    fields.color("Specular", &Material::specular);
-    fields.number("Exponent", &Material::exponent, {0, 1e6, 2});
-    fields.color("Mirror", &Material::mirror);
-  } else {
-    fields.number("Metallic", &Material::metallic, share);
-    fields.number("Roughness", &Material::roughness, share);
-  }
-  fields.color("Transparent", &Material::transparent);
-  fields.number("Index", &Material::refraction_index, {0.01, 100, 0.05});
-  fields.color("Absorption", &Material::absorption);
-  fields.color("Emission", &Material::emission);
 }
 
 void add_light(Form& form, Workspace& workspace, Id<scene::Light> id) {
@@ -146,6 +87,14 @@ void add_surroundings(Form& form, Workspace& workspace) {
       form, workspace, std::identity{},
       [](Description& scene, const Description& next) { scene = next; });
   whole.color("Background", &Description::background);
+  form.number(
+      "Shutter", {0, limits::frame, 0.1},
+      whole.bind<double>(
+          "Shutter", [](const Description& scene) { return scene.defaults.shutter.value_or(0); },
+          [](Description& scene, double frames) {
+            scene.defaults.shutter = frames;
+            return true;
+          }));
 
   const Fields<Fog> fog(form, workspace, std::mem_fn(&Description::fog),
                         [](Description& scene, const Fog& next) { scene.fog = next; });
@@ -177,6 +126,8 @@ void add_surroundings(Form& form, Workspace& workspace) {
   } else if (kind != FogKind::off) {
     fog.number("Density", &Fog::density, {0, limits::magnitude, 0.001 / length_step(workspace)});
   }
+
+  add_atmosphere(form, workspace);
 
   const Fields<LightModel> model(
       form, workspace, std::mem_fn(&Description::light_model),

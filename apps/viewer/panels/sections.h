@@ -7,10 +7,18 @@
 
 namespace lancer::viewer {
 
+/// A round number near a fiftieth of the scene.
+double length_step(const Workspace& workspace);
+NumberRange lengths(const Workspace& workspace, double low = -limits::magnitude);
+
 void add_placement(Form& form, Workspace& workspace);
 void add_material(Form& form, Workspace& workspace);
 void add_light(Form& form, Workspace& workspace, Id<scene::Light> id);
-/// The background, fog and light model.
+/// The background, shutter, fog, atmosphere and light model.
 void add_surroundings(Form& form, Workspace& workspace);
+void add_atmosphere(Form& form, Workspace& workspace);
+
+/// What decides which rows a material has.
+std::vector<int> material_outline(const scene::Description& scene, Id<scene::Material> id);
 
 }  // namespace lancer::viewer

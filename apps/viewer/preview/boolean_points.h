@@ -22,7 +22,8 @@ BooleanPoints trace_booleans(const render::Setup& setup, std::span<const ShadowP
 
 /// Whether a planar shadow, which is all or nothing, had better be there.
 inline bool casts_planar_shadow(const kernel::Material& material) {
-  return material.alpha * (1 - average(material.transparent)) >= 0.5F;
+  return material.model != MaterialModel::volume &&
+         material.alpha * (1 - average(material.transparent)) >= 0.5F;
 }
 
 }  // namespace lancer::viewer

@@ -1,6 +1,7 @@
 #include "preview/pipeline.h"
 
 #include "kernel/integrator/classic/phong_material.h"
+#include "preview/baked_map.h"
 #include "preview/shaders.h"
 
 namespace lancer::viewer {
@@ -20,12 +21,10 @@ QMatrix4x4 matrix_of(const Affine& map) {
   return matrix;
 }
 
-QMatrix3x3 tile_from_uv(const kernel::TextureMap& map) {
-  const auto at = [&](Vec2 uv) {
-    const Vec2 tile = tile_coordinates(map, uv);
-    return Vec3{tile.x, tile.y, 1};
-  };
-  return matrix_of({at({1, 0}) - at({}), at({0, 1}) - at({}), at({}), {}}).toGenericMatrix<3, 3>();
+/// `tiles` is how many the image covers along a side.
+QMatrix3x3 tile_from_uv(const kernel::TextureMap& map, double tiles) {
+  const Affine flat = scaling(splat(1 / tiles)) * tiles_from_uv(map);
+  return matrix_of({flat.x, flat.y, flat.origin + Vec3{0, 0, 1}, {}}).toGenericMatrix<3, 3>();
 }
 
 }  // namespace
@@ -59,9 +58,9 @@ void Pipeline::begin(const render::Setup& setup, double depth_scale) {
   set_shadow(nullptr);
 }
 
-void Pipeline::forget_images() {
-  for (const auto& [pixels, texture] : textures_) gl_.glDeleteTextures(1, &texture);
-  textures_.clear();
+void Pipeline::forget(Textures& textures) {
+  for (const auto& [source, texture] : textures) gl_.glDeleteTextures(1, &texture);
+  textures.clear();
 }
 
 /// The first row of the picture is its top. Fragments write their own depth, so z only clips what
@@ -158,23 +157,31 @@ void Pipeline::set_map(const std::string& name, int unit, uint32_t index) {
   program_.setUniformValue((name + "_map.mode").c_str(),
                            map == nullptr ? -1 : static_cast<int>(map->mode));
   if (map == nullptr) return;
+  const bool is_baked = needs_baking(*map);
   const bool has_bytes = map->bytes != nullptr;
-  const bool is_srgb = has_bytes ? map->srgb_values != nullptr : map->floats_are_srgb;
+  const bool is_srgb =
+      !is_baked && (has_bytes ? map->srgb_values != nullptr : map->floats_are_srgb);
   program_.setUniformValue((name + "_map.is_srgb").c_str(), static_cast<int>(is_srgb));
-  program_.setUniformValue((name + "_map.tile_from_uv").c_str(), tile_from_uv(*map));
+  program_.setUniformValue((name + "_map.tile_from_uv").c_str(),
+                           tile_from_uv(*map, baked_tiles(*map)));
   program_.setUniformValue((name + "_image").c_str(), unit);
 
   const void* pixels = has_bytes ? static_cast<const void*>(map->bytes) : map->floats;
-  const auto [entry, is_new] = textures_.try_emplace(pixels);
+  const auto [entry, is_new] = is_baked ? baked_.try_emplace(map) : textures_.try_emplace(pixels);
   if (is_new) gl_.glGenTextures(1, &entry->second);
   gl_.glActiveTexture(GL_TEXTURE0 + unit);
   gl_.glBindTexture(GL_TEXTURE_2D, entry->second);
-  if (is_new) {
+  if (is_new && is_baked) {
+    const Image image = bake(*scene_, index);
+    gl_.glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, image.width(), image.height(), 0, GL_RGBA,
+                     GL_FLOAT, image.pixels().data());
+  } else if (is_new) {
     gl_.glTexImage2D(GL_TEXTURE_2D, 0, has_bytes ? GL_RGBA8 : GL_RGBA32F, map->width, map->height,
                      0, GL_RGBA, has_bytes ? GL_UNSIGNED_BYTE : GL_FLOAT, pixels);
   }
+  const bool is_smooth = map->linear_filter && map->pattern != Pattern::checker;
   for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
-    gl_.glTexParameteri(GL_TEXTURE_2D, filter, map->linear_filter ? GL_LINEAR : GL_NEAREST);
+    gl_.glTexParameteri(GL_TEXTURE_2D, filter, is_smooth ? GL_LINEAR : GL_NEAREST);
 }
 
 void Pipeline::set_frame(const Affine& world_from_own, double side) {

@@ -25,7 +25,9 @@ class Pipeline {
   /// `depth_scale` is the distance that is stored as a depth of one half.
   void begin(const render::Setup& setup, double depth_scale);
   /// Call when the images that the last scene used may have been freed.
-  void forget_images();
+  void forget_images() { forget(textures_); }
+  /// Call when its maps may have changed.
+  void forget_baked_maps() { forget(baked_); }
 
   void set_interpolation(Interpolation interpolation);
   /// `light` is only for `Job::one_light`.
@@ -38,6 +40,9 @@ class Pipeline {
   void set_frame(const Affine& world_from_own, double side);
 
  private:
+  using Textures = std::map<const void*, GLuint>;
+
+  void forget(Textures& textures);
   void set_camera(double depth_scale);
   void set_lights();
   void set_map(const std::string& name, int unit, uint32_t index);
@@ -49,7 +54,7 @@ class Pipeline {
   QMatrix4x4 clip_from_world_;
   double min_height_ = 0;
   uint32_t material_ = kernel::none;
-  std::map<const void*, GLuint> textures_;
+  Textures textures_, baked_;  ///< By their pixels, and by their maps.
 };
 
 }  // namespace lancer::viewer

@@ -90,6 +90,7 @@ void Rasteriser::forget_what_has_changed(const render::Setup& setup,
                                          const PreviewSettings& settings) {
   // Images only change with the file, and so with the geometry.
   if (setup.compiled.geometry != last_.geometry) pipeline_.forget_images();
+  if (setup.compiled.appearance != last_.appearance) pipeline_.forget_baked_maps();
   if (setup.compiled.geometry != last_.geometry || settings.tessellation != last_tessellation_)
     shapes_.clear();
   last_ = setup.compiled;
@@ -175,6 +176,7 @@ void Rasteriser::draw_clear(const Frame& frame) {
 void Rasteriser::draw_part(const Frame& frame, uint32_t index, bool is_clear) {
   const kernel::Scene& scene = frame.setup.scene();
   const kernel::Primitive& primitive = scene.geometry.primitives[index];
+  if (scene.materials[primitive.front].model == MaterialModel::volume) return;
   if (primitive.shape.kind == kernel::ShapeKind::solid) {
     const auto& surfaces = frame.booleans.surfaces;
     for (auto next = surfaces.lower_bound({index, 0});

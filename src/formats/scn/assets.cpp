@@ -2,6 +2,7 @@
 
 #include "base/references.h"
 #include "formats/model.h"
+#include "formats/vol.h"
 #include "scene/graft.h"
 
 namespace lancer::scn {
@@ -29,13 +30,23 @@ T Assets::load_once(Element& element, const ModelUse& use, Cache<T>& cache, Load
 
 Id<scene::Texture> Assets::texture(Element& element) {
   return load_once(element, {}, textures_, [&](const std::filesystem::path& path) {
-    return description_.textures.add({path, read_texture(path)});
+    return description_.textures.add({path, TextureImage::open(path)});
   });
 }
 
 std::shared_ptr<const Bitmap> Assets::bitmap(Element& element) {
-  const Id<scene::Texture> id = texture(element);
-  return id ? description_.textures[id].bitmap : nullptr;
+  return load_once(element, {}, skies_, [&](const std::filesystem::path& path) {
+    // A sky is always held. It is listed as a texture so that a saved scene finds its file.
+    const TextureImage::Shared image = TextureImage::of(as_texture(read_bitmap(path)));
+    description_.textures.add({path, image});
+    return image->bitmap();
+  });
+}
+
+std::shared_ptr<const scene::Grid> Assets::grid(Element& element) {
+  return load_once(element, {}, grids_, [](const std::filesystem::path& path) {
+    return std::make_shared<const scene::Grid>(read_grid(path));
+  });
 }
 
 /// The scene's own errors must not count against the model.

@@ -29,6 +29,7 @@ class Assets {
 
   Id<scene::Texture> texture(Element& element);
   std::shared_ptr<const Bitmap> bitmap(Element& element);
+  std::shared_ptr<const scene::Grid> grid(Element& element);
   /// A lone mesh, or a group around all that the model holds.
   scene::Content model(Element& element, const ModelUse& use);
 
@@ -46,6 +47,8 @@ class Assets {
   Diagnostics& diagnostics_;
   const LoadOptions& options_;
   Cache<Id<scene::Texture>> textures_;
+  Cache<std::shared_ptr<const Bitmap>> skies_;
+  Cache<std::shared_ptr<const scene::Grid>> grids_;
   Cache<scene::Content> models_;
 };
 

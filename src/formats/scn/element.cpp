@@ -127,6 +127,18 @@ Rgb Element::color(const Range& range) {
   return {channel("red"), channel("green"), channel("blue")};
 }
 
+Rgb Element::color_or(Rgb otherwise, const Range& range) {
+  const Rgb written = color(range);
+  return has_attribute("red") || has_attribute("green") || has_attribute("blue") ? written
+                                                                                 : otherwise;
+}
+
+bool Element::has_attribute(std::string_view name) const {
+  return std::ranges::any_of(tree_.attributes(node_), [&](const XmlTree::Attribute& attribute) {
+    return equal_ignoring_case(tree_[attribute.name], name);
+  });
+}
+
 void Element::error(std::string message) const {
   tree_.diagnostics.error(tree_.source, offset(), std::move(message));
 }

@@ -69,6 +69,8 @@ class Element {
   Vec3 direction();
   /// From `red green blue`.
   Rgb color(const Range& range = any_number);
+  /// The same, but `otherwise` if it has none of the three.
+  Rgb color_or(Rgb otherwise, const Range& range);
 
   /// Calls `read(Element&)` on each child of this name.
   template <class Read>
@@ -96,6 +98,8 @@ class Element {
   bool has_child(std::string_view name) const {
     return next_child(node_ + 1, name) < tree_[node_].end;
   }
+
+  bool has_attribute(std::string_view name) const;
 
   void error(std::string message) const;
   /// Points at the value of an attribute.

@@ -4,14 +4,10 @@
 
 namespace lancer::scn {
 
-inline constexpr std::array<Choice<TextureMode>, 3> texture_modes{
-    {{"MODULATE", TextureMode::modulate},
-     {"REPLACE", TextureMode::replace},
-     {"BLEND", TextureMode::blend}}};
-inline constexpr std::array<Choice<Wrap>, 3> wraps{
-    {{"repeat", Wrap::repeat}, {"clamp", Wrap::clamp}, {"mirror", Wrap::mirror}}};
-inline constexpr std::array<Choice<HeightUnit>, 3> height_units{
-    {{"object", HeightUnit::object}, {"world", HeightUnit::world}, {"uv", HeightUnit::uv}}};
+inline constexpr std::array<Choice<MicrofacetModel>, 3> distributions{
+    {{"ggx", MicrofacetModel::ggx},
+     {"separable-ggx", MicrofacetModel::separable_ggx},
+     {"beckmann", MicrofacetModel::beckmann}}};
 inline constexpr std::array<Choice<VertexColors>, 4> vertex_color_uses{
     {{"none", VertexColors::nothing},
      {"rgb", VertexColors::diffuse},
@@ -24,5 +20,8 @@ void read_material(Element& material, Assets& assets, scene::Description& descri
 
 void read_back_material(Element& material, Assets& assets, scene::Description& description,
                         scene::Finish& finish);
+
+/// Reads a `Medium` of the `Scene`.
+void read_atmosphere(Element& medium, scene::Description& description, Assets& assets);
 
 }  // namespace lancer::scn

@@ -23,13 +23,12 @@ constexpr std::array<std::string_view, 7> tags_with_files{
 
 class Patcher {
  public:
-  Patcher(const LoadedScene& original, const Description& edited, fs::path target,
-          ImageNamer name_image)
+  Patcher(const LoadedScene& original, const Description& edited, fs::path target, FileNamer& files)
       : source_(original.source),
         before_(original.description),
         after_(edited),
         target_(std::move(target)),
-        name_image_(std::move(name_image)),
+        files_(files),
         buffer_(source_.text) {
     constexpr unsigned as_typed =
         (pugi::parse_full | pugi::parse_ws_pcdata | pugi::parse_fragment) & ~pugi::parse_eol;
@@ -57,6 +56,13 @@ class Patcher {
     const ElementWriter scene = element_of(before_.objects[Description::root]);
     if (!edited_models.empty()) unpack_models(scene, edited_models);
     if (after_.fog != before_.fog) write_fog(scene, after_.fog);
+    const Id<scene::Material> air = after_.atmosphere.medium;
+    if (after_.atmosphere != before_.atmosphere ||
+        (air && after_.materials[air] != before_.materials[air])) {
+      write_atmosphere(scene, after_, files_);
+    }
+    if (after_.defaults.shutter != before_.defaults.shutter)
+      scene.child("Render").set("shutter", after_.defaults.shutter.value_or(0));
     if (after_.light_model != before_.light_model) write_light_model(scene, after_.light_model);
     if (after_.background != before_.background) write_background(scene, after_.background);
     std::ostringstream text;
@@ -98,7 +104,7 @@ class Patcher {
   void unpack_models(ElementWriter scene, const std::set<SourceOffset>& models) const {
     std::string prefix = "model ";
     while (lower_case(source_.text).find(prefix) != std::string::npos) prefix += '+';
-    ObjectWriter writer(scene, after_, name_image_, prefix);
+    ObjectWriter writer(scene, after_, files_, prefix);
     for (const Object& object : after_.objects) {
       const auto* group = std::get_if<scene::Group>(&object.content);
       if (object.is_imported || group == nullptr || group->children.empty()) continue;
@@ -164,14 +170,14 @@ class Patcher {
   }
 
   void write(ElementWriter element, Id<scene::Material> id, const scene::Material& before) const {
-    write_material(element, after_.materials[id], before, after_, name_image_);
+    write_material(element, after_.materials[id], before, after_, files_);
   }
 
   const Source& source_;
   const Description& before_;
   const Description& after_;
   fs::path target_;
-  ImageNamer name_image_;
+  FileNamer& files_;
   std::string buffer_;
   pugi::xml_document document_;
   std::unordered_map<SourceOffset, pugi::xml_node> elements_;
@@ -182,8 +188,8 @@ class Patcher {
 }  // namespace
 
 std::string patched_text(const LoadedScene& original, const Description& edited,
-                         const fs::path& target, const ImageNamer& name_image) {
-  return Patcher(original, edited, target, name_image).run();
+                         const fs::path& target, FileNamer& files) {
+  return Patcher(original, edited, target, files).run();
 }
 
 }  // namespace lancer::scn

@@ -10,6 +10,6 @@ namespace lancer::scn {
 /// wears them, and the scene's settings, but may not add or remove an object. A `Mesh` whose model
 /// has been edited inside is replaced by what it holds.
 std::string patched_text(const LoadedScene& original, const scene::Description& edited,
-                         const std::filesystem::path& target, const ImageNamer& name_image);
+                         const std::filesystem::path& target, FileNamer& files);
 
 }  // namespace lancer::scn

@@ -252,6 +252,8 @@ class SceneReader final : public ElementHandler {
   bool read_setting(Element& element) {
     const SettingReader* reader = find_tag(setting_readers(), element.tag());
     if (reader == nullptr) return false;
+    if (reader->tag == "Medium" && open_.size() > 1)
+      element.error("a Medium goes in a Material, or directly in the Scene to fill the world");
     if (!settings_seen_.insert(reader).second) element.warn_repeated();
     reader->read(element, description_, assets_);
     return true;

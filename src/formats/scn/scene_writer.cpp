@@ -59,8 +59,7 @@ void write_camera(ElementWriter element, const scene::Camera& camera) {
   element.set("focusDistance", camera.focus_distance.value_or(camera.target_distance.value_or(1)));
 }
 
-void write_settings(ElementWriter scene, const Description& description,
-                    const ImageNamer& name_image) {
+void write_settings(ElementWriter scene, const Description& description, FileNamer& files) {
   const scene::RenderDefaults& defaults = description.defaults;
   const ElementWriter render = scene.add("Render");
   if (defaults.mode) render.set("mode", word_for(modes, *defaults.mode));
@@ -68,26 +67,28 @@ void write_settings(ElementWriter scene, const Description& description,
   if (defaults.depth) render.set("depth", *defaults.depth);
   if (defaults.filter) render.set("filter", word_for(filters, *defaults.filter));
   if (defaults.tone) render.set("viewTransform", word_for(tones, *defaults.tone));
+  if (defaults.shutter) render.set("shutter", *defaults.shutter);
   render.set("srgb", !description.is_lab_scene);
   render.set("precision", description.precision);
   if (description.studio_up) {
     scene.add("Studio").add("Up").set(*description.studio_up);
     if (description.chosen_sky)
-      scene.child("Studio").set("file", name_image(*description.chosen_sky));
+      scene.child("Studio").set("file", files.name_of(*description.chosen_sky));
   }
   if (!is_black(description.background)) write_background(scene, description.background);
   if (description.light_model != scene::LightModel{})
     write_light_model(scene, description.light_model);
   write_fog(scene, description.fog);
+  write_atmosphere(scene, description, files);
 }
 
 }  // namespace
 
-ObjectWriter::ObjectWriter(ElementWriter scene, const Description& description,
-                           ImageNamer name_image, std::string prefix)
+ObjectWriter::ObjectWriter(ElementWriter scene, const Description& description, FileNamer& files,
+                           std::string prefix)
     : scene_(scene),
       description_(description),
-      name_image_(std::move(name_image)),
+      files_(files),
       prefix_(std::move(prefix)),
       object_uses_(description.objects.size()),
       mesh_uses_(description.meshes.size()) {
@@ -134,8 +135,7 @@ void ObjectWriter::write_finish(ElementWriter element, scene::Finish finish) {
        {std::pair{"Material", finish.front}, {"BackMaterial", finish.back}}) {
     if (!id) continue;
     if (const auto definition = use(element.add("Use"), fmt::format("{} {}", tag, id.index)))
-      write_material(definition->add(tag), description_.materials[id], {}, description_,
-                     name_image_);
+      write_material(definition->add(tag), description_.materials[id], {}, description_, files_);
   }
 }
 
@@ -180,18 +180,18 @@ ElementWriter ObjectWriter::write_content(ElementWriter parent, ObjectId id) {
           [&](Id<scene::Light> light_id) {
             const scene::Light& light = description_.lights[light_id];
             write_light(element, light, {});
-            if (light.image) element.set("file", name_image_(*light.image));
+            if (light.image) element.set("file", files_.name_of(*light.image));
           },
           [](const auto&) {}},
       content);
   return element;
 }
 
-std::string scene_text(const Description& description, const ImageNamer& name_image) {
+std::string scene_text(const Description& description, FileNamer& files) {
   pugi::xml_document document;
   const ElementWriter scene(document.append_child("Scene"));
-  write_settings(scene, description, name_image);
-  ObjectWriter objects(scene, description, name_image, "");
+  write_settings(scene, description, files);
+  ObjectWriter objects(scene, description, files, "");
   objects.write_finish(scene, {Description::default_material});
   objects.write(scene, Description::root);
   std::ostringstream text;

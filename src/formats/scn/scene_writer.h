@@ -11,7 +11,7 @@ namespace lancer::scn {
 class ObjectWriter {
  public:
   /// The names of the `Define`s start with `prefix`.
-  ObjectWriter(ElementWriter scene, const scene::Description& description, ImageNamer name_image,
+  ObjectWriter(ElementWriter scene, const scene::Description& description, FileNamer& files,
                std::string prefix);
 
   /// Adds the element of `id`, and all that is in it, to `parent`.
@@ -26,13 +26,13 @@ class ObjectWriter {
 
   ElementWriter scene_;
   const scene::Description& description_;
-  ImageNamer name_image_;
+  FileNamer& files_;
   std::string prefix_;
   std::vector<uint32_t> object_uses_, mesh_uses_;
   std::set<std::string> defined_;
 };
 
 /// The text of a .scn file that renders as the description does.
-std::string scene_text(const scene::Description& description, const ImageNamer& name_image);
+std::string scene_text(const scene::Description& description, FileNamer& files);
 
 }  // namespace lancer::scn

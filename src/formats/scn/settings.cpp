@@ -1,5 +1,7 @@
 #include "formats/scn/settings.h"
 
+#include "formats/scn/materials.h"
+
 namespace lancer::scn {
 namespace {
 
@@ -39,7 +41,8 @@ void read_render_defaults(Element& element, scene::Description& description, Ass
                           .samples = element.integer("samples", 1, limits::samples),
                           .depth = element.integer("depth", 0, limits::depth),
                           .filter = element.choice("filter", filters),
-                          .tone = element.choice("viewTransform", tones)};
+                          .tone = element.choice("viewTransform", tones),
+                          .shutter = element.number("shutter", shutters)};
   description.is_lab_scene = !element.flag("srgb").value_or(false);
   description.precision = std::max(
       description.precision, element.number("precision", {0, 1e-3, "from 0 to 0.001"}).value_or(0));
@@ -55,7 +58,8 @@ void read_studio(Element& element, scene::Description& description, Assets& asse
 }  // namespace
 
 std::span<const SettingReader> setting_readers() {
-  static constexpr std::array<SettingReader, 5> readers{{{"Fog", read_fog},
+  static constexpr std::array<SettingReader, 6> readers{{{"Fog", read_fog},
+                                                         {"Medium", read_atmosphere},
                                                          {"LightModel", read_light_model},
                                                          {"BackgroundColor", read_background},
                                                          {"Render", read_render_defaults},

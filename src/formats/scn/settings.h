@@ -19,6 +19,8 @@ inline constexpr std::array<Choice<scene::FilterKind>, 4> filters{
 inline constexpr std::array<Choice<Tone>, 3> tones{
     {{"linear", Tone::linear}, {"srgb", Tone::srgb}, {"neutral", Tone::neutral}}};
 
+inline constexpr Range shutters{0, limits::frame, "from 0 to 999999"};
+
 /// Reads an element that holds for the whole scene, wherever it stands.
 struct SettingReader {
   std::string_view tag;

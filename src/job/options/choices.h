@@ -61,7 +61,13 @@ inline constexpr auto presets =
     std::to_array<Choice<scene::Preset>>({{"matte", scene::Preset::matte},
                                           {"glossy", scene::Preset::glossy},
                                           {"metal", scene::Preset::metal},
-                                          {"glass", scene::Preset::glass}});
+                                          {"glass", scene::Preset::glass},
+                                          {"lacquer", scene::Preset::lacquer},
+                                          {"velvet", scene::Preset::velvet},
+                                          {"wax", scene::Preset::wax},
+                                          {"oak", scene::Preset::oak},
+                                          {"marble", scene::Preset::marble},
+                                          {"wood", scene::Preset::oak}});
 
 inline constexpr auto sides = std::to_array<Choice<Vec3>>({{"front", {0, -1, 0}},
                                                            {"back", {0, 1, 0}},

@@ -1,8 +1,9 @@
 #include "job/options/restyling.h"
 
 #include <charconv>
+#include <ranges>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/text.h"
 #include "formats/text.h"
@@ -56,8 +57,8 @@ Rgb parse_color(std::string_view text) {
   if (digits.size() != 6 ||
       std::from_chars(digits.data(), &digits[6], bits, 16).ptr != &digits[6]) {
     throw Error(fmt::format(
-        "expected matte, glossy, metal, glass, or a colour such as teal or #008080, not '{}'",
-        text));
+        "expected {}, or a colour such as teal or #008080, not '{}'",
+        fmt::join(presets | std::views::transform(&Choice<scene::Preset>::word), ", "), text));
   }
   return unpack_color(bits);
 }
