@@ -45,6 +45,13 @@ std::filesystem::path scene_for(const std::filesystem::path& file) {
     };
     return written(".xml", "<scene version='3.0.0'>" + shape("0") + shape("1") + "</scene>");
   }
+  if (file.extension() == ".vol") {
+    return written(".xml",
+                   "<scene version='0.5.0'><integrator type='volpath'/><emitter type='constant'/>"
+                   "<shape type='cube'><medium type='heterogeneous' name='interior'>"
+                   "<volume type='gridvolume' name='density'><string name='filename' value='" +
+                       file.filename().string() + "'/></volume></medium></shape></scene>");
+  }
   if (file.extension() != ".mtl") return file;
   return written(".obj", "mtllib " + file.filename().string() +
                              "\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nvt 0 0\nvt 1 0\nvt 0 1\n"

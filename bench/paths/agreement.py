@@ -35,9 +35,9 @@ class Agreement:
         return Finding(f"{row}: pictures agree", str(self), f"{MIN_SHARE:.0%}", self.holds)
 
 
-def _block_sums(image: Array) -> Array:
+def block_sums(image: Array, side: int = BLOCK_SIDE) -> Array:
     for axis in (0, 1):
-        image = np.add.reduceat(image, np.arange(0, image.shape[axis], BLOCK_SIDE), axis=axis)
+        image = np.add.reduceat(image, np.arange(0, image.shape[axis], side), axis=axis)
     return image.reshape(-1, 3)
 
 
@@ -59,9 +59,9 @@ def compare(
     worst = pixel_variances.max(axis=2, keepdims=True)
     is_kept = worst <= np.quantile(worst, 1 - SHARE_LEFT_OUT, method="higher")
     planes = (np.mean(ours, axis=0), np.mean(theirs, axis=0), pixel_variances, np.ones(3))
-    sums = np.array([_block_sums(plane * is_kept) for plane in planes])
+    sums = np.array([block_sums(plane * is_kept) for plane in planes])
     if depths is not None:
-        sums = sums[:, _block_sums(depths).any(axis=1)]
+        sums = sums[:, block_sums(depths).any(axis=1)]
     # Noise can hide in every block a bias that the sum of them all shows.
     totals = sums.sum(axis=1)
     brightness = float(totals[0].sum() / totals[1].sum())

@@ -5,7 +5,7 @@ from functools import partial
 from statistics import geometric_mean, median
 
 from bench.measure import WORK, Finding
-from bench.paths import subjects
+from bench.paths import oracle, small_scenes, subjects
 from bench.paths.race import Result, race
 from bench.paths.subjects import Subject
 from bench.tables import Entry, Options, Table, median_seconds, with_spread
@@ -70,5 +70,8 @@ def _races(
 ENTRIES = {
     "interiors": Entry(list(subjects.INTERIORS), partial(_races, subjects.interior, 2)),
     "models": Entry(list(subjects.MODELS), partial(_races, subjects.model, 3.5)),
+    "volumes": Entry(list(subjects.VOLUMES), partial(_races, subjects.volume, 2)),
+    "oracle": Entry(list(small_scenes.SCENES), oracle.against_mitsuba),
+    "khronos": Entry(oracle.KHRONOS_MODELS, oracle.against_cycles),
     "lights": Entry(["hall"], partial(_races, subjects.many_lights, None)),
 }

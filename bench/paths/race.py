@@ -60,14 +60,14 @@ def _command(subject: Subject, image: Path) -> list[str]:
     return [str(lancer.PROGRAM), "render", *subject.lancer_options(), *shared]
 
 
-def _by_lancer(subject: Subject, samples: int, seed: int, image: Path) -> float:
+def by_lancer(subject: Subject, samples: int, seed: int, image: Path) -> float:
     sampling = [f"--samples={samples}", f"--seed={seed}", f"--depth={subject.bounces}"]
     plain = ["--mode=path", "--filter=box", "--no-denoise", "--stats"]
     run_once([*_command(subject, image), *sampling, *plain], image.parent)
     return logged_phases(image.parent)["render"]
 
 
-def _depths(subject: Subject, folder: Path) -> Array:
+def depths(subject: Subject, folder: Path) -> Array:
     run_once([*_command(subject, folder / "depth.pfm"), "--shading=depth"], folder)
     return read_image(folder / "depth.pfm")
 
@@ -96,7 +96,7 @@ def race(subject: Subject, seeds: range, folder: Path) -> Result:
     """
     folder.mkdir(parents=True, exist_ok=True)
     with peer.started(subject) as by_peer:
-        our_series = partial(_Series, "Lancer", partial(_by_lancer, subject))
+        our_series = partial(_Series, "Lancer", partial(by_lancer, subject))
         their_series = partial(_Series, subject.peer, by_peer)
         few = subject.samples // 4
         needed = subject.samples * _first_guess(our_series(few), their_series(few), folder)
@@ -111,6 +111,6 @@ def race(subject: Subject, seeds: range, folder: Path) -> Result:
                 break
             needed = count * 2 ** float(np.median(doublings).clip(-2, 2))
     seconds = np.power(fewer.seconds, 1 - doublings) * np.power(more.seconds, doublings)
-    pictures = agreement.compare(more.images, theirs.images, _depths(subject, folder))
+    pictures = agreement.compare(more.images, theirs.images, depths(subject, folder))
     samples = count * 2**doublings
     return Result(theirs.seconds, seconds.tolist(), samples.tolist(), is_matched, pictures)

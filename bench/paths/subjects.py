@@ -6,7 +6,7 @@ from typing import Literal
 
 from bench import corpus
 from bench.measure import WORK
-from bench.paths import hall
+from bench.paths import hall, small_scenes
 from bench.paths.view import View, framing
 from bench.tables import Options, Size
 
@@ -19,6 +19,7 @@ INTERIORS: dict[str, tuple[str, Size]] = {
     "staircase2": ("mitsuba/staircase2/scene.xml", (240, 240)),
     "veach-ajar": ("mitsuba/veach-ajar/scene-mi3.xml", (320, 180)),
 }
+VOLUMES = {"beam": "fog-spot", "cloud": "smoke", "dense-ball": "grey-medium"}
 MODELS = {
     "AlphaBlendModeTest": "glTF-Binary/AlphaBlendModeTest.glb",
     "Fox": "glTF-Binary/Fox.glb",
@@ -38,6 +39,7 @@ class Subject:
     bounces: int = BOUNCES
     view: View | None = None
     sky: Path | None = None
+    is_timed: bool = True  # If not, the peer runs in whatever way starts soonest.
 
     def lancer_options(self) -> list[str]:
         options = [str(self.file), "--size={}x{}".format(*self.size)]
@@ -51,6 +53,11 @@ class Subject:
 def interior(name: str, options: Options) -> Subject:
     file, size = INTERIORS[name]
     return Subject("Mitsuba", corpus.find(file), options.size(size), 64)
+
+
+def volume(name: str, options: Options) -> Subject:
+    file = small_scenes.write(VOLUMES[name], WORK / "paths" / name)
+    return Subject("Mitsuba", file, options.size((200, 200)), 64)
 
 
 def model_file(name: str) -> Path:

@@ -57,6 +57,21 @@
     <boolean name="flip_normals" value="true"/>
     <emitter type="area"><rgb name="radiance" value="1, 2, 3"/></emitter>
   </shape>
+  <shape type="sphere">
+    <bsdf type="blendbsdf">
+      <texture type="checkerboard" name="weight"><texture type="bitmap" name="color0"><string name="filename" value="tiles.png"/></texture></texture>
+      <bsdf type="roughconductor"><float name="alpha_u" value="0.1"/><float name="alpha_v" value="0.4"/></bsdf>
+      <bsdf type="principled"><float name="sheen" value="1"/><float name="clearcoat" value="0.5"/><float name="anisotropic" value="0.5"/></bsdf>
+    </bsdf>
+  </shape>
+  <shape type="cube">
+    <transform name="to_world"><translate x="1"/></transform>
+    <bsdf type="null"/>
+    <medium type="heterogeneous" name="interior">
+      <volume type="gridvolume" name="sigma_t"><string name="filename" value="smoke.vol"/><boolean name="use_grid_bbox" value="true"/></volume>
+      <float name="scale" value="2"/><phase type="hg"><float name="g" value="0.5"/></phase>
+    </medium>
+  </shape>
   <emitter type="envmap"><string name="filename" value="tiles.png"/></emitter>
   <emitter type="spot"><float name="cutoff_angle" value="30"/></emitter>
   <emitter type="directional"><vector name="direction" x="1" y="-1"/></emitter>

@@ -14,31 +14,19 @@ Rgb linear_value(const Bitmap& bitmap, size_t texel, bool is_srgb) {
   return is_srgb && !bitmap.high_range ? linear_from_srgb(value) : value;
 }
 
-/// An opaque image with the precision and the encoding of `like`.
+/// An opaque image of linear values, from the index of each texel.
 template <class ValueAt>
-Bitmap generated(const Bitmap& like, ImageSize size, const ValueAt& value_at) {
+Bitmap generated(ImageSize size, const ValueAt& value_at) {
   require_within_limits(size);
-  Bitmap result{.size = size, .high_range = like.high_range};
+  Bitmap result{.size = size, .high_range = true};
   const size_t count = texel_count(result);
-  const bool in_bytes = !like.bytes.empty();
-  require_memory((in_bytes ? 4.0 : 16.0) * static_cast<double>(count), "this image");
-  in_bytes ? result.bytes.reserve(4 * count) : result.floats.reserve(4 * count);
+  require_memory(16.0 * static_cast<double>(count), "this image");
+  result.floats.reserve(4 * count);
   for (size_t texel = 0; texel < count; ++texel) {
     const Rgb color = value_at(texel);
-    for (const float value : {color.r, color.g, color.b, 1.0F}) {
-      in_bytes ? result.bytes.push_back(static_cast<uint8_t>(std::lround(255 * value)))
-               : result.floats.push_back(value);
-    }
+    result.floats.insert(result.floats.end(), {color.r, color.g, color.b, 1.0F});
   }
   return result;
-}
-
-template <class Predicate>
-bool has_texel(const Bitmap& bitmap, Predicate holds) {
-  for (size_t texel = 0; texel < texel_count(bitmap); ++texel) {
-    if (holds(texel_at(bitmap, texel))) return true;
-  }
-  return false;
 }
 
 /// Where a direction is in pbrt-v4's square images (Clarberg's equal-area octahedral map, 2008).
@@ -52,11 +40,14 @@ Vec2 on_octahedron(Vec3 d) {
 }  // namespace
 
 Bitmap baked(const Bitmap& bitmap, const std::function<Rgb(Rgb)>& value_of) {
-  return baked(bitmap.size, [&](size_t texel) { return value_of(texel_at(bitmap, texel).rgb); });
+  return as_texture(
+      generated(bitmap.size, [&](size_t texel) { return value_of(texel_at(bitmap, texel).rgb); }));
 }
 
-Bitmap baked(ImageSize size, const std::function<Rgb(size_t)>& value_at) {
-  return as_texture(generated({.high_range = true}, size, value_at));
+Bitmap with_gamma(const Bitmap& bitmap, double gamma) {
+  return baked(bitmap, [&](Rgb c) {
+    return to_rgb({std::pow(c.r, gamma), std::pow(c.g, gamma), std::pow(c.b, gamma)});
+  });
 }
 
 Bitmap two_by_two(const std::array<Rgb, 4>& texels) {
@@ -66,37 +57,25 @@ Bitmap two_by_two(const std::array<Rgb, 4>& texels) {
           .high_range = true};
 }
 
-Rgb mean_of(const Bitmap& bitmap, bool is_srgb) {
+Rgba mean_of(const TextureImage& image, bool is_srgb) {
   Vec3 sum;
-  for (size_t texel = 0; texel < texel_count(bitmap); ++texel)
-    sum += to_vec3(linear_value(bitmap, texel, is_srgb));
-  return to_rgb(sum / static_cast<double>(texel_count(bitmap)));
+  double alpha = 0;
+  image.for_each_band([&](const Bitmap& band, int) {
+    for (size_t texel = 0; texel < texel_count(band); ++texel) {
+      sum += to_vec3(linear_value(band, texel, is_srgb));
+      alpha += texel_at(band, texel).alpha;
+    }
+  });
+  const auto count = static_cast<double>(image.size().area());
+  return {to_rgb(sum / count), static_cast<float>(alpha / count)};
 }
 
 bool is_plain_grey(const Bitmap& bitmap) {
-  return !bitmap.has_alpha &&
-         !has_texel(bitmap, [](Rgba texel) { return texel.rgb != grey(texel.rgb.r); });
-}
-
-std::optional<Bitmap> as_float_texture(const Bitmap& bitmap, bool is_v3) {
-  if (is_v3 ? is_plain_grey(bitmap) : !bitmap.has_alpha) return std::nullopt;
-  const bool shows_alpha = !is_v3 && has_holes(bitmap);
-  return generated(bitmap, bitmap.size, [&](size_t texel) {
-    const auto [color, alpha] = texel_at(bitmap, texel);
-    if (is_v3) return grey(luminance(color));
-    return shows_alpha ? grey(alpha) : color;
-  });
-}
-
-Bitmap with_black_border(const Bitmap& bitmap) {
-  const size_t width = bitmap.size.width;
-  const size_t height = bitmap.size.height;
-  return generated(bitmap, {bitmap.size.width + 2, bitmap.size.height + 2}, [&](size_t texel) {
-    const size_t x = texel % (width + 2);
-    const size_t y = texel / (width + 2);
-    if (x == 0 || y == 0 || x > width || y > height) return black;
-    return texel_at(bitmap, (y - 1) * width + x - 1).rgb;
-  });
+  for (size_t texel = 0; texel < texel_count(bitmap); ++texel) {
+    const Rgb color = texel_at(bitmap, texel).rgb;
+    if (color != grey(color.r)) return false;
+  }
+  return !bitmap.has_alpha;
 }
 
 Bitmap to_latitude_longitude(const Bitmap& square_map) {
@@ -113,7 +92,7 @@ Bitmap to_latitude_longitude(const Bitmap& square_map) {
                         true);
   };
   const ImageSize size{2 * square_map.size.width, square_map.size.width};
-  return generated({.high_range = true}, size, [&](size_t texel) {
+  return generated(size, [&](size_t texel) {
     const size_t row = texel / (2 * side);
     const Vec2 corner{static_cast<double>(texel % (2 * side)), static_cast<double>(row)};
     Rgb color;

@@ -71,6 +71,14 @@ testing::AssertionResult shows_a_check(const Image& image) {
          << greens << " green, " << reds << " red";
 }
 
+TEST_F(GltfSamples, NoneHasAnExtensionThatIsLeftOut) {
+  for (const std::filesystem::path& file :
+       std::filesystem::recursive_directory_iterator(corpus("gltf").value_or(""))) {
+    if (file.extension() != ".glb" && file.extension() != ".gltf") continue;
+    EXPECT_FALSE(mentions(complaints_about(file), "left out")) << file;
+  }
+}
+
 TEST_F(GltfSamples, EachSettingShowsACheckAsBrightAsTheSample) {
   open("TextureSettingsTest");
   const Options lit{.samples = 64, .no_denoise = true};

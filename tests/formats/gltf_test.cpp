@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "kernel/bsdf/layers_at.h"
 #include "kernel/bsdf/material_point.h"
 #include "render/probe.h"
 #include "support/models.h"
@@ -55,17 +56,23 @@ std::string glowing(Text texture) {
   return R"("emissiveFactor": [1, 1, 1], "emissiveTexture": {)" + texture + "}";
 }
 
-/// What the textures make of the material there. Its alpha is 0 in a hole.
-kernel::MaterialPoint look_at_point(const fs::path& model, double x, double y) {
+/// What `read` makes of the material there, or `in_a_hole`.
+template <class Result, class Read>
+Result read_at_point(const fs::path& model, double x, double y, Result in_a_hole, Read read) {
   const job::Renderer renderer(load_file(model), {.no_studio = true});
   const kernel::Scene& scene = renderer.setup().scene();
-  const kernel::SurfaceInteraction surface = render::Probe(renderer.setup())
-                                                 .first_hit({{x, y, 5}, {0, 0, -1}})
-                                                 .value_or(render::ProbeHit{})
-                                                 .surface;
-  return surface.material == kernel::none
-             ? kernel::MaterialPoint{.alpha = 0}
-             : material_at(scene, scene.materials[surface.material], surface);
+  const auto hit = render::Probe(renderer.setup()).first_hit({{x, y, 5}, {0, 0, -1}});
+  return hit ? read(scene, scene.materials[hit->surface.material], hit->surface) : in_a_hole;
+}
+
+kernel::MaterialPoint look_at_point(const fs::path& model, double x, double y) {
+  return read_at_point(model, x, y, kernel::MaterialPoint{.alpha = 0},
+                       [](const auto&... at) { return kernel::material_at(at...); });
+}
+
+LayerValues<float> layers_at_point(const fs::path& model, double x, double y) {
+  return read_at_point(model, x, y, LayerValues<float>{},
+                       [](const auto&... at) { return kernel::layers_at(at...); });
 }
 
 TEST(Gltf, AnSrgbTexelOnAUnitEmitterComesOutAsItWentIn) {
@@ -87,6 +94,46 @@ TEST(Gltf, EachTextureHasItsOwnTransformAndUvSetAndOnlyColourIsSrgb) {
   EXPECT_TRUE(is_near(look.diffuse, blue));
   EXPECT_NEAR(look.roughness, 128 / 255.0, 1e-6);
   EXPECT_NEAR(look_at_point(model, 0.75, 0.75).diffuse.r, 0.21586, 1e-5);
+}
+
+TEST(Gltf, EachLayerReadsItsOwnChannel) {
+  const fs::path model = square_model(R"("extensions": {
+      "KHR_materials_clearcoat": {"clearcoatFactor": 0.5, "clearcoatTexture": {"index": 0},
+          "clearcoatRoughnessFactor": 0.8, "clearcoatRoughnessTexture": {"index": 0}},
+      "KHR_materials_sheen": {"sheenColorFactor": [1, 1, 0.5], "sheenColorTexture": {"index": 0},
+          "sheenRoughnessFactor": 1, "sheenRoughnessTexture": {"index": 0}},
+      "KHR_materials_specular": {"specularTexture": {"index": 0, "texCoord": 1},
+          "specularColorFactor": [2, 2, 2], "specularColorTexture": {"index": 0}},
+      "KHR_materials_iridescence": {"iridescenceFactor": 1, "iridescenceTexture": {"index": 0},
+          "iridescenceThicknessMinimum": 600, "iridescenceThicknessTexture": {"index": 0}},
+      "KHR_materials_diffuse_transmission": {"diffuseTransmissionFactor": 0.5,
+          "diffuseTransmissionTexture": {"index": 0}}})");
+  const LayerValues<float> on_red = layers_at_point(model, 0.25, 0.25);
+  EXPECT_NEAR(on_red.clearcoat, 0.5, 1e-5);
+  EXPECT_NEAR(on_red.iridescence, 1, 1e-5);
+  EXPECT_NEAR(on_red.iridescence_thickness, 600, 1e-2);
+  const LayerValues<float> on_green = layers_at_point(model, 0.75, 0.25);
+  EXPECT_NEAR(on_green.clearcoat_roughness, 0.8, 1e-5);
+  EXPECT_NEAR(on_green.sheen_roughness, 200 / 255.0, 1e-5);
+  EXPECT_NEAR(on_green.specular, 100 / 255.0, 1e-5);
+  EXPECT_NEAR(on_green.iridescence_thickness, 400, 1e-2);
+  EXPECT_NEAR(on_green.diffuse_transmission, 100 / 255.0, 1e-5);
+  // Only colours are sRGB.
+  const LayerValues<float> on_grey = layers_at_point(model, 0.75, 0.75);
+  EXPECT_NEAR(on_grey.clearcoat, 64 / 255.0, 1e-5);
+  EXPECT_TRUE(is_near(on_grey.sheen, 0.21586F * Rgb{1, 1, 0.5F}));
+  EXPECT_TRUE(is_near(on_grey.specular_color, grey(2 * 0.21586F)));
+}
+
+TEST(Gltf, GlossinessIsOneLessRoughnessAndWinsOverTheFallback) {
+  const fs::path model = square_model(std::string(dull) + R"(, "extensions": {
+      "KHR_materials_pbrSpecularGlossiness": {"diffuseFactor": [1, 0, 0, 1], "glossinessFactor": 0.5,
+          "specularFactor": [0.2, 0.4, 0.6], "specularGlossinessTexture": {"index": 0}}})");
+  const kernel::MaterialPoint look = look_at_point(model, 0.75, 0.25);
+  EXPECT_TRUE(is_near(look.diffuse, red));
+  EXPECT_EQ(look.metallic, 0);
+  EXPECT_NEAR(look.roughness, 1 - 100 / 255.0, 1e-5);
+  EXPECT_TRUE(is_near(layers_at_point(model, 0.75, 0.25).specular_color, {0, 0.4F, 0}));
 }
 
 TEST(Gltf, ATextureTurnsAsTheExtensionSays) {
@@ -217,9 +264,9 @@ TEST(Gltf, AThinPaneIsTintedByItsBaseColourAndKeepsItsLightWhenRough) {
 }
 
 TEST(Gltf, WhatIsLeftOutOrWrongIsNamed) {
-  EXPECT_TRUE(mentions(
-      complaints_about(square_model(dull, R"(, "extensionsUsed": ["KHR_materials_sheen"])")),
-      "warning: the extension KHR_materials_sheen is not supported"));
+  EXPECT_TRUE(
+      mentions(complaints_about(square_model(dull, R"(, "extensionsUsed": ["KHR_materials_fur"])")),
+               "warning: the extension KHR_materials_fur is not supported"));
   EXPECT_TRUE(mentions(
       complaints_about(square_model(
           dull,

@@ -3,6 +3,7 @@
 #include <zlib.h>
 
 #include "formats/mitsuba_scenes.h"
+#include "formats/vol.h"
 #include "support/samples.h"
 
 namespace lancer::test::xml {
@@ -158,6 +159,25 @@ TEST(MitsubaBsdfs, MicrofacetsScatterOnceAndAlphaIsRoughnessSquared) {
   }
 }
 
+TEST(MitsubaBsdfs, AHighlightHasItsDistributionsHeightAndDirection) {
+  // From straight above, a mirror's facets show D·G / 4 of the irradiance. Here G is 1 to 0.1%.
+  const auto lit_from = [](Text facets, Text direction) {
+    return view(shape("rectangle", bsdf("roughconductor", facets)) +
+                emitter("directional", value("vector", "direction", direction)))
+        .g;
+  };
+  const auto beckmann = [](double slope, double alpha) {
+    return std::exp(-square(slope / alpha)) * square(1 + square(slope)) / (pi * 0.2 * 0.4) / 4;
+  };
+  const std::string brushed = value("float", "alpha_u", "0.2") + value("float", "alpha_v", "0.4");
+  EXPECT_NEAR(lit_from(brushed, "5, 0, -12"), beckmann(0.2, 0.2), 0.005);
+  EXPECT_NEAR(lit_from(brushed, "0, 5, -12"), beckmann(0.2, 0.4), 0.005);
+  const std::string textured =
+      plugin("texture", "checkerboard",
+             value("float", "color0", "0.3") + value("float", "color1", "0.3"), "name='alpha'");
+  EXPECT_NEAR(lit_from(textured, "0, 0, -1"), 1 / (4 * pi * 0.09), 0.005);
+}
+
 TEST(MitsubaBsdfs, ReliefTiltsTheNormal) {
   const auto lit_from = [](Text relief, Text direction) {
     return pi * view(shape("rectangle", relief) +
@@ -187,6 +207,9 @@ TEST(MitsubaBsdfs, MasksAndBlendsWeighTheirParts) {
   EXPECT_TRUE(is_near(view(under_sky(bsdf("mixturebsdf", value("string", "weights", "0.5, 0.25") +
                                                              paint("1 0 0") + paint("0 1 0")))),
                       {0.5F, 0.25F, 0}, 1e-3));
+  EXPECT_TRUE(
+      is_near(view(under_sky(bsdf("blendbsdf", quarter + bsdf("conductor") + paint("1 0 0")))),
+              {1, 0.75F, 0.75F}, 0.02));
   // A number is an image's luminance, whatever its alpha.
   write_bytes_image("mitsuba/green.png", 1, 1, 4, {0, 255, 0, 10});
   const std::string mask =
@@ -204,6 +227,64 @@ TEST(MitsubaBsdfs, AMediumAbsorbsOnlyUnderAVolumetricIntegrator) {
   const std::string body = shape("cube", bsdf("null") + medium) + emitter("constant");
   EXPECT_TRUE(is_near(view(body + plugin("integrator", "volpath")), grey(std::exp(-1.0F)), 0.01));
   EXPECT_TRUE(is_near(view(body + plugin("integrator", "path")), white, 1e-3));
+}
+
+TEST(MitsubaMedia, OneAroundTheSensorFillsTheWorldUnlessAShapeHoldsIt) {
+  const auto through = [](Text more) {
+    const std::string body =
+        plugin("integrator", "volpath") +
+        plugin("medium", "homogeneous",
+               value("rgb", "sigma_t", "0.2") + value("rgb", "albedo", "0"), "id='fog'") +
+        plugin("sensor", "perspective",
+               value("float", "fov", "0.01") + value("float", "near_clip", "0") +
+                   "<ref id='fog'/>" +
+                   to_world("<lookat origin='0,0,5' target='0,0,0' up='0,1,0'/>")) +
+        shape("rectangle", emitter("area")) + more;
+    return mean_of(rendered(read(body), unbiased(64)).image).g;
+  };
+  const std::string ball = bsdf("null") + to_world("<scale value='2'/><translate z='4'/>");
+  EXPECT_NEAR(through(""), std::exp(-1), 0.01);
+  EXPECT_NEAR(through(shape("sphere", ball)), std::exp(-1), 0.01);
+  EXPECT_NEAR(through(shape("sphere", ball + "<ref name='interior' id='fog'/>")), std::exp(-0.6),
+              0.01);
+}
+
+TEST(MitsubaMedia, AGridLiesAsItsVersionSays) {
+  const std::filesystem::path path = write_text("mitsuba/a.vol", "");
+  write_grid(path, {.size = {2, 1, 1}, .values = {0, 2}});
+  const auto depth = [](Text name, Text version) {
+    const std::string grid =
+        plugin("volume", "gridvolume", value("string", "filename", "a.vol"), "name='" + name + "'");
+    const std::string medium =
+        plugin("medium", "heterogeneous", grid + value("rgb", "albedo", "0"), "name='interior'");
+    return -std::log(view(plugin("integrator", "volpath") + emitter("constant") +
+                              shape("cube", bsdf("null") + medium + to_world("<scale value='2'/>")),
+                          "0.375 0.5 5", "0.375 0.5 0", version)
+                         .g);
+  };
+  // The values are at the centres of cells, or before 2.0 at their corners.
+  EXPECT_NEAR(depth("sigma_t", "3.0.0"), 0.5, 0.04);
+  EXPECT_NEAR(depth("density", "0.5.0"), 0.75, 0.04);
+}
+
+TEST(MitsubaMedia, ABrokenGridIsRefusedWithItsCause) {
+  const auto complaint = [](Text bytes) -> std::string {
+    try {
+      read_grid(write_text("mitsuba/a.vol", bytes));
+    } catch (const Error& failure) {
+      return failure.what();
+    }
+    return "";
+  };
+  const auto header = [](int side, int channels) {
+    return "VOL\3" + bytes_of(std::array{1, side, side, side, channels}) + std::string(24, 0);
+  };
+  EXPECT_EQ(complaint(header(1, 1) + bytes_of(1.0F)), "");
+  EXPECT_TRUE(mentions(complaint("VOL"), "not a .vol"));
+  EXPECT_TRUE(mentions(complaint(header(1000, 1)), "cut short"));
+  EXPECT_TRUE(mentions(complaint(header(1 << 30, 1)), "cells"));
+  EXPECT_TRUE(mentions(complaint(header(1, 6)), "6 channels"));
+  EXPECT_TRUE(mentions(complaint(header(1, 1) + bytes_of(std::nanf(""))), "not a number"));
 }
 
 TEST(MitsubaTextures, MappingsOfBothVersions) {

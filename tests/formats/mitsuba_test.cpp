@@ -124,11 +124,11 @@ TEST(MitsubaSensor, ItLooksAlongZWithXToTheLeft) {
 }
 
 TEST(Mitsuba, WhatIsApproximatedIsNamedOnceWithItsLine) {
-  const std::string rough = "\n" + shape("sphere", bsdf("roughconductor"));
+  const std::string rough = "\n" + shape("sphere", bsdf("phong"));
   const std::string text = messages(rough + rough + "\n" + shape("sdfgrid") + "\n" +
                                     shape("sphere", value("float", "radios", "2")));
   EXPECT_TRUE(mentions(text, "a.xml:2:"));
-  EXPECT_TRUE(mentions(text, "\"beckmann\" is approximated by GGX"));
+  EXPECT_TRUE(mentions(text, "\"phong\" is approximated by a GGX"));
   EXPECT_FALSE(mentions(text, "a.xml:3:"));
   EXPECT_TRUE(mentions(text, "a.xml:4:1: warning: the shape \"sdfgrid\" is left out"));
   EXPECT_TRUE(mentions(text, "'radios' of the shape \"sphere\" is left out"));
@@ -183,9 +183,8 @@ TEST(Mitsuba, PublishedScenesMatchTungsten) {
   if (!scenes) GTEST_SKIP() << "LANCER_CORPUS is not set";
   EXPECT_LT(error_against_tungsten(*scenes / "staircase2/scene.xml", {64, 64}, {}), 0.1);
   EXPECT_LT(error_against_tungsten(*scenes / "living-room/scene.xml", {128, 72}, {}), 0.1);
-  Diagnostics diagnostics;
-  load_scene(*scenes / "volumetric-caustic/scene.xml", diagnostics);
-  EXPECT_TRUE(mentions(to_string(diagnostics), "scattering in a medium is left out"));
+  // Tungsten took two bounces fewer than the file asks for.
+  EXPECT_LT(error_against_tungsten(*scenes / "volumetric-caustic/scene.xml", {64, 64}, 4), 0.1);
 }
 
 }  // namespace

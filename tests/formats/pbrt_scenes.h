@@ -42,8 +42,8 @@ inline std::string end_of_v3() { return " WorldEnd"; }
 
 /// What one ray down from a height of 10 shows.
 inline Vec3 probed(Shading shading, Text world, Text place = "0 0") {
-  const std::string view =
-      "LookAt " + place + " 10  " + place + R"( 0  0 1 0 Camera "orthographic" WorldBegin )";
+  const std::string view = "LookAt " + place + " 10  " + place + R"( 0  0 1 0 Camera "orthographic"
+      "float screenwindow" [-1e-3 1e-3 -1e-3 1e-3] WorldBegin )";
   return to_vec3(render_text(view + world, sized(1, 1, shading)).at(0, 0).rgb);
 }
 

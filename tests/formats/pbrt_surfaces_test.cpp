@@ -91,7 +91,8 @@ TEST(PbrtGlass, AnOpenSurfaceIsDenserBehindItsNormal) {
 }
 
 TEST(PbrtMedia, TheyLieOnTheSidesThatTheyAreNamedFor) {
-  const std::string medium = R"( MakeNamedMedium "m" "string type" "homogeneous" )";
+  const std::string medium =
+      R"( MakeNamedMedium "m" "string type" "homogeneous" "rgb sigma_s" [0 0 0] )";
   const std::string ball = R"( Shape "sphere" "float radius" 0.5 )";
   const auto through = [](Text world) {
     return from_above(white_sky() + R"(Material "")" + world).b;
@@ -109,6 +110,16 @@ TEST(PbrtMedia, TheyLieOnTheSidesThatTheyAreNamedFor) {
       std::exp(-2), 1e-4);
   EXPECT_NEAR(through(medium + R"(MediumInterface "m")" + ball), 1, 1e-4);
   EXPECT_NEAR(through(medium + inside + ball + R"(Integrator "path")"), 1, 1e-4);
+}
+
+TEST(PbrtMedia, AGridLiesWhereItIsDefinedAndFadesAtItsEdges) {
+  const std::string world = white_sky() + R"(AttributeBegin Translate -2 -2 -2 Scale 2 2 2
+      MakeNamedMedium "m" "string type" "uniformgrid" "rgb sigma_s" [0 0 0] "point3 p1" [2 2 1]
+      "rgb sigma_a" [1 1 1] "integer nz" 2 "float density" [0.25 0.75] AttributeEnd
+      Material "" MediumInterface "m" "" Translate 0 0 -1 Shape "sphere" "float radius" 1.5)";
+  // Each cell is 1 deep, and loses an eighth beyond the box.
+  for (const std::string& end : {std::string(), end_of_v3()})
+    EXPECT_NEAR(from_above(world + end).g, std::exp(-0.875), 0.015);
 }
 
 /// The colour of a floor that wears the texture "t". Its (u, v) run from 0 to 1.
@@ -158,6 +169,34 @@ TEST(PbrtTextures, AFloatImageIsTheChannelThatItsVersionTakes) {
   EXPECT_NEAR(painted(mixed, "0 0", square_floor() + end_of_v3()).r, 0.715, 2e-3);
   write_bytes_image("a.png", 1, 1, 4, {0, 255, 0, 255});
   EXPECT_NEAR(painted(mixed).r, 1.0 / 3, 1e-5);
+}
+
+TEST(PbrtTextures, ASolidCheckerboardLiesWhereItIsDefined) {
+  const std::string cubes = R"(AttributeBegin Translate 0.5 -0.5 -0.5
+      Texture "t" "spectrum" "checkerboard" "integer dimension" 3 "rgb tex2" [1 0 0] AttributeEnd)";
+  EXPECT_TRUE(is_near(painted(cubes, "0.6 0"), white));
+  EXPECT_TRUE(is_near(painted(cubes, "0.4 0"), red));
+}
+
+TEST(PbrtTextures, AChainPastTheLimitIsSimplifiedWithAWarning) {
+  std::string chain = R"( Texture "0" "spectrum" "checkerboard" "rgb tex2" [1 1 1] )";
+  for (int i = 1; i <= 20; ++i) {
+    const std::string last = '"' + std::to_string(i - 1) + '"';
+    chain += "Texture \"" + (i < 20 ? std::to_string(i) : "t") +
+             R"(" "spectrum" "mix" "texture tex1" )" + last + R"( "texture tex2" )" + last + "\n";
+  }
+  EXPECT_TRUE(mentions(faults("WorldBegin" + chain), "nest so deeply are approximated"));
+  EXPECT_TRUE(is_near(painted(chain), white));
+}
+
+TEST(PbrtMaterials, ALeafReflectsOneColourAndPassesTheOther) {
+  const auto lit_from = [](Text side) {
+    return pi * from_above(R"(Material "diffusetransmission" "rgb reflectance" [0.5 0.1 0]
+        "rgb transmittance" [0 0.3 0.2] LightSource "distant" "point3 to" [0 0 0] "point3 from" )" +
+                           side + square_floor());
+  };
+  EXPECT_TRUE(is_near(lit_from("[0 0 1]"), {0.5F, 0.1F, 0}, 2e-3));
+  EXPECT_TRUE(is_near(lit_from("[0 0 -1]"), {0, 0.3F, 0.2F}, 2e-3));
 }
 
 TEST(PbrtTextures, ATriangleWithNoUvHasPbrts) {

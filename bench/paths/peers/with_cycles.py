@@ -24,7 +24,7 @@ def hide_back_faces(material: Any, shader: Any) -> None:
     tree.links.new(front_only.outputs[0], alpha)
 
 
-def adapt(material: Any) -> None:
+def adapt(material: Any, is_timed: bool) -> None:
     """Makes up for what glTF means and the importer does not tell Cycles."""
     shader = material.node_tree.nodes.get("Principled BSDF")
     if not shader or not material.use_backface_culling:
@@ -32,8 +32,10 @@ def adapt(material: Any) -> None:
     # The light tree then wastes no samples on the back of an emitter.
     if shader.inputs["Emission Strength"].default_value > 0:
         material.cycles.emission_sampling = "FRONT"
-    # Only where back faces show through, since it would slow the shadows of opaque materials.
-    if material.surface_render_method == "BLENDED":
+    # In a race, only where back faces show through: it slows the shadows of opaque materials.
+    transmission = shader.inputs["Transmission Weight"]
+    is_glass = transmission.is_linked or transmission.default_value > 0
+    if material.surface_render_method == "BLENDED" or not (is_timed or is_glass):
         hide_back_faces(material, shader)
 
 
@@ -46,14 +48,16 @@ def grey_plastic() -> Any:
     return material
 
 
-def import_model(file: str) -> None:
+def import_model(file: str, is_timed: bool) -> None:
     bpy.ops.wm.read_factory_settings(use_empty=True)
-    bpy.ops.import_scene.gltf(filepath=file, disable_bone_shape=True)
+    bpy.ops.import_scene.gltf(
+        filepath=file, disable_bone_shape=True, export_import_convert_lighting_mode="COMPAT"
+    )
     # The importer starts the first animation, and Lancer shows a model at rest.
     for armature in bpy.data.armatures:
         armature.pose_position = "REST"
     for material in bpy.data.materials:
-        adapt(material)
+        adapt(material, is_timed)
     default = grey_plastic()
     for mesh in bpy.data.meshes:
         if not mesh.materials:
@@ -121,11 +125,14 @@ def last_picture() -> Any:
 
 def main() -> None:
     subject = job.subject()
-    import_model(subject["file"])
+    import_model(subject["file"], subject["is_timed"])
     if subject["sky"]:
         add_sky(subject["sky"])
     add_camera(subject["view"])
     configure(subject)
+    if not subject["is_timed"]:
+        job.serve(lambda samples, seed: (timed(samples, seed), last_picture()))
+        return
     timed(1, 0)
     # Whatever a render costs besides its samples is in that of one sample too, and so cancels.
     one_sample = statistics.median(timed(1, seed) for seed in (1, 2, 3))

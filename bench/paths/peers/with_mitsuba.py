@@ -16,25 +16,31 @@ def resized_sensor(sensor: Any, width: int, height: int) -> Any:
     parameters = mitsuba.traverse(sensor)
     to_world = np.array(parameters["to_world"].matrix).reshape(4, 4)
     film = {"type": "hdrfilm", "width": width, "height": height, "filter": {"type": "box"}}
+    medium = sensor.get_medium()
     return mitsuba.load_dict(
         {
             "type": "perspective",
-            "fov": parameters["x_fov"][0],
+            "fov": float(np.ravel(parameters["x_fov"])[0]),
             "to_world": mitsuba.ScalarTransform4f(to_world),
             "film": film,
             "sampler": {"type": SAMPLER},
         }
+        | ({"medium": medium} if medium else {})
     )
 
 
 def main() -> None:
     subject = job.subject()
-    mitsuba.set_variant("llvm_ad_rgb")
+    mitsuba.set_variant("llvm_ad_rgb" if subject["is_timed"] else "scalar_rgb")
     drjit.set_thread_count(subject["threads"])
     scene = mitsuba.load_file(subject["file"])
     sensor = resized_sensor(scene.sensors()[0], *subject["size"])
     # `path` is the faster, but does not see media. Mitsuba counts the camera's ray in its depth.
-    kind = "volpath" if any(shape.is_medium_transition() for shape in scene.shapes()) else "path"
+    has_media = sensor.get_medium() or any(shape.is_medium_transition() for shape in scene.shapes())
+    kind = "volpath" if has_media else "path"
+    # In a coloured medium, that has fireflies too rare for its own seeds to show its noise.
+    if has_media and not subject["is_timed"]:
+        kind = "volpathmis"
     integrator = mitsuba.load_dict({"type": kind, "max_depth": subject["bounces"] + 1})
     drjit.set_flag(drjit.JitFlag.KernelHistory, True)
 

@@ -14,13 +14,32 @@
 namespace lancer::gltf {
 namespace {
 
-constexpr auto known_extensions = std::to_array<std::string_view>(
-    {"EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_webp",
-     "KHR_draco_mesh_compression", "KHR_lights_punctual", "KHR_materials_emissive_strength",
-     "KHR_materials_ior", "KHR_materials_transmission", "KHR_materials_unlit",
-     "KHR_materials_variants", "KHR_materials_volume", "KHR_mesh_quantization",
-     "KHR_meshopt_compression", "KHR_node_visibility", "KHR_texture_transform", "KHR_xmp",
-     "KHR_xmp_json_ld"});
+constexpr auto known_extensions =
+    std::to_array<std::string_view>({"EXT_mesh_gpu_instancing",
+                                     "EXT_meshopt_compression",
+                                     "EXT_texture_webp",
+                                     "KHR_draco_mesh_compression",
+                                     "KHR_lights_punctual",
+                                     "KHR_materials_anisotropy",
+                                     "KHR_materials_clearcoat",
+                                     "KHR_materials_diffuse_transmission",
+                                     "KHR_materials_dispersion",
+                                     "KHR_materials_emissive_strength",
+                                     "KHR_materials_ior",
+                                     "KHR_materials_iridescence",
+                                     "KHR_materials_pbrSpecularGlossiness",
+                                     "KHR_materials_sheen",
+                                     "KHR_materials_specular",
+                                     "KHR_materials_transmission",
+                                     "KHR_materials_unlit",
+                                     "KHR_materials_variants",
+                                     "KHR_materials_volume",
+                                     "KHR_mesh_quantization",
+                                     "KHR_meshopt_compression",
+                                     "KHR_node_visibility",
+                                     "KHR_texture_transform",
+                                     "KHR_xmp",
+                                     "KHR_xmp_json_ld"});
 
 uint32_t word_at(std::string_view bytes, size_t at) {
   uint32_t word = 0;
@@ -87,9 +106,7 @@ void File::check_features() const {
       if (is_required && !name.starts_with("KHR_materials_"))
         entry.fail(
             fmt::format("needs the extension {}, which Lancer lacks; export it without", name));
-      warn(entry, name == "KHR_materials_pbrSpecularGlossiness"
-                      ? "specular-glossiness materials are approximated by metallic-roughness ones"
-                      : fmt::format("the extension {} is not supported, and is left out", name));
+      warn(entry, fmt::format("the extension {} is not supported, and is left out", name));
     }
   }
 }

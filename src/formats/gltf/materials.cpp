@@ -1,32 +1,8 @@
 #include "formats/gltf/materials.h"
 
 namespace lancer::gltf {
-namespace {
 
 using scene::Material;
-
-float share_or(Json value, double otherwise) {
-  return static_cast<float>(std::clamp(value.number_or(otherwise), 0.0, 1.0));
-}
-
-/// A specular colour that no dielectric has is a metal's, by how far it outshines the diffuse one.
-void approximate_specular_glossiness(Json older, Material& material) {
-  // The factors are mostly 1 beside a texture, which holds the real values.
-  const bool is_textured = static_cast<bool>(older["specularGlossinessTexture"]);
-  const float glossiness = share_or(older["glossinessFactor"], 1);
-  material.roughness = 1 - (is_textured ? 0.4F : 1) * glossiness;
-  const Rgb specular = is_textured ? black : min(white, color_or(older["specularFactor"], white));
-  const float shine = std::max(0.0F, max_component(specular) - 0.08F);
-  material.metallic = shine > 0 ? shine / (shine + max_component(material.diffuse)) : 0;
-  material.diffuse = mix(material.diffuse, specular, square(material.metallic));
-}
-
-}  // namespace
-
-Rgb color_or(Json list, Rgb otherwise) {
-  if (!list) return otherwise;
-  return max(black, to_rgb({list.item(0).number(), list.item(1).number(), list.item(2).number()}));
-}
 
 scene::Finish Materials::finish(Json entry, const scene::Mesh& mesh) {
   if (!entry && mesh.colors.empty()) return {};
@@ -49,7 +25,9 @@ scene::Finish Materials::finish(Json entry, const scene::Mesh& mesh) {
   Material back = scene_.materials[front];
   const bool is_volume = !is_black(back.transparent) && !back.is_thin;
   const bool is_hidden = mesh.closure == scene::Closure::outward && !back.lets_light_through();
-  if (!entry || entry["doubleSided"].flag_or(false) || is_volume || is_hidden) return {front};
+  const bool is_leaf = back.layers->diffuse_transmission > 0;
+  if (!entry || entry["doubleSided"].flag_or(false) || is_volume || is_hidden || is_leaf)
+    return {front};
   back.alpha = 0;
   back.emission = black;
   Id<Material>& unseen = unseen_backs_[front];
@@ -60,17 +38,16 @@ scene::Finish Materials::finish(Json entry, const scene::Mesh& mesh) {
 Material Materials::read(Json entry) {
   const Json older = entry.extension("KHR_materials_pbrSpecularGlossiness");
   const Json newer = entry["pbrMetallicRoughness"];
-  const bool is_older = older && !newer["baseColorTexture"] && !newer["baseColorFactor"];
-  const Json color = is_older ? older["diffuseFactor"] : newer["baseColorFactor"];
+  const Json color = older ? older["diffuseFactor"] : newer["baseColorFactor"];
   const double strength =
       entry.extension("KHR_materials_emissive_strength")["emissiveStrength"].number_or(1);
-  Material material{.diffuse = min(white, color_or(color, white)),
-                    .emission = std::max(0.0, strength) * color_or(entry["emissiveFactor"], black),
-                    .metallic = share_or(newer["metallicFactor"], 1),
-                    .roughness = share_or(newer["roughnessFactor"], 1),
-                    .color_map = textures_.map(
-                        is_older ? older["diffuseTexture"] : newer["baseColorTexture"], true),
-                    .model = MaterialModel::surface};
+  Material material{
+      .diffuse = min(white, color_or(color, white)),
+      .emission = std::max(0.0, strength) * color_or(entry["emissiveFactor"], black),
+      .metallic = share_or(newer["metallicFactor"], 1),
+      .roughness = share_or(newer["roughnessFactor"], 1),
+      .color_map = textures_.map(older ? older["diffuseTexture"] : newer["baseColorTexture"], true),
+      .model = MaterialModel::surface};
   read_alpha(entry, color.size() > 3 ? share_or(color.item(3), 1) : 1, material);
   if (entry.extension("KHR_materials_unlit")) {
     return {.emission = material.diffuse,
@@ -82,12 +59,13 @@ Material Materials::read(Json entry) {
   }
   material.normal_map = textures_.map(entry["normalTexture"], false);
   material.emission_map = textures_.map(entry["emissiveTexture"], true);
-  if (is_older) {
-    approximate_specular_glossiness(older, material);
-  } else {
-    material.surface_map = textures_.map(newer["metallicRoughnessTexture"], false);
+  if (older) {
+    read_specular_glossiness(older, textures_, material);
+    return material;
   }
+  material.surface_map = textures_.map(newer["metallicRoughnessTexture"], false);
   read_glass(entry, material);
+  read_layers(entry, textures_, material);
   return material;
 }
 
@@ -104,7 +82,7 @@ void Materials::read_alpha(Json entry, float factor, Material& material) {
   if (!material.color_map || material.alpha == 0) return;
   scene::TextureMap holes = scene_.texture_maps[material.color_map];
   holes.holds_color = false;
-  if (textures_.has_holes(holes.texture)) material.alpha_map = scene_.texture_maps.add(holes);
+  if (textures_.may_have_holes(holes.texture)) material.alpha_map = scene_.texture_maps.add(holes);
 }
 
 void Materials::read_glass(Json entry, Material& material) {

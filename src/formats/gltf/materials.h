@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/gltf/textures.h"
+#include "formats/gltf/layers.h"
 
 namespace lancer::gltf {
 
@@ -23,8 +23,5 @@ class Materials {
   std::map<std::pair<Json, VertexColors>, Id<scene::Material>> fronts_;
   std::map<Id<scene::Material>, Id<scene::Material>> unseen_backs_;
 };
-
-/// From the first three of a list of numbers.
-Rgb color_or(Json list, Rgb otherwise);
 
 }  // namespace lancer::gltf

@@ -4,7 +4,6 @@
 
 #include "base/references.h"
 #include "formats/text.h"
-#include "image/texels.h"
 
 namespace lancer::gltf {
 namespace {
@@ -65,30 +64,49 @@ Id<scene::TextureMap> Textures::map(Json info, bool holds_color) {
   return scene_.texture_maps.add(result);
 }
 
+Id<scene::TextureMap> Textures::channel(Json info, TextureChannel picked) {
+  const Id<scene::TextureMap> id = map(info, false);
+  if (!id) return {};
+  scene::TextureMap& found = scene_.texture_maps[id];
+  found.channel = picked;
+  const bool has_it = picked != TextureChannel::alpha || may_have_holes(found.texture);
+  return has_it ? id : Id<scene::TextureMap>{};
+}
+
+Id<scene::TextureMap> Textures::range(Json info, TextureChannel picked, float from, float to) {
+  const Id<scene::TextureMap> share = channel(info, picked);
+  if (!share) return {};
+  return scene_.texture_maps.add({.pattern = Pattern::mix,
+                                  .first = {grey(from)},
+                                  .second = {grey(to)},
+                                  .amount = {white, share}});
+}
+
 Id<scene::Texture> Textures::texture(Json image) {
   Id<scene::Texture>& id = textures_[image];
   if (id) return id;
-  const std::optional<std::string> inside =
-      image["bufferView"] ? std::string(buffers_.view(image["bufferView"]).bytes)
-                          : data_in_uri(image["uri"]);
+  std::optional<std::string> inside = image["bufferView"]
+                                          ? std::string(buffers_.view(image["bufferView"]).bytes)
+                                          : data_in_uri(image["uri"]);
   if (!inside) {
     const std::filesystem::path path =
         find_referenced_file(name_in_uri(image["uri"]), file_.path());
-    return id = scene_.textures.add({path, read_texture(path)});
+    return id = scene_.textures.add({path, TextureImage::open(path)});
   }
   const std::string_view type = image["mimeType"].text_or("png");
   const std::string name = fmt::format("embedded.{}", type.substr(type.find('/') + 1));
   try {
-    Bitmap bitmap = as_texture(decode_bitmap(as_bytes(std::span(*inside)), name));
-    return id = scene_.textures.add({{}, std::make_shared<Bitmap>(std::move(bitmap))});
+    return id = scene_.textures.add({{}, TextureImage::decode(std::move(*inside), name)});
   } catch (const Error& cause) {
     image.fail(fmt::format("is broken: {}", cause.what()));
   }
 }
 
-bool Textures::has_holes(Id<scene::Texture> id) {
+bool Textures::may_have_holes(Id<scene::Texture> id) {
+  const TextureImage& image = *scene_.textures[id].image;
+  if (image.resident() == nullptr) return image.has_alpha();
   const auto [entry, is_new] = has_holes_.try_emplace(id);
-  if (is_new) entry->second = lancer::has_holes(*scene_.textures[id].bitmap);
+  if (is_new) entry->second = image.has_holes();
   return entry->second;
 }
 

@@ -14,7 +14,13 @@ class Textures {
   /// From a material's "...Texture", which may be absent.
   Id<scene::TextureMap> map(Json info, bool holds_color);
 
-  bool has_holes(Id<scene::Texture> id);
+  /// One channel of it, which holds a number. Nothing if that is the alpha, and it has none.
+  Id<scene::TextureMap> channel(Json info, TextureChannel picked);
+  /// The same, laid out from one number at 0 to another at 1.
+  Id<scene::TextureMap> range(Json info, TextureChannel picked, float from, float to);
+
+  /// A large image is not decoded to tell.
+  bool may_have_holes(Id<scene::Texture> id);
 
  private:
   Id<scene::Texture> texture(Json image);

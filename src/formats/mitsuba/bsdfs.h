@@ -12,8 +12,7 @@ struct Sides {
 /// Flattens a tree of BSDFs, which wrap and blend one another, into two materials.
 class Bsdfs {
  public:
-  Bsdfs(Textures& textures, scene::Description& description)
-      : textures_(textures), description_(description) {}
+  explicit Bsdfs(Textures& textures) : textures_(textures), paints_(textures.paints()) {}
 
   const Sides& read(const Element& element);
 
@@ -21,16 +20,16 @@ class Bsdfs {
   Sides translate(const Plugin& bsdf);
   Sides inner(const Plugin& bsdf);
   Sides two_sided(const Plugin& bsdf);
-  Sides masked(Sides sides, const Paint& opacity, const Element& at);
+  Sides masked(Sides sides, const Paint& opacity);
   Sides with_relief(const Plugin& bsdf);
   Sides coated(const Plugin& bsdf);
   Sides blend(const Plugin& bsdf);
   Sides mixture(const Plugin& bsdf);
-  Sides weighted_sum(const Plugin& bsdf, const std::vector<Paint>& weights);
-  Paint paint_of(Rgb color, Id<scene::TextureMap> map) const;
+  std::vector<Sides> parts(const Plugin& bsdf, size_t count);
+  Sides mixed(const Sides& first, const Sides& second, const Paint& amount);
 
   Textures& textures_;
-  scene::Description& description_;
+  Paints& paints_;
   std::map<const Element*, Sides> by_element_;
 };
 

@@ -46,7 +46,7 @@ std::optional<scene::Object> read_emitter(const Plugin& emitter, Textures& textu
     light.color = textures.constant(emitter, "radiance", 1, ColorUse::emission);
   } else if (type == "envmap") {
     const Id<scene::Texture> image = textures.load(emitter);
-    light.image = description.textures[image].bitmap;
+    light.image = description.textures[image].image->bitmap();
     light.color = emitter.size("scale", 1) * white;
     // Mitsuba's image has +Y at its top and +Z in its middle, where ours has +Z and +X.
     frame = emitter.to_world() * Affine{{0, 0, 1}, {1, 0, 0}, {0, 1, 0}, {}};
@@ -54,6 +54,7 @@ std::optional<scene::Object> read_emitter(const Plugin& emitter, Textures& textu
     emitter.leave_out();
     return std::nullopt;
   }
+  emitter.nested("medium");  // Where a light is tells what is around it.
   emitter.ignore({"sampling_weight", "mis_compensation", "cache"});
   return scene::Object{description.lights.add(light), frame};
 }

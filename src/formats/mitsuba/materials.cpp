@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "formats/disney.h"
+#include "formats/layering.h"
 #include "formats/mitsuba/indices.h"
 #include "formats/mitsuba/rough_coat.h"
 
@@ -10,9 +12,8 @@ namespace {
 
 class MaterialReader {
  public:
-  MaterialReader(const Plugin& bsdf, Textures& textures, scene::Description& description,
-                 scene::Material& material)
-      : bsdf_(bsdf), textures_(textures), description_(description), material_(material) {}
+  MaterialReader(const Plugin& bsdf, Textures& textures, scene::Material& material)
+      : bsdf_(bsdf), textures_(textures), paints_(textures.paints()), material_(material) {}
 
   void read() {
     const std::string_view type = bsdf_.type();
@@ -28,6 +29,8 @@ class MaterialReader {
       read_principled();
     } else if (type == "phong") {
       read_phong();
+    } else if (type == "difftrans") {
+      set_translucence({black}, textures_.color(bsdf_, "transmittance", 0.5F), material_, paints_);
     } else if (type == "null") {
       material_ = {.transparent = white, .is_interface = true};
     } else {
@@ -54,16 +57,8 @@ class MaterialReader {
 
   void read_base(std::string_view name, float otherwise) {
     const Texture base = textures_.color(bsdf_, name, otherwise);
-    material_.diffuse = base.map ? base.color : min(white, base.color);
-    if (base.map) material_.color_map = description_.texture_maps.add(*base.map);
+    set_base(base, material_, paints_);
     if (base.has_vertex_colors) material_.vertex_colors = VertexColors::diffuse;
-  }
-
-  /// `paint` has the roughness in its green and the metallic in its blue, as a surface map does.
-  void set_surface(const Paint& paint) {
-    material_.roughness = std::min(1.0F, paint.color.g);
-    material_.metallic = std::min(1.0F, paint.color.b);
-    if (paint.map) material_.surface_map = description_.texture_maps.add(*paint.map);
   }
 
   void read_microfacets() {
@@ -71,35 +66,49 @@ class MaterialReader {
     material_.loses_multiscatter = true;
     bsdf_.ignore({"sample_visible"});
     const Element& at = bsdf_.element();
-    if (const std::string_view kind = bsdf_.text("distribution", "beckmann"); kind != "ggx")
-      at.warn(fmt::format("the distribution \"{:.40}\" is approximated by GGX", kind));
-    const auto alpha = [&](std::string_view name) {
-      return textures_.scalar(bsdf_, bsdf_.find(name) != nullptr ? name : "alpha", 0.1F);
-    };
-    const Paint u = alpha("alpha_u");
-    const Paint v = alpha("alpha_v");
-    if (u.color != v.color || u.map.has_value() != v.map.has_value())
-      at.warn("roughness that differs in u and v is approximated by its mean");
-    set_surface(textures_.combine({u, v}, at, [](std::span<const Rgb> alphas) {
-      return Rgb{0, std::sqrt(std::sqrt(alphas[0].g * alphas[1].g)), 0};
-    }));
+    const std::string_view kind = bsdf_.text("distribution", "beckmann");
+    material_.microfacets =
+        kind == "ggx" ? MicrofacetModel::separable_ggx : MicrofacetModel::beckmann;
+    if (kind != "ggx" && kind != "beckmann")
+      at.warn(fmt::format("the distribution \"{:.40}\" is approximated by Beckmann's", kind));
+    const auto name = [&](const char* own) { return bsdf_.find(own) != nullptr ? own : "alpha"; };
+    Paint u = textures_.scalar(bsdf_, name("alpha_u"), 0.1F);
+    const Paint v = textures_.scalar(bsdf_, name("alpha_v"), 0.1F);
+    if (!u.map && !v.map) {
+      set_facets(u.color.g, v.color.g, material_);
+      return;
+    }
+    if (bsdf_.find(name("alpha_u")) != bsdf_.find(name("alpha_v"))) {
+      at.warn("a texture of roughness that differs in u and v is approximated by their mean");
+      u = paints_.mix(u, v, {grey(0.5F)});
+    }
+    set_surface(paints_.curve(u, [](float alpha) { return std::sqrt(std::min(alpha, 1.0F)); }),
+                {black}, material_, paints_);
   }
 
   void read_plastic() {
     read_base("diffuse_reflectance", 0.5F);
     read_coat(polypropylene_index);
-    if (bsdf_.flag("nonlinear", false)) material_.model = MaterialModel::coated;
+    const bool is_deep = bsdf_.flag("nonlinear", false);
+    if (is_deep) material_.model = MaterialModel::coated;
     // A map of roughness has no one value to darken by.
-    if (material_.roughness == 0 || material_.surface_map) return;
-    const Texture base = textures_.color(bsdf_, "diffuse_reflectance", 0.5F);
-    material_.diffuse *= rough_coat_darkening(material_, textures_.mean(base));
+    if (material_.roughness > 0 && !material_.surface_map) {
+      const Paint base = paints_.paint_of(material_.diffuse, material_.color_map);
+      material_.diffuse *= rough_coat_darkening(material_, is_deep ? paints_.mean(base) : white);
+    }
+    // Only a varnish follows Fresnel's law, and only one colour can be made up for its depth.
+    if (is_deep || material_.color_map || material_.vertex_colors != VertexColors::nothing ||
+        material_.refraction_index <= 1)
+      return;
+    material_.model = MaterialModel::coated;
+    material_.diffuse = base_under_varnish(material_.diffuse, material_.refraction_index);
   }
 
   void read_conductor() {
     material_.model = MaterialModel::conductor;
     read_base("specular_reflectance", 1);
     read_microfacets();
-    material_.conductor = description_.conductors.add(read_metal(bsdf_, textures_));
+    material_.conductor = paints_.description().conductors.add(read_metal(bsdf_, textures_));
   }
 
   void read_glass() {
@@ -116,30 +125,29 @@ class MaterialReader {
   }
 
   void read_principled() {
-    bsdf_.approximate("glTF's metal, plastic and glass, with no sheen or clear coat");
-    material_.model = MaterialModel::surface;
-    material_.loses_multiscatter = true;
-    read_base("base_color", 0.5F);
-    set_surface(textures_.combine(
-        {textures_.scalar(bsdf_, "roughness", 0.5F), textures_.scalar(bsdf_, "metallic", 0)},
-        bsdf_.element(), [](auto values) { return Rgb{0, values[0].g, values[1].g}; }));
+    bsdf_.approximate("glTF's layers");
+    const auto paint = [&](const char* name, float otherwise = 0) {
+      return textures_.scalar(bsdf_, name, otherwise);
+    };
+    const auto number = [&](const char* name) { return textures_.constant(bsdf_, name, 0).g; };
     // Burley (2015) has `specular` run over reflectances from 0 to 8%.
     const double root = std::sqrt(0.08 * std::min(10.0, bsdf_.size("specular", 0.5)));
-    const float index = checked_index(bsdf_, "eta", (1 + root) / (1 - root));
-    material_.refraction_index = index;
-    material_.reflectance = square((index - 1) / (index + 1));
-    const Paint transmission = textures_.scalar(bsdf_, "spec_trans", 0);
-    material_.transparent = min(white, transmission.color);
-    if (transmission.map)
-      material_.transparent_map = description_.texture_maps.add(*transmission.map);
-    material_.tints_glass = material_.is_interface = !is_black(material_.transparent);
-    material_.is_thin = bsdf_.type() == "principledthin";
-    // Light crosses a solid's surface twice, and Burley's glass has its colour after both.
-    if (material_.transparent == white && !material_.is_thin && !material_.color_map) {
-      const auto [r, g, b] = material_.diffuse;
-      material_.diffuse =
-          mix({std::sqrt(r), std::sqrt(g), std::sqrt(b)}, material_.diffuse, material_.metallic);
-    }
+    const Texture base = textures_.color(bsdf_, "base_color", 0.5F);
+    material_ = to_material({.color = base,
+                             .metallic = paint("metallic"),
+                             .roughness = paint("roughness", 0.5F),
+                             .specular_transmission = paint("spec_trans"),
+                             .index = checked_index(bsdf_, "eta", (1 + root) / (1 - root)),
+                             .specular_tint = number("spec_tint"),
+                             .anisotropy = number("anisotropic"),
+                             .sheen = paint("sheen"),
+                             .sheen_tint = number("sheen_tint"),
+                             .clearcoat = paint("clearcoat"),
+                             .clearcoat_gloss = number("clearcoat_gloss"),
+                             .is_thin = bsdf_.type() == "principledthin",
+                             .diffuse_transmission = paint("diff_trans")},
+                            paints_);
+    if (base.has_vertex_colors) material_.vertex_colors = VertexColors::diffuse;
     bsdf_.ignore_rest();
   }
 
@@ -153,22 +161,29 @@ class MaterialReader {
 
   const Plugin& bsdf_;
   Textures& textures_;
-  scene::Description& description_;
+  Paints& paints_;
   scene::Material& material_;
 };
 
 }  // namespace
 
-scene::Material read_material(const Plugin& bsdf, Textures& textures,
-                              scene::Description& description) {
+scene::Material read_material(const Plugin& bsdf, Textures& textures) {
   scene::Material material;
-  MaterialReader(bsdf, textures, description, material).read();
+  MaterialReader(bsdf, textures, material).read();
   return material;
 }
 
-void add_coat(const Plugin& bsdf, Textures& textures, scene::Description& description,
-              scene::Material& material) {
-  MaterialReader(bsdf, textures, description, material).read_coat(bk7_index);
+void add_coat(const Plugin& bsdf, Textures& textures, scene::Material& material) {
+  if (material.model != MaterialModel::lab) {
+    scene::Material coat;
+    MaterialReader(bsdf, textures, coat).read_coat(bk7_index);
+    LayerValues<float>& layers = material.layers.edit();
+    layers.clearcoat = std::min(1.0F, coat.reflectance.value_or(0) / 0.04F);
+    layers.clearcoat_roughness = coat.roughness;
+    if (coat.surface_map) material.layer_maps.edit().clearcoat_roughness = coat.surface_map;
+    return;
+  }
+  MaterialReader(bsdf, textures, material).read_coat(bk7_index);
   // Unlike plastic, a coating loses what it reflects back down to the base.
   const float mean_reflectance = std::lerp(material.reflectance.value_or(0), 1.0F, 1.0F / 21);
   const float escaping = (1 - mean_reflectance) / square(material.refraction_index);

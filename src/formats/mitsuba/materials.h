@@ -7,11 +7,9 @@
 namespace lancer::mitsuba {
 
 /// Of its front. One that Lancer does not know becomes a matte one, with a warning.
-scene::Material read_material(const Plugin& bsdf, Textures& textures,
-                              scene::Description& description);
+scene::Material read_material(const Plugin& bsdf, Textures& textures);
 
-/// Puts a clear coat with the index and roughness of `bsdf` over a matte material.
-void add_coat(const Plugin& bsdf, Textures& textures, scene::Description& description,
-              scene::Material& material);
+/// Puts a clear coat with the roughness of `bsdf` over a material that is not glass or a mix.
+void add_coat(const Plugin& bsdf, Textures& textures, scene::Material& material);
 
 }  // namespace lancer::mitsuba

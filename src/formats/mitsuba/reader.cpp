@@ -49,9 +49,10 @@ class SceneReader {
   }
 
   Description read() && {
-    // The integrator goes first, since it decides whether media count.
+    // The integrator decides whether media count, and the sensor which is around the shapes.
     std::vector<const Element*> elements = document_.root().children;
-    std::ranges::stable_partition(elements, [](auto* each) { return each->tag == "integrator"; });
+    for (const std::string_view tag : {"sensor", "integrator"})
+      std::ranges::stable_partition(elements, [&](auto* each) { return each->tag == tag; });
     for (const Element* element : elements) {
       try {
         read_top_level(*element);
@@ -59,6 +60,7 @@ class SceneReader {
         continue;  // Its error has been reported, and the next element may have another.
       }
     }
+    surfaces_.finish();
     description_.defaults.depth = integrator_.max_bounces;
     std::ranges::copy(document_.files(), std::back_inserter(description_.files));
     return std::move(description_);
@@ -69,8 +71,10 @@ class SceneReader {
     if (is_definition(element)) return;
     if (element.tag == "integrator") {
       integrator_ = read_integrator(element);
+      if (integrator_.sees_media) surfaces_.enable_media();
     } else if (element.tag == "sensor") {
       const Plugin sensor(element);
+      if (description_.cameras.size() == 0) surfaces_.surround_sensor(sensor);
       place(read_sensor(sensor, description_), sensor, Description::root);
     } else if (element.tag == "emitter") {
       const Plugin emitter(element);
@@ -94,7 +98,7 @@ class SceneReader {
       place(scene::Object{scene::Group{.children = {group_of(*group)}}, shape.to_world()}, shape,
             parent);
     } else {
-      place(surfaces_.read(shape, integrator_.sees_media), shape, parent);
+      place(surfaces_.read(shape), shape, parent);
     }
   }
 

@@ -9,4 +9,7 @@ namespace lancer::mitsuba {
 /// colour `base` that makes it as dark.
 Rgb rough_coat_darkening(const scene::Material& plastic, Rgb base);
 
+/// The base that shows as this colour under a real coat, which deepens it.
+Rgb base_under_varnish(Rgb shown, double index);
+
 }  // namespace lancer::mitsuba

@@ -1,11 +1,9 @@
 #include "formats/mitsuba/surfaces.h"
 
+#include "formats/layering.h"
+
 namespace lancer::mitsuba {
 namespace {
-
-bool has_maps(const scene::Material& material) {
-  return std::ranges::any_of(scene::all_maps, [&](auto map) { return bool(material.*map); });
-}
 
 /// The y of Mitsuba's normal maps is always the normal × dp/du. Ours is towards the image's top,
 /// which is the same unless (u, v) are right-handed.
@@ -28,26 +26,27 @@ void add_tangents_if_needed(scene::Mesh& mesh) {
 
 }  // namespace
 
-std::optional<scene::Object> Surfaces::read(const Plugin& shape, bool sees_media) {
+std::optional<scene::Object> Surfaces::read(const Plugin& shape) {
   Sides sides = read_sides(shape);
   if (const Element* emitter = shape.only("emitter")) read_emitter(Plugin(*emitter), sides.front);
-  const Rgb inside = read_absorption(shape.find("interior"), sees_media);
-  const Rgb outside = read_absorption(shape.find("exterior"), sees_media);
-  if (sides.front.is_interface) {
-    sides.front.absorption = inside;
-    sides.back.absorption = outside;
-  }
+  read_media(shape, sides);
 
   std::optional<Shape> found = mesh_files_.read(shape);
-  if (!found)
-    found = read_analytic_shape(shape, has_maps(sides.front) || has_maps(sides.back), description_);
+  if (!found) {
+    const bool has_uvs =
+        needs_uvs(sides.front, description_) || needs_uvs(sides.back, description_);
+    found = read_analytic_shape(shape, has_uvs, description_);
+  }
   if (!found) {
     shape.leave_out();
     return std::nullopt;
   }
   if (found->is_inside_out != shape.flag("flip_normals", false)) turn_inside_out(sides);
   const auto* mesh = std::get_if<Id<scene::Mesh>>(&found->object.content);
-  if (mesh != nullptr && (sides.front.normal_map || sides.back.normal_map))
+  const auto has_normal_map = [&](const scene::Material& side) {
+    return holds_for_a_part(side, description_, [](auto& part) { return bool(part.normal_map); });
+  };
+  if (mesh != nullptr && (has_normal_map(sides.front) || has_normal_map(sides.back)))
     add_tangents_if_needed(description_.meshes[*mesh]);
 
   const Element* bsdf = shape.only("bsdf");
@@ -78,45 +77,35 @@ void Surfaces::read_emitter(const Plugin& emitter, scene::Material& material) {
   material.emission = radiance.color;
   if (radiance.map) material.emission_map = description_.texture_maps.add(*radiance.map);
   if (radiance.has_vertex_colors) emitter.approximate("one without its mesh's colours");
+  emitter.nested("medium");
   emitter.ignore({"sampling_weight"});
   emitter.finish();
 }
 
-Rgb Surfaces::read_absorption(const Element* element, bool sees_media) {
-  if (element == nullptr) return black;
-  if (!sees_media) {
-    element->warn("media are left out, as this scene's integrator leaves them out in Mitsuba");
-    return black;
-  }
-  const Plugin medium(*element);
-  if (medium.type() != "homogeneous" || medium.find("material") != nullptr ||
-      !medium.nested("volume").empty()) {
-    element->warn("a medium that is not homogeneous, or is given by name, is left out");
-    return black;
-  }
-  // Mitsuba 0.5 may give the two parts of the extinction instead.
-  const bool is_in_parts = medium.find("sigma_a") != nullptr || medium.find("sigma_s") != nullptr;
-  const Rgb extinction = textures_.constant(medium, "sigma_t", is_in_parts ? 0 : 1);
-  const Rgb albedo = min(white, textures_.constant(medium, "albedo", 0.75F));
-  if (!is_black(medium.color("sigma_s", extinction * albedo)))
-    element->warn("scattering in a medium is left out");
-  const Rgb absorption =
-      medium.size("scale", 1) * medium.color("sigma_a", extinction * (white - albedo));
-  medium.nested("phase");
-  medium.ignore({"sample_emitters", "has_spectral_extinction"});
-  medium.finish();
-  return absorption;
+void Surfaces::read_media(const Plugin& shape, Sides& sides) {
+  const Element* interior = shape.find("interior");
+  const Element* exterior = shape.find("exterior");
+  // A surface that names no medium leaves a ray in the one that it is in.
+  const bool names_none = interior == nullptr && exterior == nullptr;
+  const Medium inside = names_none ? around_ : media_.read(interior);
+  const Medium outside = names_none ? around_ : media_.read(exterior);
+  if (!sides.front.is_interface) return;
+  inside.put_beyond(sides.front);
+  outside.put_beyond(sides.back);
+  is_around_held_ = is_around_held_ || (inside == around_ && outside != around_);
 }
 
 void Surfaces::turn_inside_out(Sides& sides) {
   std::swap(sides.front, sides.back);
-  for (scene::Material* side : {&sides.front, &sides.back}) {
-    if (side->is_interface && !side->is_thin) side->refraction_index = 1 / side->refraction_index;
-    if (!side->bump_map) continue;
-    scene::TextureMap map = description_.texture_maps[side->bump_map];
+  const auto turn = [&](scene::Material& part) {
+    if (part.is_interface && !part.is_thin) part.refraction_index = 1 / part.refraction_index;
+    if (!part.bump_map) return;
+    scene::TextureMap map = description_.texture_maps[part.bump_map];
     map.height = -map.height.value_or(0);
-    side->bump_map = description_.texture_maps.add(map);
-  }
+    part.bump_map = description_.texture_maps.add(map);
+  };
+  change_all_parts(sides.front, description_, turn);
+  change_all_parts(sides.back, description_, turn);
 }
 
 Id<scene::Material> Surfaces::add(const scene::Material& material, const Element* bsdf) {

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <functional>
-#include <span>
-
 #include "formats/mitsuba/plugin.h"
 #include "formats/paint.h"
 
@@ -15,7 +12,9 @@ struct Texture : Paint {
 
 class Textures {
  public:
-  explicit Textures(scene::Description& description) : description_(description) {}
+  explicit Textures(scene::Description& description) : paints_(description) {}
+
+  Paints& paints() { return paints_; }
 
   /// A property that may be a constant or a texture.
   Texture color(const Plugin& owner, std::string_view name, float otherwise,
@@ -31,22 +30,14 @@ class Textures {
   /// The image of a plugin's "filename". A file is only loaded once.
   Id<scene::Texture> load(const Plugin& plugin);
 
-  /// A paint that is everywhere `formula` of what the operands are. Images that are not laid as the
-  /// largest one is count by their mean, with a warning.
-  Paint combine(const std::vector<Paint>& operands, const Element& at,
-                const std::function<Rgb(std::span<const Rgb>)>& formula);
-  Rgb mean(const Paint& paint) const;
-
  private:
   Texture translate(const Plugin& plugin, ColorUse use);
   Paint image(const Plugin& plugin);
   void read_encoding(const Plugin& plugin, scene::TextureMap& map);
   Paint checkerboard(const Plugin& plugin, ColorUse use);
   Texture product(const Plugin& plugin, ColorUse use);
-  const Bitmap& bitmap_of(const scene::TextureMap& map) const;
-  Id<scene::Texture> add(Bitmap bitmap);
 
-  scene::Description& description_;
+  Paints paints_;
   std::map<std::pair<const Element*, ColorUse>, Texture> by_element_;
   std::map<const Element*, Paint> scalars_;
   std::map<std::filesystem::path, Id<scene::Texture>> by_path_;

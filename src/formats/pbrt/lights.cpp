@@ -33,7 +33,7 @@ std::shared_ptr<const Bitmap> read_sky(Parameters& parameters, Textures& texture
   const std::optional<Token> file = of_v3 ? of_v3 : parameters.text("filename");
   if (!file || file->text.empty()) return {};
   std::shared_ptr<const Bitmap> image =
-      textures.bitmap_of(textures.load(parameters.tokens(), *file));
+      textures.paints().image_of(textures.load(parameters.tokens(), *file)).bitmap();
   if (!of_v3 && image->size.width == image->size.height)
     return std::make_shared<Bitmap>(to_latitude_longitude(*image));
   if (!parameters.is_v3() || image->high_range) return image;
@@ -123,7 +123,7 @@ AreaLight read_area_light(Parameters& parameters, Textures& textures,
     map.holds_color = true;
     map.wrap_u = map.wrap_v = Wrap::clamp;
     light.image = description.texture_maps.add(map);
-    if (power) exitance *= luminance(mean_of(*textures.bitmap_of(map), true));
+    if (power) exitance *= luminance(textures.paints().mean({white, map}));
   }
   if (power && exitance > 0) {
     light.radiance = (*power / exitance) * light.radiance;

@@ -48,7 +48,7 @@ class SceneReader {
         scene_(parse(tokens_)),
         textures_(description_),
         materials_(textures_, description_),
-        media_(scene_),
+        media_(scene_, description_),
         surfaces_(textures_, materials_, media_, description_),
         view_{empty_list("perspective"), empty_list("rgb")} {
     description_.files.push_back(source.path);
@@ -65,8 +65,10 @@ class SceneReader {
     for (; !scene_.statements.empty() && !has_ended_; scene_.statements.pop_front()) {
       Statement& statement = scene_.statements.front();
       if (is_v3() || !definition_in(statement)) read_statement(statement);
+      place_solid_textures(statement);
     }
     check_ending();
+    media_.finish();
     try {
       expose(read_exposure(view_));
       add_camera(view_, description_);
@@ -126,6 +128,22 @@ class SceneReader {
       description_.lights[{i}].color *= exposure;
     for (uint32_t i = 0; i < description_.materials.size(); ++i)
       description_.materials[{i}].emission *= exposure;
+  }
+
+  /// A definition may be read early, before the transform at its statement is known.
+  void place_solid_textures(const Statement& statement) {
+    const auto made = new_maps_.extract(&statement);
+    if (made.empty()) return;
+    for (uint32_t i = made.mapped().first; i < made.mapped().second; ++i) {
+      scene::TextureMap& map = description_.texture_maps[{i}];
+      if (map.space != TextureSpace::world) continue;
+      const Affine frame = state_.transform * map.frame;
+      if (std::isnormal(determinant(frame)) && is_finite(frame.origin)) {
+        map.frame = frame;
+      } else {
+        tokens_.error(statement.keyword, "the transform here flattens this, or overflows");
+      }
+    }
   }
 
   void read_statement(Statement& statement) {
@@ -229,12 +247,12 @@ class SceneReader {
 
   /// The statements that give something a name, or call it by one.
   bool read_named(Statement& statement) {
-    if (statement.is("Texture")) {
-      textures_.define(statement);
+    if (statement.is("Texture") || statement.is("MakeNamedMedium")) {
+      const uint32_t first = description_.texture_maps.size();
+      statement.is("Texture") ? textures_.define(statement) : media_.define(statement);
+      new_maps_[&statement] = {first, description_.texture_maps.size()};
     } else if (statement.is("MakeNamedMaterial")) {
       materials_.define(statement);
-    } else if (statement.is("MakeNamedMedium")) {
-      media_.define(statement);
     } else if (statement.is("MediumInterface")) {
       state_.media = {statement.names[0], statement.names[1]};
     } else if (statement.is("NamedMaterial")) {
@@ -254,7 +272,7 @@ class SceneReader {
       view_.camera = parameters;
       view_.world_from_camera = inverse(state_.transform);
       systems_.define("camera", view_.world_from_camera);
-      media_.surround_camera(state_.media.outside, tokens_);
+      media_.surround_camera(state_.media.outside);
     } else if (statement.is("Film")) {
       view_.film = parameters;
     } else if (statement.is("PixelFilter")) {
@@ -314,6 +332,8 @@ class SceneReader {
   std::vector<Scope> scopes_;
   CoordinateSystems systems_;
   std::map<std::string_view, NamedObject> objects_;
+  /// The range of maps that each definition has added.
+  std::map<const Statement*, std::pair<uint32_t, uint32_t>> new_maps_;
   bool has_world_ = false, has_ended_ = false;
 };
 

@@ -1,5 +1,7 @@
 #include "formats/pbrt/surfaces.h"
 
+#include "formats/layering.h"
+
 namespace lancer::pbrt {
 
 std::optional<scene::Object> Surfaces::read(Parameters& parameters,
@@ -8,9 +10,7 @@ std::optional<scene::Object> Surfaces::read(Parameters& parameters,
   scene::Material front = description_.materials[base];
   read_alpha(parameters, front);
   const AreaLight& light = attributes.light;
-  const bool is_textured = light.image || std::ranges::any_of(scene::all_maps, [&](auto map) {
-                             return bool(front.*map);
-                           });
+  const bool is_textured = light.image || needs_uvs(front, description_);
   std::optional<Shape> shape = shapes_.read(parameters, is_textured);
   if (!shape) return std::nullopt;
   parameters.finish();
@@ -18,14 +18,16 @@ std::optional<scene::Object> Surfaces::read(Parameters& parameters,
   // A mirroring transform turns a quadric's normal over in pbrt, except where it samples light.
   const bool is_inside_out =
       attributes.is_reversed != (shape->is_quadric && determinant(attributes.transform) < 0);
-  orient_bumps(*shape, parameters.is_v3(), is_inside_out, front);
-  if (front.is_interface && is_inside_out && !front.is_thin)
-    front.refraction_index = 1 / front.refraction_index;
+  change_all_parts(front, description_, [&](scene::Material& part) {
+    orient_bumps(*shape, parameters.is_v3(), is_inside_out, part);
+    if (part.is_interface && is_inside_out && !part.is_thin)
+      part.refraction_index = 1 / part.refraction_index;
+  });
   scene::Material back = front;
-  const Absorption absorption = media_.across(attributes.media, parameters);
+  const auto [inside, outside] = media_.across(attributes.media, parameters, front.is_interface);
   if (front.is_interface) {
-    front.absorption = is_inside_out ? absorption.outside : absorption.inside;
-    back.absorption = is_inside_out ? absorption.inside : absorption.outside;
+    inside.put_beyond(is_inside_out ? back : front);
+    outside.put_beyond(is_inside_out ? front : back);
   }
 
   const Rgb radiance = radiance_of(*shape, attributes, parameters.tokens());
@@ -57,7 +59,7 @@ void Surfaces::read_alpha(Parameters& parameters, scene::Material& material) {
   std::optional<Paint> alpha = textures_.paint(parameters, "alpha", TextureType::scalar);
   if (!alpha) return;
   if (!parameters.is_v3()) {
-    set_alpha(*alpha, material, description_);
+    set_alpha(*alpha, material, textures_.paints());
   } else if (is_black(alpha->color)) {
     material.alpha = 0;
   } else if (alpha->map) {

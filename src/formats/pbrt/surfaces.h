@@ -20,8 +20,7 @@ struct ShapeAttributes {
 /// all in the materials of its two sides.
 class Surfaces {
  public:
-  Surfaces(Textures& textures, Materials& materials, const Media& media,
-           scene::Description& description)
+  Surfaces(Textures& textures, Materials& materials, Media& media, scene::Description& description)
       : textures_(textures),
         materials_(materials),
         media_(media),
@@ -40,7 +39,7 @@ class Surfaces {
 
   Textures& textures_;
   Materials& materials_;
-  const Media& media_;
+  Media& media_;
   scene::Description& description_;
   Shapes shapes_;
 };

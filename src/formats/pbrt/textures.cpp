@@ -64,6 +64,8 @@ Paint Textures::read(Parameters& parameters, TextureType type) {
     result = image(parameters, type);
   } else if (kind == "checkerboard") {
     result = checkerboard(parameters, type);
+  } else if (kind == "fbm" || kind == "wrinkled" || kind == "windy" || kind == "marble") {
+    return noise(parameters);
   } else if (kind == "bilerp") {
     result = bilinear(parameters);
   } else if (kind == "scale") {
@@ -76,6 +78,8 @@ Paint Textures::read(Parameters& parameters, TextureType type) {
     return {grey(0.5F)};
   }
   parameters.finish();
+  if (paints_.take_simplified())
+    parameters.tokens().warn(parameters.kind(), Paints::simplified_warning);
   return result;
 }
 
@@ -106,32 +110,18 @@ std::optional<Rgb> Textures::constant(Parameters& parameters, std::string_view n
   if (!found->map) return found->color;
   parameters.tokens().warn(parameters.find(name)->at,
                            fmt::format("a texture for '{}' is approximated by its mean", name));
-  return found->color * mean_of(*bitmap_of(*found->map), found->map->holds_color);
+  return paints_.mean(*found);
 }
 
 TextureMap Textures::load(const Tokens& tokens, const Token& file) {
   const std::filesystem::path path = tokens.find_file(file);
   Id<scene::Texture>& texture = by_path_[path];
   try {
-    if (!texture) texture = description_.textures.add({path, read_texture(path)});
+    if (!texture) texture = paints_.description().textures.add({path, TextureImage::open(path)});
   } catch (const Error& failure) {
     tokens.fail(file, failure.what());
   }
   return {.texture = texture, .tile = {1, -1}, .origin = {0, 1}, .linear_filter = true};
-}
-
-Id<scene::Texture> Textures::add(Bitmap bitmap) {
-  return description_.textures.add({{}, std::make_shared<Bitmap>(std::move(bitmap))});
-}
-
-Paint Textures::changed(const Paint& paint, const std::function<Rgb(Rgb)>& change) {
-  if (!paint.map) return {change(paint.color)};
-  TextureMap map = *paint.map;
-  const bool is_srgb = map.holds_color && !bitmap_of(map)->high_range;
-  map.texture = add(baked(*bitmap_of(map), [&](Rgb stored) {
-    return change(paint.color * (is_srgb ? linear_from_srgb(stored) : stored));
-  }));
-  return {white, map};
 }
 
 Paint Textures::image(Parameters& parameters, TextureType type) {
@@ -139,50 +129,62 @@ Paint Textures::image(Parameters& parameters, TextureType type) {
   const auto file = parameters.text("filename");
   if (!file) tokens.fail(parameters.kind(), R"(an imagemap needs a "string filename")");
   TextureMap map = load(tokens, *file);
-  if (type == TextureType::scalar)
-    choose_channel(parameters.is_v3() ? Version::v3 : Version::v4, map);
-  read_wrap(parameters, map);
   read_encoding(parameters, map);
   read_mapping(parameters, map);
   const auto filter = parameters.word("filter");
   map.linear_filter = !filter || filter->text != "point";
   parameters.ignore({"maxanisotropy", "trilinear"});  // Many samples filter as well as these do.
-  const Paint paint{grey(static_cast<float>(parameters.number("scale").value_or(1))), map};
-  if (!parameters.flag("invert").value_or(false)) return paint;
-  return changed(paint, [](Rgb value) { return max(black, white - value); });
+  Rgb scale = grey(static_cast<float>(parameters.number("scale").value_or(1)));
+  const bool inverts = parameters.flag("invert").value_or(false);
+  if (inverts && type == TextureType::spectrum) {
+    const TextureImage& image = paints_.image_of(map);
+    const bool is_srgb = map.holds_color && !image.high_range();
+    map.texture = paints_.add_image(baked(*image.bitmap(), [&](Rgb stored) {
+      return max(black, white - scale * (is_srgb ? linear_from_srgb(stored) : stored));
+    }));
+    scale = white;
+  }
+  const Paint paint = paints_.product({scale}, wrapped(parameters, map, type));
+  return inverts && type == TextureType::scalar ? paints_.mix({white}, {black}, paint) : paint;
 }
 
-void Textures::choose_channel(Version version, TextureMap& map) {
-  Id<scene::Texture>& chosen = float_images_[map.texture];
-  if (!chosen) {
-    std::optional<Bitmap> image = as_float_texture(*bitmap_of(map), version == Version::v3);
-    chosen = image ? add(std::move(*image)) : map.texture;
-  }
-  map.texture = chosen;
+/// pbrt-v3 takes the luminance, and pbrt-v4 the alpha if there is any.
+Paint Textures::as_number(bool is_v3, TextureMap map) {
+  if (is_v3) return paints_.grey_of({white, map}, luminance_weights);
+  const TextureImage& image = paints_.image_of(map);
+  if (image.has_alpha() && image.has_holes()) map.channel = TextureChannel::alpha;
+  return paints_.grey_of({white, map});
 }
 
-void Textures::read_wrap(Parameters& parameters, TextureMap& map) {
-  const auto wrap = parameters.word("wrap");
-  if (!wrap || wrap->text == "repeat") return;
-  map.wrap_u = map.wrap_v = Wrap::clamp;
-  if (wrap->text == "black") {
-    const ImageSize size = bitmap_of(map)->size;
-    const Vec2 texel{map.tile.x / size.width, map.tile.y / size.height};
-    map.texture = add(with_black_border(*bitmap_of(map)));
-    map.origin = map.origin - texel;
-    map.tile = map.tile + 2 * texel;
-  } else if (wrap->text != "clamp") {
-    parameters.tokens().warn(
-        *wrap, fmt::format(R"(the wrap "{}" is approximated by "clamp")", wrap->text));
+Paint Textures::wrapped(Parameters& parameters, TextureMap map, TextureType type) {
+  const Token wrap = parameters.word("wrap").value_or(Token{.text = "repeat"});
+  if (wrap.text != "repeat") map.wrap_u = map.wrap_v = Wrap::clamp;
+  if (wrap.text != "repeat" && wrap.text != "clamp" && wrap.text != "black") {
+    parameters.tokens().warn(wrap,
+                             fmt::format(R"(the wrap "{}" is approximated by "clamp")", wrap.text));
   }
+  Paint image =
+      type == TextureType::scalar ? as_number(parameters.is_v3(), map) : Paint{white, map};
+  if (wrap.text != "black") return image;
+  // Of three texels by three, only the middle one is white.
+  Bitmap window{.size = {3, 3}, .bytes = std::vector<uint8_t>(36)};
+  for (size_t i = 0; i < 36; ++i) window.bytes[i] = i / 4 == 4 || i % 4 == 3 ? 255 : 0;
+  return paints_.product(image, {white, TextureMap{.texture = paints_.add_image(std::move(window)),
+                                                   .tile = 3 * map.tile,
+                                                   .origin = map.origin - map.tile,
+                                                   .wrap_u = Wrap::clamp,
+                                                   .wrap_v = Wrap::clamp,
+                                                   .is_mipmapped = false}});
 }
 
 /// pbrt-v3 has a flag and pbrt-v4 a name. By default only an image of floats is linear.
 void Textures::read_encoding(Parameters& parameters, TextureMap& map) {
-  const std::shared_ptr<const Bitmap> bitmap = bitmap_of(map);
-  map.holds_color = parameters.flag("gamma").value_or(!bitmap->high_range);
-  if (map.holds_color && bitmap->high_range)
-    map.texture = add(baked(*bitmap, [](Rgb stored) { return linear_from_srgb(stored); }));
+  const TextureImage& image = paints_.image_of(map);
+  map.holds_color = parameters.flag("gamma").value_or(!image.high_range());
+  if (map.holds_color && image.high_range()) {
+    map.texture = paints_.add_image(
+        baked(*image.bitmap(), [](Rgb stored) { return linear_from_srgb(stored); }));
+  }
   const auto encoding = parameters.word("encoding");
   if (!encoding) return;
   map.holds_color = encoding->text == "srgb";
@@ -192,23 +194,37 @@ void Textures::read_encoding(Parameters& parameters, TextureMap& map) {
                            ? parse_number(trim(encoding->text.substr(prefix.size()))).value_or(0)
                            : 0;
   if (gamma <= 0) parameters.reject("encoding", R"("sRGB", "linear", or such as "gamma 2.2")");
-  if (gamma == 1 || bitmap->high_range) return;
-  map.texture = add(baked(*bitmap, [&](Rgb stored) {
-    return to_rgb(
-        {std::pow(stored.r, gamma), std::pow(stored.g, gamma), std::pow(stored.b, gamma)});
-  }));
+  if (gamma != 1 && !image.high_range())
+    map.texture = paints_.add_image(with_gamma(*image.bitmap(), gamma));
 }
 
 Paint Textures::checkerboard(Parameters& parameters, TextureType type) {
-  const Rgb even = constant(parameters, "tex1", type).value_or(white);
-  const Rgb odd = constant(parameters, "tex2", type).value_or(black);
-  TextureMap map{.texture = add(two_by_two({even, odd, odd, even})), .tile = {2, 2}};
-  read_mapping(parameters, map);
-  if (parameters.number("dimension") == 3)
-    parameters.tokens().warn(parameters.kind(),
-                             "a 3D checkerboard is approximated by one in (u, v)");
+  const Paint even = paint(parameters, "tex1", type).value_or(Paint{white});
+  const Paint odd = paint(parameters, "tex2", type).value_or(Paint{black});
   parameters.ignore({"aamode"});
-  return {white, map};
+  TextureMap map{.pattern = Pattern::checker};
+  if (parameters.number("dimension") == 3) {
+    map.space = TextureSpace::world;
+    return paints_.mix(even, odd, {white, map});
+  }
+  read_mapping(parameters, map);
+  return paints_.pattern(map, even, odd);
+}
+
+Paint Textures::noise(Parameters& parameters) {
+  const Token& kind = parameters.kind();
+  parameters.tokens().warn(
+      kind, fmt::format("the texture \"{}\" is approximated by Lancer's own noise", kind.text));
+  const double octaves = parameters.number("octaves").value_or(kind.text == "windy" ? 6 : 8);
+  TextureMap map{.pattern = Pattern::noise,
+                 .space = TextureSpace::world,
+                 .octaves = static_cast<int>(std::clamp(octaves, 1.0, 12.0))};
+  if (kind.text != "marble") return paints_.mix({black}, {white}, {white, map});
+  // Its veins are blue-grey, and follow the sine of y times its scale.
+  const double period = 2 * pi / std::clamp(parameters.number("scale").value_or(1), 1e-6, 1e6);
+  map.pattern = Pattern::marble;
+  map.frame = scaling(splat(period)) * rotation({0, 0, 1}, pi / 2);
+  return paints_.mix({{0.85F, 0.85F, 0.88F}}, {{0.35F, 0.35F, 0.5F}}, {white, map});
 }
 
 /// The centres of four texels lie on the corners of the unit square.
@@ -216,13 +232,14 @@ Paint Textures::bilinear(Parameters& parameters) {
   const auto corner = [&](std::string_view name, Rgb otherwise) {
     return parameters.color(name).value_or(otherwise);
   };
-  TextureMap map{.texture = add(two_by_two({corner("v00", black), corner("v10", black),
-                                            corner("v01", white), corner("v11", white)})),
-                 .tile = {2, 2},
-                 .origin = {-0.5, -0.5},
-                 .wrap_u = Wrap::clamp,
-                 .wrap_v = Wrap::clamp,
-                 .linear_filter = true};
+  TextureMap map{
+      .texture = paints_.add_image(two_by_two({corner("v00", black), corner("v10", black),
+                                               corner("v01", white), corner("v11", white)})),
+      .tile = {2, 2},
+      .origin = {-0.5, -0.5},
+      .wrap_u = Wrap::clamp,
+      .wrap_v = Wrap::clamp,
+      .linear_filter = true};
   read_mapping(parameters, map);
   return {white, map};
 }
@@ -232,33 +249,14 @@ Paint Textures::product(Parameters& parameters, TextureType type) {
   const std::string_view second_name = is_v3 ? "tex2" : "scale";
   const TextureType second_type = is_v3 ? type : TextureType::scalar;
   const Paint first = paint(parameters, is_v3 ? "tex1" : "tex", type).value_or(Paint{});
-  if (first.map)
-    return {first.color * constant(parameters, second_name, second_type).value_or(white),
-            first.map};
-  const Paint second = paint(parameters, second_name, second_type).value_or(Paint{});
-  return {first.color * second.color, second.map};
+  return paints_.product(first, paint(parameters, second_name, second_type).value_or(Paint{}));
 }
 
-/// The first operand that has an image keeps it.
 Paint Textures::mixture(Parameters& parameters, TextureType type) {
-  constexpr std::array<std::string_view, 3> operands{"amount", "tex1", "tex2"};
-  std::array values{grey(0.5F), black, white};
-  Paint varying;
-  Rgb* varying_value = nullptr;
-  for (size_t i = 0; i < operands.size(); ++i) {
-    const TextureType operand_type = i == 0 ? TextureType::scalar : type;
-    if (varying.map) {
-      values[i] = constant(parameters, operands[i], operand_type).value_or(values[i]);
-    } else {
-      varying = paint(parameters, operands[i], operand_type).value_or(Paint{values[i]});
-      varying_value = &values[i];
-      values[i] = varying.color;
-    }
-  }
-  return changed(varying, [&](Rgb value) {
-    *varying_value = value;
-    return mix(values[1], values[2], average(values[0]));
-  });
+  const Paint first = paint(parameters, "tex1", type).value_or(Paint{black});
+  const Paint second = paint(parameters, "tex2", type).value_or(Paint{white});
+  return paints_.mix(first, second,
+                     paint(parameters, "amount", TextureType::scalar).value_or(Paint{grey(0.5F)}));
 }
 
 }  // namespace lancer::pbrt

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <functional>
 #include <map>
 
 #include "formats/paint.h"
@@ -15,8 +14,11 @@ enum class TextureType : uint8_t { scalar, spectrum };
 
 class Textures {
  public:
-  explicit Textures(scene::Description& description) : description_(description) {}
+  explicit Textures(scene::Description& description) : paints_(description) {}
 
+  Paints& paints() { return paints_; }
+
+  /// A solid texture is left in the space of its statement, as a node in world space.
   void define(Statement& statement);
   Names<Paint>& names(TextureType type) { return by_name_[static_cast<size_t>(type)]; }
 
@@ -27,28 +29,22 @@ class Textures {
 
   /// A map of the whole image, the way up that pbrt lays it. A file is only loaded once.
   scene::TextureMap load(const Tokens& tokens, const Token& file);
-  const std::shared_ptr<const Bitmap>& bitmap_of(const scene::TextureMap& map) const {
-    return description_.textures[map.texture].bitmap;
-  }
-  /// A paint that is everywhere `change` of what this one is.
-  Paint changed(const Paint& paint, const std::function<Rgb(Rgb)>& change);
 
  private:
   Paint read(Parameters& parameters, TextureType type);
   Paint image(Parameters& parameters, TextureType type);
-  void choose_channel(Version version, scene::TextureMap& map);
-  void read_wrap(Parameters& parameters, scene::TextureMap& map);
+  Paint as_number(bool is_v3, scene::TextureMap map);
+  Paint wrapped(Parameters& parameters, scene::TextureMap map, TextureType type);
   void read_encoding(Parameters& parameters, scene::TextureMap& map);
   Paint checkerboard(Parameters& parameters, TextureType type);
+  Paint noise(Parameters& parameters);
   Paint bilinear(Parameters& parameters);
   Paint product(Parameters& parameters, TextureType type);
   Paint mixture(Parameters& parameters, TextureType type);
-  Id<scene::Texture> add(Bitmap bitmap);
 
-  scene::Description& description_;
+  Paints paints_;
   std::array<Names<Paint>, 2> by_name_;
   std::map<std::filesystem::path, Id<scene::Texture>> by_path_;
-  std::map<Id<scene::Texture>, Id<scene::Texture>> float_images_;
 };
 
 /// Stops with an error if a `Texture` statement has neither type.
