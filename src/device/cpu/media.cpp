@@ -1,6 +1,7 @@
 #include "device/cpu/media.h"
 
 #include "device/cpu/accelerator.h"
+#include "kernel/geometry/intersection.h"
 
 namespace lancer::cpu {
 namespace {
@@ -21,10 +22,14 @@ class PassageFinder {
       }
     }
     const compile::Geometry& geometry = tracer_.accelerator().geometry();
+    // Finite, so that a ray in the plane of a face does not give 0 × infinity.
+    const auto inverse = [](double x) { return 1 / (x == 0 ? 1e-200 : x); };
+    const Vec3 inv_direction{inverse(ray_.direction.x), inverse(ray_.direction.y),
+                             inverse(ray_.direction.z)};
     for (const uint32_t id : geometry.volumes) {
       const Bounds& bounds = geometry.primitive_bounds[id];
-      const Span span = span_in(bounds, ray_);
-      if (!span.is_empty() && span.exit.t > passage_.from && span.enter.t < passage_.to)
+      if (meets_box(bounds.low, bounds.high, ray_.at(passage_.from), inv_direction,
+                    passage_.to - passage_.from))
         add_volume(geometry.primitives[id].shape, bounds.is_infinite());
     }
     return passage_;
@@ -33,9 +38,11 @@ class PassageFinder {
  private:
   void add(Span span, uint32_t medium) {
     if (medium == none) return;
-    const Span dense = span_in(scene_.media[medium].bounds, ray_);
-    span.enter_after(dense.enter);
-    span.exit_before(dense.exit);
+    if (scene_.media[medium].density_map != none) {
+      const Span dense = span_in(scene_.media[medium].bounds, ray_);
+      span.enter_after(dense.enter);
+      span.exit_before(dense.exit);
+    }
     if (span.is_empty() || span.exit.t <= passage_.from) return;
     const bool is_inside = span.enter.t <= passage_.from;
     passage_.to = std::min(passage_.to, is_inside ? span.exit.t : span.enter.t);
@@ -84,7 +91,7 @@ Passage next_open_passage(const Scene& scene, Tracer& tracer, const Ray& ray, do
                           double t_max) {
   while (from < t_max) {
     Passage passage = PassageFinder(scene, tracer, ray, from, t_max).find();
-    passage.to = std::max(passage.to, std::nextafter(from, infinity));
+    if (passage.to <= from) passage.to = std::nextafter(from, infinity);
     if (!passage.is_empty()) return passage;
     from = passage.to;
   }

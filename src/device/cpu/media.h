@@ -15,7 +15,8 @@ struct Passage {
 
 inline Span span_in(const Bounds& box, const Ray& ray) {
   Span span;
-  for (int axis = 0; axis < 3 && !box.is_infinite(); ++axis)
+  if (box.is_infinite()) return span;
+  for (int axis = 0; axis < 3; ++axis)
     clip_to_slab(span, ray.origin[axis], ray.direction[axis], box.low[axis], box.high[axis], 0);
   return span;
 }

@@ -9,6 +9,7 @@ namespace lancer::cpu {
 /// Tilts the normals of the hits that are near an edge of a material that is rounded.
 template <class Real>
 [[gnu::noinline]] void round_edges(const Scene& scene, Tracer& tracer, Mask<Real> active,
+                                   const Vector3<Real>& direction,
                                    BasicInteraction<Real>& surface) {
   const auto radius_at = [&](int i) {
     return scene.materials[lane(surface.material, i)].edge_radius;
@@ -36,13 +37,12 @@ template <class Real>
           compute_interaction(scene, rays[ray], rays.t_max[ray], hits[ray], Detail::smooth);
       // It must belong to the same body, and not to a floor or to a part that is buried in it.
       const bool is_seen_alike = face.is_front == lane(surface.is_front, i);
-      const bool is_rounded = scene.materials[face.material].edge_radius > 0 ||
-                              face.other_side == lane(surface.material, i);
-      if (is_rounded && is_seen_alike != EdgeRounding::is_under(k) &&
+
+      if (is_seen_alike != EdgeRounding::is_under(k) &&
           hits[ray].primitive == lane(surface.primitive, i))
         rounding.add_face(k, face.position, face.normal);
     }
-    const Vec3 tilt = rounding.tilt();
+    const Vec3 tilt = rounding.tilt(lane(direction, i));
     set_lane(surface.normal, i, normalize(lane(surface.normal, i) + tilt));
     if (const Vec3f coat = lane(surface.coat_normal, i); coat != Vec3f{})
       set_lane(surface.coat_normal, i, normalize(coat + narrow(tilt)));

@@ -21,9 +21,11 @@ inline Spectrum<Float> interference_fringe(Float path) {
   const Float x = lobe(5.4856e-13, 1.6810e6, 4.3278e9) + lobe(9.7470e-14, 2.2399e6, 4.5282e9);
   const Float y = lobe(4.4201e-13, 1.7953e6, 9.3046e9);
   const Float z = lobe(5.2481e-13, 2.2084e6, 6.6121e9);
-  return {3.2404542F * x - 1.5371385F * y - 0.4985314F * z,
-          -0.9692660F * x + 1.8760108F * y + 0.0415560F * z,
-          0.0556434F * x - 0.2040259F * y + 1.0572252F * z};
+  // Balanced so that light of even power is white, and a film that is too thin to show has no tint.
+  return Spectrum<Float>{1 / 1.205F, 1 / 0.948F, 1 / 0.909F} *
+         Spectrum<Float>{3.2404542F * x - 1.5371385F * y - 0.4985314F * z,
+                         -0.9692660F * x + 1.8760108F * y + 0.0415560F * z,
+                         0.0556434F * x - 0.2040259F * y + 1.0572252F * z};
 }
 
 /// What a film in air reflects, over a base that alone would reflect `base_f0` head on.
@@ -44,7 +46,7 @@ template <class Float>
     const Float root = sqrt(clamp(f0, 0, 0.9999F));
     const Float base_index = (1 + root) / (1 - root);
     const Float bottom = reflectance(base_index, index, inner_cosine);
-    const Float round_trip = clamp(top * bottom, 1e-5F, 0.9999F);
+    const Float round_trip = min(top * bottom, 0.9999F);
     const Float from_below = square(1 - top) * bottom / (1 - round_trip);
     // Each trip turns the wave over, unless the base is less dense than the film.
     const Float amplitude = select(base_index < index, Float(1), -1) * sqrt(round_trip);

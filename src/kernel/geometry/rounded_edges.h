@@ -44,10 +44,14 @@ class EdgeRounding {
   }
 
   /// What to add to the normal. On the edge it is then halfway between those of the two faces.
-  Vec3 tilt() const {
+  /// At an outline it is held back, since a normal that faced away from the ray would reflect
+  /// nonsense.
+  Vec3 tilt(Vec3 direction) const {
     Vec3 sum;
     for (const Face& face : std::span(faces_).first(count_)) sum += face.weight * face.normal;
-    return sum;
+    const double room = -0.6 * dot(frame_.z, direction);
+    const double away = dot(sum, direction);
+    return away > room ? room / away * sum : sum;
   }
 
  private:

@@ -89,14 +89,14 @@ inline FloatOf<Real> mix_amount(const Scene& scene, const Material& material,
 
 /// At random, by a hash of the ray as in pbrt. Classic mode takes the larger part.
 template <class Real>
-[[gnu::noinline, gnu::flatten]] UIntOf<Real> choose_part(const Scene& scene, uint32_t index,
+[[gnu::noinline, gnu::flatten]] UIntOf<Real> choose_part(const Scene& scene,
+                                                         const Material& material, uint32_t depth,
                                                          const Vector3<Real>& direction,
                                                          const TexturePoint<Real>& at) {
   using Float = FloatOf<Real>;
-  const Material& material = scene.materials[index];
   const Float u =
       scene.is_path_traced
-          ? hashed_fraction<Float>(ray_key<Real>({at.surface.position, direction}) + index)
+          ? hashed_fraction<Float>(ray_key<Real>({at.surface.position, direction}) + depth)
           : 0.5F;
   return select(u < mix_amount(scene, material, at), UIntOf<Real>(material.mix_second),
                 material.mix_first);
@@ -106,7 +106,8 @@ template <class Real, class Site>
 inline void apply_maps(const Scene& scene, const Site& site, Vector3<Real> direction, Detail detail,
                        BasicInteraction<Real>& surface) {
   bool has_uv = false;
-  for (Mask<Real> is_pending = detail != Detail::smooth; any(is_pending);) {
+  Mask<Real> is_pending = detail != Detail::smooth;
+  for (uint32_t depth = 0; any(is_pending); ++depth) {
     const Mask<Real> visited = std::exchange(is_pending, false);
     for_each_distinct(surface.part, visited, [&](uint32_t index, Mask<Real> has_it) {
       const Material& material = scene.materials[index];
@@ -127,8 +128,9 @@ inline void apply_maps(const Scene& scene, const Site& site, Vector3<Real> direc
         surface.normal = select(has_it, normal, surface.normal);
       }
       if (!material.is_mix()) return;
-      surface.part = select(has_it, choose_part<Real>(scene, index, direction, {surface, has_it}),
-                            surface.part);
+      surface.part =
+          select(has_it, choose_part<Real>(scene, material, depth, direction, {surface, has_it}),
+                 surface.part);
       is_pending = is_pending || has_it;
     });
   }

@@ -27,7 +27,8 @@ struct PhotonMap {
   std::span<const BvhNode> nodes;
   Bvh tree;
   std::span<const Photon> volume_photons;
-  Bvh volume_tree;
+  /// The second is over a few wide ones, which stand for all where their shape cannot be seen.
+  Bvh volume_tree, coarse_volume_tree;
   bool is_lit_by_emitters = false;  ///< By those that say so, and not only by the lab's lights.
 };
 
@@ -74,23 +75,27 @@ struct BeamQuery {
   Rgb extinction;
   HenyeyGreenstein<float> phase;
   int max_bounces = 0;
+  bool is_seen = true;  ///< By the camera, or in a mirror or through glass.
 };
 
 /// The caustic light that a medium sends along a ray (Jarosz et al., "The Beam Radiance Estimate
 /// for Volumetric Photon Mapping", 2008).
 inline Rgb gather_photons(const PhotonMap& map, const BeamQuery& along) {
   Rgb sum;
-  for_each_along(map.volume_tree, map.nodes, along.ray, along.length, [&](uint32_t index) {
-    const Photon& photon = map.volume_photons[index];
-    const Vec3 offset = photon.position - along.ray.origin;
-    const double t = dot(offset, along.ray.direction);
-    const double radius_squared = square(double{photon.radius});
-    const double nearness = 1 - (length_squared(offset) - t * t) / radius_squared;
-    if (nearness <= 0 || t < 0 || t >= along.length || photon.bounces > along.max_bounces) return;
-    const double kernel = 2 * nearness / (pi * radius_squared);
-    sum += (kernel * along.phase.eval(narrow(along.ray.direction), photon.to_light)) * photon.flux *
-           beer_lambert(along.extinction, static_cast<float>(t));
-  });
+  for_each_along(
+      along.is_seen ? map.volume_tree : map.coarse_volume_tree, map.nodes, along.ray, along.length,
+      [&](uint32_t index) {
+        const Photon& photon = map.volume_photons[index];
+        const Vec3 offset = photon.position - along.ray.origin;
+        const double t = dot(offset, along.ray.direction);
+        const double radius_squared = square(double{photon.radius});
+        const double nearness = 1 - (length_squared(offset) - t * t) / radius_squared;
+        if (nearness <= 0 || t < 0 || t >= along.length || photon.bounces > along.max_bounces)
+          return;
+        const double kernel = 2 * nearness / (pi * radius_squared);
+        sum += (kernel * along.phase.eval(narrow(along.ray.direction), photon.to_light)) *
+               photon.flux * beer_lambert(along.extinction, static_cast<float>(t));
+      });
   return sum;
 }
 

@@ -65,9 +65,10 @@ Caustics::Caustics(const Setup& setup, const cpu::Accelerator& accelerator)
     tbb::parallel_for(size_t{0}, hints.size(), [&](size_t i) {
       const Landing& landing = landings[i];
       hints[i] = landing.origin;
+      const double widest = landing.is_on_surface() ? scale_ : 0.02 * scale_;
       hints[i].worth =
           average(landing.photon.flux) *
-          survey.importance(landing.photon.position, std::min(landing.beam_width, scale_));
+          survey.importance(landing.photon.position, std::min(landing.beam_width, widest));
     });
     std::erase_if(hints, [](const Aim::Hint& hint) { return !std::isnormal(hint.worth); });
     add_echoes(hints, trial);
@@ -133,12 +134,18 @@ std::vector<Caustics::Landing> Caustics::trace(uint32_t count, uint64_t key) {
       });
 }
 
+double Caustics::pixel_at(const Landing& landing) const {
+  const kernel::Camera& camera = setup_.scene().camera;
+  return camera.pixel_size *
+         (camera.is_orthographic ? 1 : length(landing.photon.position - camera.position));
+}
+
 /// Wide enough to overlap its neighbours, as they left the light and as they landed, but never a
 /// large part of the view; and at least a pixel.
 double Caustics::radius_for(const Landing& landing, double cluster_width) const {
   const kernel::Camera& camera = setup_.scene().camera;
   const double distance = length(landing.photon.position - camera.position);
-  const double pixel = camera.pixel_size * (camera.is_orthographic ? 1 : distance);
+  const double pixel = pixel_at(landing);
   const double view = camera.is_orthographic ? 2 * camera.center.y * pixel : distance;
   const double widest = 0.04 * std::max({view, scale_, length(landing.photon.position - center_)});
   return std::max(pixel, std::min(std::max(2 * landing.beam_width, 0.6 * cluster_width), widest));
@@ -156,27 +163,58 @@ void Caustics::shoot(uint32_t pass) {
   });
   const auto in_media = std::ranges::stable_partition(landings, &Landing::is_on_surface);
   nodes_.clear();
-  tree_ = index({landings.begin(), in_media.begin()}, shrink, photons_);
-  volume_tree_ = index(in_media, shrink, volume_photons_);
+  index_surface_photons({landings.begin(), in_media.begin()}, shrink);
+  index_volume_photons(in_media, shrink, hash(~setup_.path.seed, pass));
 }
 
-/// Gives each its radius.
-kernel::Bvh Caustics::index(std::span<const Landing> landings, double shrink,
-                            std::vector<kernel::Photon>& photons) {
+void Caustics::index_surface_photons(std::span<const Landing> landings, double shrink) {
   std::vector<Vec3> positions(landings.size());
   std::ranges::transform(landings, positions.begin(),
                          [](const Landing& landing) { return landing.photon.position; });
-  // A ray gathers from the whole depth of a medium, so there the gaps between photons do not show.
-  const std::vector<double> widths = landings.empty() || landings[0].is_on_surface()
-                                         ? cluster_widths(positions)
-                                         : std::vector<double>(landings.size());
-  photons.resize(landings.size());
-  std::vector<compile::BvhItem> boxes(landings.size());
-  for (uint32_t i = 0; i < landings.size(); ++i) {
-    photons[i] = landings[i].photon;
-    photons[i].radius = static_cast<float>(shrink * radius_for(landings[i], widths[i]));
-    boxes[i] = {grow(merge({}, positions[i]), photons[i].radius), i};
+  const std::vector<double> widths = cluster_widths(positions);
+  photons_.resize(landings.size());
+  for (size_t i = 0; i < landings.size(); ++i) {
+    photons_[i] = landings[i].photon;
+    photons_[i].radius = static_cast<float>(shrink * radius_for(landings[i], widths[i]));
   }
+  tree_ = index(photons_, 0);
+}
+
+/// A ray gathers from the whole depth of a medium, so there the gaps between photons show less, and
+/// width costs more.
+void Caustics::index_volume_photons(std::span<const Landing> landings, double shrink,
+                                    uint64_t key) {
+  constexpr double coarse_count = 48;
+  volume_photons_.clear();
+  double total = 0;
+  for (const Landing& landing : landings) {
+    const double radius = std::min(radius_for(landing, 0), 0.25 * radius_for(landing, infinity));
+    volume_photons_.push_back(landing.photon);
+    volume_photons_.back().radius =
+        static_cast<float>(shrink * std::max(radius, pixel_at(landing)));
+    total += average(landing.photon.flux);
+  }
+  volume_tree_ = index(volume_photons_, 0);
+
+  // Resampled by their flux. More are kept as they shrink.
+  const double step = total * square(shrink) / coarse_count;
+  double next = step * uniform_point(key).x;
+  for (const Landing& landing : landings) {
+    const double flux = average(landing.photon.flux);
+    const double copies = std::ceil((flux - next) / step);
+    next += copies * step - flux;
+    if (!(copies > 0)) continue;
+    kernel::Photon& kept = volume_photons_.emplace_back(landing.photon);
+    kept.flux = copies * step / flux * kept.flux;
+    kept.radius = static_cast<float>(0.4 * shrink * radius_for(landing, infinity));
+  }
+  coarse_volume_tree_ = index(volume_photons_, landings.size());
+}
+
+kernel::Bvh Caustics::index(std::span<const kernel::Photon> photons, size_t first) {
+  std::vector<compile::BvhItem> boxes;
+  for (auto i = static_cast<uint32_t>(first); i < photons.size(); ++i)
+    boxes.push_back({grow(merge({}, photons[i].position), photons[i].radius), i});
   return build_bvh(boxes, nodes_);
 }
 

@@ -25,8 +25,13 @@ class Caustics {
 
   bool is_idle() const { return !aim_; }
   kernel::PhotonMap map() const {
-    return {photons_,        nodes_,       tree_,
-            volume_photons_, volume_tree_, sources_.size() > setup_.scene().lights.size()};
+    return {photons_,
+            nodes_,
+            tree_,
+            volume_photons_,
+            volume_tree_,
+            coarse_volume_tree_,
+            sources_.size() > setup_.scene().lights.size()};
   }
   uint64_t rays_traced() const { return walks_.rays_traced(); }
 
@@ -42,9 +47,11 @@ class Caustics {
 
   std::vector<Landing> trace(uint32_t count, uint64_t key);
   std::vector<Aim::Hint> first_hints(const Survey& survey) const;
+  double pixel_at(const Landing& landing) const;
   double radius_for(const Landing& landing, double cluster_width) const;
-  kernel::Bvh index(std::span<const Landing> landings, double shrink,
-                    std::vector<kernel::Photon>& photons);
+  void index_surface_photons(std::span<const Landing> landings, double shrink);
+  void index_volume_photons(std::span<const Landing> landings, double shrink, uint64_t key);
+  kernel::Bvh index(std::span<const kernel::Photon> photons, size_t first);
 
   const Setup& setup_;
   Walks walks_;
@@ -55,7 +62,7 @@ class Caustics {
 
   std::vector<kernel::Photon> photons_, volume_photons_;
   std::vector<kernel::BvhNode> nodes_;
-  kernel::Bvh tree_, volume_tree_;
+  kernel::Bvh tree_, volume_tree_, coarse_volume_tree_;
 };
 
 }  // namespace lancer::render

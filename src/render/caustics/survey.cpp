@@ -16,9 +16,10 @@ struct Sighting {
   bool receives, focuses;
 };
 
-/// `spread(length)` is the radius that one scout stands for.
+/// `spread(length)` is the radius that one scout stands for. One in `medium_stride` notes a medium.
 template <class Start, class Spread>
-std::vector<Sighting> scout(Walks& walks, size_t count, Start start, Spread spread) {
+std::vector<Sighting> scout(Walks& walks, size_t count, Start start, Spread spread,
+                            uint64_t medium_stride) {
   return walks.run<Sighting>(
       static_cast<uint32_t>(count), scout_bounces, start,
       [&](const cpu::DeltaPath& path, const Ray& /*ray*/, const kernel::SurfaceInteraction& surface,
@@ -31,8 +32,11 @@ std::vector<Sighting> scout(Walks& walks, size_t count, Start start, Spread spre
                          !is_black(bsdf.mirrored + bsdf.refracted) || bsdf.coat_mirrored > 0});
       },
       [&](const cpu::DeltaPath& path, const Ray& ray, std::vector<Sighting>& found) {
-        constexpr double sparseness = 4;  // Scouts fill a volume more thinly than a surface.
-        found.push_back({{ray.origin, sparseness * spread(path.length), average(path.throughput)},
+        // Scouts fill a volume more thinly than a surface, and wide patches are slow to search.
+        constexpr double sparseness = 3;
+        if (hash(path.key, 4) % medium_stride != 0) return;
+        found.push_back({{ray.origin, sparseness * spread(path.length),
+                          static_cast<double>(medium_stride) * average(path.throughput)},
                          {ray.origin, uniform_cone(uniform_point(hash(path.key, 1)), 2)},
                          true,
                          false});
@@ -56,9 +60,9 @@ Survey::Survey(const Setup& setup, Walks& walks) {
                         plastic_point(i, {})),
              {.key = hash(1, i)});
   };
-  std::vector<Sighting> seen = scout(walks, scout_count, from_camera, [&](double length) {
-    return 1.5 * spacing * (camera.is_orthographic ? 1 : length);
-  });
+  std::vector<Sighting> seen = scout(
+      walks, scout_count, from_camera,
+      [&](double length) { return 1.5 * spacing * (camera.is_orthographic ? 1 : length); }, 1);
   const auto note = [&](const std::vector<Sighting>& sightings, double weight) {
     for (const Sighting& sighting : sightings) {
       const auto& [position, radius, own_weight] = sighting.patch;
@@ -74,7 +78,8 @@ Survey::Survey(const Setup& setup, Walks& walks) {
     walk.add(seen[i].onward,
              {.key = hash(2, i), .throughput = grey(static_cast<float>(seen[i].patch.weight))});
   };
-  note(scout(walks, seen.size(), from_seen, [](double length) { return 0.1 * length; }),
+  note(scout(
+           walks, seen.size(), from_seen, [](double length) { return 0.1 * length; }, 32),
        indirect_weight);
   add_primitive_leads(setup);
 

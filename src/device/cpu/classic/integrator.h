@@ -72,7 +72,7 @@ class ClassicIntegrator {
     SurfaceInteraction surface =
         compute_interaction(scene_, ray, distance, work_.hits[i], detail());
     if (scene_.has_rounded_edges && detail() == Detail::textured)
-      round_edges(scene_, tracer_, true, surface);
+      round_edges(scene_, tracer_, true, ray.direction, surface);
     observer_.hit(branch.id, distance, work_.hits[i], surface);
     const Material& material = scene_.materials[surface.material];
     if (!settings_.shows(Shading::diffuse)) {

@@ -39,8 +39,10 @@ Rgb single_scattering(const Scene& scene, const ClassicSettings& settings, Trace
     RayBatch& rays = work.shadows.rays;
     rays.count = 0;
     for (int i = 0; i < count; ++i) {
+      // Every other point is shifted the other way, so that their errors cancel.
+      const float within = i % 2 == 0 ? shift : 0.999F - shift;
       const auto [t, pdf] = sample_distance(
-          stretch, light, (static_cast<float>(i) + shift) / static_cast<float>(count));
+          stretch, light, (static_cast<float>(i) + within) / static_cast<float>(count));
       if (!(pdf > 0)) continue;
       const Vec3 point = stretch.at(t);
       const LightSampler<float> lights(scene, point);

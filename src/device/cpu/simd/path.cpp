@@ -205,7 +205,7 @@ class Wavefront {
         compute_interactions(scene, kind, traced, hit, footprint, count);
     // Light that has been scattered widely could not show the difference.
     if (scene.has_rounded_edges)
-      round_edges(scene, wave_.tracer, path.is(PathFlag::delta), surface);
+      round_edges(scene, wave_.tracer, path.is(PathFlag::delta), traced.ray.direction, surface);
     const bool may_note_aovs = any(path.is(PathFlag::wants_denoiser_aovs));
     const Bools is_own = Bools::first(count);
     const auto queue = [&](Bools chosen, const ShadowRay<Doubles>& shadow) {

@@ -23,7 +23,8 @@ template <class Float, class Observer, class Real>
         lane(reach, i),
         lane(extinction, i),
         {lane(asymmetry, i)},
-        globals.settings.max_bounces - static_cast<int>(lane(path.bounces, i)) - 1};
+        globals.settings.max_bounces - static_cast<int>(lane(path.bounces, i)) - 1,
+        lane(path.is(PathFlag::delta), i)};
     set_lane(sum, i, gather_photons(globals.caustics, query));
   });
   add_light(globals, path, is_lit, Term::in_scatter, sum);
