@@ -121,6 +121,12 @@ TEST(Saving, SoDoesEachMap) {
   }
 }
 
+TEST(Saving, AndTheShutter) {
+  const auto open_shutter = [](scene::Description& scene) { scene.defaults.shutter = 0.5; };
+  EXPECT_EQ(saved_copy(ball_in(""), open_shutter).defaults.shutter, 0.5);
+  EXPECT_EQ(saved_copy(sheared_design(), open_shutter).defaults.shutter, 0.5);
+}
+
 TEST(Saving, ASolidBecomesAVolumeAndBack) {
   scene::Description copy = saved_copy(ball_in(glass(1.5, red)), [](scene::Description& scene) {
     last_material(scene) = {.absorption = red, .model = MaterialModel::volume, .scattering = blue};
@@ -134,9 +140,18 @@ TEST(Saving, ASolidBecomesAVolumeAndBack) {
   EXPECT_EQ(last_material(copy).scattering, blue);
 }
 
-TEST(Saving, LayersPatternsMixesAndMediaRenderTheSameWhenWrittenAfresh) {
+TEST(Saving, LayersPatternsMixesAndMediaRenderTheSamePatchedOrWrittenAfresh) {
   write_text("tiles.png", read_text(LANCER_SOURCE "/examples/tiles.png"));
   const fs::path path = write_text("layers.scn", read_text(LANCER_SOURCE "/fuzz/seeds/layers.scn"));
+  expect_same_once_saved(path, [](scene::Description& scene) {
+    scene.atmosphere.radius = 5;
+    scene.materials[scene.atmosphere.medium].scattering = green;
+    for (uint32_t i = 0; i < scene.materials.size(); ++i) {
+      scene::Material& material = scene.materials[{i}];
+      if (material.mix.first) material.emission = blue;
+      if (material.bump_map) material.color_map = material.bump_map = {};
+    }
+  });
   expect_same_once_saved(path, [](scene::Description& scene) {
     scene::TextureMap smoke = scene::pattern_map(Pattern::grid, false);
     smoke.grid = std::make_shared<scene::Grid>(scene::Grid{{}, {2, 1, 1}, {0.5F, 3}});

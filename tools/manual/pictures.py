@@ -54,13 +54,13 @@ PICTURES: dict[str, Callable[[], Image.Image]] = {
     "step-textures": partial(rendered, "classroom.scn", "640x480"),
     "step-path": partial(rendered, "classroom.scn --mode path --view-transform linear", "640x480"),
     **{name: partial(rendered, f"{name}.scn", "640x360") for name in ("die", "lens", "caustics")},
-    "materials": partial(rendered, "materials.scn", "1280x720"),
-    "beams": partial(rendered, "beams.scn", "800x450"),
+    "materials": partial(rendered, "materials.scn --samples 32", "1120x630"),
+    "beams": partial(rendered, "beams.scn --samples 48", "720x405"),
     "presets": partial(
         side_by_side,
         "desk-set.scad",
         *(
-            f"--material {style}"
+            f"--samples 32 --material {style}"
             for style in ("oak", "marble", "lacquer:darkred", "velvet:navy", "wax")
         ),
     ),

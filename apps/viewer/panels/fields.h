@@ -17,7 +17,7 @@ class Fields {
 
   /// `set(part, value)` may return false to refuse the value.
   template <class T, class Get, class Set>
-  Binding<T> bind(const QString& label, Get get, Set set) const {
+  Binding<T> bind(const QString& label, const Get& get, const Set& set) const {
     return {[get, read = read_, &workspace = workspace_] {
               return static_cast<T>(get(read(workspace.description())));
             },

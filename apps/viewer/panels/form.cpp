@@ -65,6 +65,7 @@ Form::Form(std::function<void()> on_finish)
     : rows_(new QFormLayout(this)), on_finish_(std::move(on_finish)) {
   rows_->setContentsMargins(10, 4, 10, 10);
   rows_->setVerticalSpacing(4);
+  rows_->setRowWrapPolicy(QFormLayout::WrapLongRows);
   rows_->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
 }
 

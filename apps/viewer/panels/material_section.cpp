@@ -67,9 +67,9 @@ void add_parameter(Form& form, const Workspace& workspace, const Fields<Material
                    const MaterialParameter& parameter, MaterialModel model) {
   const QString label = to_qt(std::string(parameter.label_for(model)));
   const auto [low, high, wording, plain_step, unit] = parameter.range;
-  const double step = unit == Unit::length       ? length_step(workspace) / 10
-                      : unit == Unit::per_length ? 0.001 / length_step(workspace)
-                                                 : plain_step;
+  double step = plain_step;
+  if (unit == Unit::length) step = length_step(workspace) / 10;
+  if (unit == Unit::per_length) step = 0.001 / length_step(workspace);
   const auto get = [&parameter](const Material& material) { return parameter.get(material); };
   const auto set = [&parameter](Material& material, Rgb value) {
     parameter.set(material, value);

@@ -139,8 +139,9 @@ void write_material(ElementWriter element, const Material& material, const Mater
     return;
   }
   // What a mix does not say comes from its parts, so it is written afresh.
-  while (!element.node().first_attribute().empty())
-    element.unset(element.node().first_attribute().name());
+  const std::string name = element.attribute("name").value();
+  element.node().remove_attributes();
+  if (!name.empty()) element.set("name", name);
   for (const MaterialPart& part : material_layout().children) element.remove(part.tag);
   element.remove("Mix");
   Material implied;
