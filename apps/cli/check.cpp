@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "base/overloaded.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "commands.h"
 #include "compile/geometry/geometry.h"
@@ -58,6 +59,14 @@ Counts count_lights(const scene::Stage& stage) {
   return counts;
 }
 
+/// Loading has only read the headers of the large ones.
+void require_readable_images(const scene::Description& description) {
+  for_each_job(description.textures.size(), [&](size_t i) {
+    description.textures[{static_cast<uint32_t>(i)}].image->for_each_band(
+        [](const Bitmap& /*band*/, int /*top*/) {});
+  });
+}
+
 std::string point_text(Vec3 p) { return fmt::format("({:g}, {:g}, {:g})", p.x, p.y, p.z); }
 
 std::string camera_text(const std::optional<scene::View>& view) {
@@ -87,6 +96,7 @@ LoadedScene load_and_report(const std::filesystem::path& path, const LoadOptions
 
 int run(const CheckCommand& command) {
   const scene::Description description = load_and_report(command.scene, command.load).description;
+  require_readable_images(description);
   const scene::Stage stage = scene::find_stage(description);
   const Bounds bounds = compile::compile_geometry(description, {}).bounds;
   uint64_t triangles = 0;

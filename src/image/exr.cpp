@@ -61,10 +61,13 @@ void convert_to_rec709(const OIIO::ImageSpec& spec, Bitmap& bitmap) {
   }
 }
 
+bool is_windowed(const OIIO::ImageSpec& spec) {
+  return spec.width != spec.full_width || spec.height != spec.full_height ||
+         spec.x != spec.full_x || spec.y != spec.full_y;
+}
+
 void fit_to_display_window(const OIIO::ImageSpec& spec, Bitmap& bitmap) {
   const ImageSize size{spec.full_width, spec.full_height};
-  if (size == bitmap.size && spec.x == spec.full_x && spec.y == spec.full_y) return;
-  require_within_limits(size);
   require_memory(4.0 * sizeof(float) * static_cast<double>(size.area() + bitmap.size.area()), "it");
   std::vector<float> shown(4 * size.area());
   float* pixel = shown.data();

@@ -14,6 +14,9 @@ float made_finite(float value);
 /// From the file's primaries and white, if it gives any. Throws `Error` if they span no colours.
 void convert_to_rec709(const OIIO::ImageSpec& spec, Bitmap& bitmap);
 
+/// Whether the data window is not the display window.
+bool is_windowed(const OIIO::ImageSpec& spec);
+
 /// From the data window. What lies outside that is black, and clear if there is an alpha.
 void fit_to_display_window(const OIIO::ImageSpec& spec, Bitmap& bitmap);
 

@@ -15,10 +15,9 @@ std::shared_ptr<const Bitmap> baked_bitmap(ImageSize size, const std::function<R
   Bitmap bitmap{.size = size, .bytes = std::vector<uint8_t>(4 * width * size.height, 255)};
   for_each_index(width * size.height, [&](size_t i) {
     const size_t row = i / width;
-    const Vec3 color = to_vec3(texel({(static_cast<double>(i % width) + 0.5) / size.width,
-                                      (static_cast<double>(row) + 0.5) / size.height}));
-    for (int k = 0; k < 3; ++k)
-      bitmap.bytes[4 * i + k] = color[k] > 0 ? std::lround(255 * std::min(color[k], 1.0)) : 0;
+    store_bytes(texel({(static_cast<double>(i % width) + 0.5) / size.width,
+                       (static_cast<double>(row) + 0.5) / size.height}),
+                &bitmap.bytes[4 * i]);
   });
   return std::make_shared<Bitmap>(std::move(bitmap));
 }

@@ -19,6 +19,12 @@ inline Rgba texel_at(const Bitmap& bitmap, size_t index) {
 /// The one under a point of the unit square.
 Rgba texel_at(const Bitmap& bitmap, Vec2 point);
 
+/// Rounds a colour to three bytes.
+inline void store_bytes(Rgb color, uint8_t* bytes) {
+  for (const double value : {color.r, color.g, color.b})
+    *bytes++ = value > 0 ? std::lround(255 * std::min(value, 1.0)) : 0;
+}
+
 /// An 8-bit image of what `texel` gives for the centre of each pixel, in the unit square.
 std::shared_ptr<const Bitmap> baked_bitmap(ImageSize size, const std::function<Rgb(Vec2)>& texel);
 

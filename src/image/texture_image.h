@@ -21,6 +21,11 @@ class TextureImage {
   static Shared decode(std::string bytes, const std::filesystem::path& name);
   static Shared of(Bitmap bitmap);
 
+  /// Is given the texel of each source that lies under the centre of its own, as it is stored.
+  using Combine = std::function<Rgb(std::span<const Rgba> texels)>;
+  /// An opaque 8-bit image that is made from others. A large one keeps `combine`, to call it later.
+  static Shared combined(ImageSize size, std::vector<Shared> sources, Combine combine);
+
   ImageSize size() const { return header_.size; }
   bool has_alpha() const { return header_.has_alpha; }
   bool high_range() const { return header_.high_range; }
@@ -39,11 +44,18 @@ class TextureImage {
   bool has_holes() const;
 
  private:
+  /// Each call replaces the band with the next rows.
+  using ReadBand = std::function<void(Bitmap& band)>;
+  class Cursor;
+
+  /// `first`, if it is given, saves a call of `start`.
+  static Shared held_or_not(Bitmap header, bool has_bytes, std::function<ReadBand()> start,
+                            const ReadBand& first = {});
+
   Bitmap header_;  ///< With no texels.
   bool has_bytes_ = true;
   std::shared_ptr<const Bitmap> resident_;
-  std::filesystem::path name_;
-  std::string encoded_;  ///< Empty if `name_` is a file.
+  std::function<ReadBand()> start_;  ///< Of one that is not held.
 };
 
 }  // namespace lancer

@@ -63,11 +63,29 @@ Json json_of(const TermRecord& term) {
   return json;
 }
 
+Json json_of(const MaterialRecord& material) {
+  Json json{{"model", name_of(material.model)},
+            {"mix_part", material.mix_part},
+            {"parameters", Json::object()},
+            {"textured", Json::array()}};
+  for (const auto& [name, label, value, is_color, is_textured] : material.parameters) {
+    json["parameters"][name] = is_color ? json_of(value) : Json(value.r);
+    if (is_textured) json["textured"].push_back(name);
+  }
+  return json;
+}
+
+Json json_of(const ScatteringRecord& scattering) {
+  return {{"distance", scattering.distance},
+          {"position", json_of(scattering.position)},
+          {"material", json_of(scattering.material)}};
+}
+
 Json json_of(const HitRecord& hit) {
   return {{"object", json_of(hit.object)},           {"distance", hit.distance},
           {"position", json_of(hit.position)},       {"normal", json_of(hit.normal)},
           {"uv", Json::array({hit.uv.x, hit.uv.y})}, {"front", hit.is_front},
-          {"boolean", json_of(hit.strips)}};
+          {"boolean", json_of(hit.strips)},          {"material", json_of(hit.material)}};
 }
 
 }  // namespace
@@ -89,6 +107,8 @@ std::string as_json(const Report& report) {
                 {"hit", ray.hit ? json_of(*ray.hit) : Json()},
                 {"terms", json_of(ray.terms)},
                 {"ends", json_of(ray.endings)}};
+    if (ray.frame) rays[id]["frame"] = *ray.frame;
+    if (ray.scattering) rays[id]["scattering"] = json_of(*ray.scattering);
     rays[id]["rays"] = take(ray.children);
   }
   const auto [width, height] = report.view.camera.size;

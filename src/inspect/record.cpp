@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include "base/limits.h"
+#include "inspect/materials.h"
 #include "inspect/strips.h"
 #include "render/pixel.h"
 #include "render/probe.h"
+#include "render/slice.h"
 
 namespace lancer::inspect {
 namespace {
@@ -17,9 +19,12 @@ using kernel::Term;
 /// Turns the indices of a log into names, and finds what the renderer had no need to know.
 class Explainer {
  public:
-  Explainer(const render::Setup& setup, const scene::Description& description, const Source& source)
+  Explainer(const render::Setup& setup, const scene::Description& description, const Names& names)
       : scene_(setup.scene()),
-        names_(description, source),
+        description_(description),
+        shows_textures_(setup.mode == scene::Mode::path ||
+                        setup.classic.shows(kernel::Shading::textures)),
+        names_(names),
         strips_(description, names_),
         probe_(setup) {
     const scene::Stage stage = scene::find_stage(description);
@@ -35,18 +40,25 @@ class Explainer {
   RayRecord explain(const device::RayLog::Entry& entry) {
     RayRecord record{.kind = entry.kind, .ray = entry.ray, .weight = entry.weight};
     if (entry.surface) record.hit = hit_of(entry, *entry.surface);
+    if (entry.scattering) {
+      const auto [distance, material] = *entry.scattering;
+      record.scattering = {distance, entry.ray.at(distance),
+                           plain_material(description_, scene_, material)};
+    }
     size_t shadows_begin = 0;
     for (const device::RayLog::Share& share : entry.shares) {
       const auto shadows =
           std::span(entry.shadows).subspan(shadows_begin, share.shadows_end - shadows_begin);
       shadows_begin = share.shadows_end;
       record.total += share.value;
-      const bool is_telling = share.term == Term::light || share.term == Term::background;
+      const bool is_telling =
+          share.term == Term::light || share.term == Term::background || !shadows.empty();
       if (is_black(share.value) && !is_telling) continue;
       TermRecord& term = record.terms.emplace_back(TermRecord{share.term, share.value});
       if (share.term == Term::caustic) term.photons = entry.photons;
-      if (share.term == Term::light && record.hit)
-        add_light(term, share.light, shadows, *record.hit);
+      const bool has_source = share.light != none || !shadows.empty();
+      if ((share.term == Term::light || share.term == Term::in_scatter) && has_source)
+        add_light(term, share.light, shadows, record);
     }
     for (const kernel::Ending ending : entry.endings) {
       if (record.endings.empty() || record.endings.back() != ending)
@@ -66,22 +78,27 @@ class Explainer {
                                 kernel::Detail::parameterized)
                 .uv,
             surface.is_front,
-            strips_.strips(object, entry.ray, entry.distance)};
+            strips_.strips(object, entry.ray, entry.distance),
+            shows_textures_ ? material_at_hit(description_, scene_, surface)
+                            : plain_material(description_, scene_, surface.material)};
   }
 
   void add_light(TermRecord& term, uint32_t index, std::span<const device::RayLog::Shadow> shadows,
-                 const HitRecord& hit) {
+                 const RayRecord& ray) {
     for (const device::RayLog::Shadow& shadow : shadows) term.shadow_rays.push_back(follow(shadow));
-    if (index != none) {
-      const kernel::Light& light = scene_.lights[index];
-      term.light = lights_[index];
-      term.cosine =
-          dot(hit.normal, light.is_directional ? -light.direction
-                                               : normalize_or(light.position - hit.position, {}));
-    } else {
-      term.light = emitter_at_end_of(shadows[0]);
-      term.cosine = dot(hit.normal, shadows[0].ray.direction);
+    term.light = index == none ? emitter_at_end_of(shadows[0]) : lights_[index];
+    term.is_in_medium = term.kind == Term::in_scatter || !ray.hit;
+    if (term.is_in_medium) {
+      if (!shadows.empty()) term.cosine = dot(ray.ray.direction, shadows[0].ray.direction);
+    } else if (ray.hit) {
+      term.cosine = dot(ray.hit->normal, index == none ? shadows[0].ray.direction
+                                                       : to_light(index, ray.hit->position));
     }
+  }
+
+  Vec3 to_light(uint32_t index, Vec3 from) const {
+    const kernel::Light& light = scene_.lights[index];
+    return light.is_directional ? -light.direction : normalize_or(light.position - from, {});
   }
 
   ShadowRay follow(const device::RayLog::Shadow& shadow) {
@@ -107,11 +124,31 @@ class Explainer {
   }
 
   const kernel::Scene& scene_;
-  Names names_;
+  const scene::Description& description_;
+  bool shows_textures_;
+  const Names& names_;
   StripFinder strips_;
   render::Probe probe_;
   std::vector<Named> lights_;  ///< As `kernel::Scene::lights`.
 };
+
+/// Each sample is traced in its own slice, and explained with that.
+void record_slices(const render::Setup& setup, const Names& names, uint32_t samples,
+                   const render::Progress& progress, device::RayLog& log, Report& report) {
+  Vec3 sum;
+  for (uint32_t i = 0; i < samples; ++i) {
+    if (progress && !progress(static_cast<double>(i) / samples)) break;
+    const uint32_t sample = first_sample(setup) + i;
+    const render::Slice slice = slice_of_sample(setup, sample);
+    sum += to_vec3(trace_sample(slice.setup, {report.x, report.y}, sample, log));
+    Explainer explainer(slice.setup, slice.description, names);
+    for (const RayLog::Entry& entry : std::span(log.rays).subspan(report.rays.size())) {
+      RayRecord& ray = report.rays.emplace_back(explainer.explain(entry));
+      if (entry.parent == none) ray.frame = slice.frame;
+    }
+  }
+  report.color = to_rgb(sum / samples);
+}
 
 void link_rays(const device::RayLog& log, Report& report) {
   const auto count = static_cast<kernel::RayId>(log.rays.size());
@@ -143,11 +180,18 @@ Report record_pixel(const render::Setup& setup, const scene::Description& descri
                             limits::inspected_samples));
   }
   device::RayLog log;
-  Report report{query.x, query.y, setup.view, setup.mode,
-                render::trace_pixel(setup, {query.x, query.y}, samples, log, progress)};
-  Explainer explainer(setup, description, source);
-  for (const device::RayLog::Entry& entry : log.rays)
-    report.rays.push_back(explainer.explain(entry));
+  Report report{query.x, query.y, setup.view, setup.mode};
+  const Names names(description, source);
+  if (setup.shutter) {
+    const bool is_classic = setup.mode == scene::Mode::classic;
+    record_slices(setup, names, is_classic ? setup.classic.samples : samples, progress, log,
+                  report);
+  } else {
+    report.color = render::trace_pixel(setup, {query.x, query.y}, samples, log, progress);
+    Explainer explainer(setup, description, names);
+    for (const device::RayLog::Entry& entry : log.rays)
+      report.rays.push_back(explainer.explain(entry));
+  }
   link_rays(log, report);
   return report;
 }

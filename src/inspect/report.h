@@ -25,6 +25,20 @@ struct Strip {
   bool is_cut_short = false;   ///< There were too many operands or intervals to list.
 };
 
+/// A row of scene/material_parameters.h, and its value. A number is a grey.
+struct ParameterRecord {
+  std::string_view name, label;
+  Rgb value;
+  bool is_color = false, is_textured = false;
+};
+
+struct MaterialRecord {
+  MaterialModel model = MaterialModel::lab;
+  /// Which part of a mix this is, 1 or 2, and then of each mix inside that. Empty if it is no part.
+  std::vector<int> mix_part;
+  std::vector<ParameterRecord> parameters;  ///< Those that are in use.
+};
+
 struct HitRecord {
   Named object;
   double distance = 0;
@@ -32,6 +46,14 @@ struct HitRecord {
   Vec2 uv;
   bool is_front = true;
   std::vector<Strip> strips;  ///< Empty unless the object is in a boolean.
+  MaterialRecord material;
+};
+
+/// Where a ray scattered in a medium, or under a surface.
+struct ScatteringRecord {
+  double distance = 0;
+  Vec3 position;
+  MaterialRecord material;
 };
 
 struct ShadowRay {
@@ -46,7 +68,8 @@ struct TermRecord {
   kernel::Term kind = kernel::Term::light;
   Rgb value;
   std::optional<Named> light;
-  double cosine = 0;  ///< For a light: N·L.
+  double cosine = 0;  ///< For a light: N·L, or in a medium that of the angle that it turns by.
+  bool is_in_medium = false;
   std::vector<ShadowRay> shadow_rays;
   std::vector<device::RayLog::Photon> photons;
 };
@@ -56,11 +79,19 @@ struct RayRecord {
   Ray ray;
   Rgb weight;
   int bounce = 0;
+  std::optional<double> frame;  ///< Of a camera ray, under a shutter.
   std::optional<HitRecord> hit;
+  std::optional<ScatteringRecord> scattering;  ///< In place of a hit.
   std::vector<TermRecord> terms;
   std::vector<kernel::Ending> endings;
   std::vector<kernel::RayId> children;
   Rgb total;  ///< Of its terms, and of all the rays that follow from it.
+
+  /// Absent if it leaves the scene.
+  std::optional<Vec3> end() const {
+    if (hit) return hit->position;
+    return scattering ? std::optional(scattering->position) : std::nullopt;
+  }
 };
 
 struct Report {

@@ -133,16 +133,9 @@ bool StripFinder::holds(uint32_t solid, Vec3 point) {
 }
 
 kernel::SweepResult StripFinder::first_surface(uint32_t solid, const Ray& ray) {
-  const kernel::Geometry view = geometry_.view();
-  while (memory_) {
-    const kernel::SweepResult result =
-        kernel::Sweep<kernel::ScalarBoxes>(view, {}, geometry_.solids[solid], ray, infinity,
-                                           memory_->scratch())
-            .run();
-    if (!result.out_of_room) return result;
-    memory_->grow();
-  }
-  return {};
+  if (!memory_) return {};
+  return memory_->sweep<kernel::ScalarBoxes>({.geometry = geometry_.view()}, {.index = solid}, ray,
+                                             infinity);
 }
 
 }  // namespace lancer::inspect

@@ -27,6 +27,18 @@ std::string visibility(const std::vector<ShadowRay>& rays) {
   return ray.transmitted == white ? "not blocked" : "filtered to " + to_text(ray.transmitted);
 }
 
+using Facts = std::vector<std::pair<std::string, std::string>>;
+
+void add_facts(const MaterialRecord& material, Facts& list) {
+  if (!material.mix_part.empty())
+    list.emplace_back("Mix part", fmt::format("{}", fmt::join(material.mix_part, ", then ")));
+  for (const ParameterRecord& parameter : material.parameters) {
+    const std::string value =
+        parameter.is_color ? to_text(parameter.value) : fmt::format("{:.4g}", parameter.value.r);
+    list.emplace_back(parameter.label, value + (parameter.is_textured ? " (textured)" : ""));
+  }
+}
+
 }  // namespace
 
 std::string_view name_of(kernel::RayKind kind) {
@@ -34,8 +46,8 @@ std::string_view name_of(kernel::RayKind kind) {
 }
 
 std::string_view name_of(kernel::Term term) {
-  return pick(term,
-              std::array{"background", "fog", "emission", "ambient", "light", "caustic", "data"});
+  return pick(term, std::array{"background", "fog", "emission", "ambient", "light", "caustic",
+                               "data", "in_scatter"});
 }
 
 std::string_view name_of(kernel::Ending ending) {
@@ -45,13 +57,17 @@ std::string_view name_of(kernel::Ending ending) {
 
 std::string_view name_of(scene::Mode mode) { return pick(mode, std::array{"classic", "path"}); }
 
+std::string_view name_of(MaterialModel model) {
+  return pick(model, std::array{"lab", "surface", "coated", "conductor", "volume"});
+}
+
 std::string_view explanation(kernel::Ending ending) {
   return pick(ending,
               std::array{"the depth limit is reached", "this shading step has no mirrors or glass",
                          "the surface is neither a mirror nor glass",
                          "a further ray would be too faint to show",
                          "total internal reflection leaves no refracted ray",
-                         "the surface absorbed it", "Russian roulette"});
+                         "the surface or the medium absorbed it", "Russian roulette"});
 }
 
 std::string to_text(Rgb color) {
@@ -67,19 +83,22 @@ std::string to_text(Vec3 vector) {
 std::string headline(const RayRecord& ray) {
   const std::string_view kind =
       pick(ray.kind, std::array{"Camera", "Mirrored", "Refracted", "Scattered"});
+  if (ray.scattering) return fmt::format("{} ray scatters in a medium", kind);
   return ray.hit ? fmt::format("{} ray hits {}", kind, title_and_line(ray.hit->object))
                  : fmt::format("{} ray leaves the scene", kind);
 }
 
 std::string headline(const TermRecord& term) {
-  if (term.light) return title_and_line(*term.light);
+  if (term.light)
+    return (term.is_in_medium ? "In-scattered from " : "") + title_and_line(*term.light);
   return std::string(pick(term.kind, std::array{"Background", "Fog", "Emission", "Ambient", "Light",
-                                                "Caustic", "Unlit value"}));
+                                                "Caustic", "Unlit value", "In-scattered light"}));
 }
 
 std::string remark(const TermRecord& term) {
   if (term.kind == kernel::Term::caustic) return counted(term.photons.size(), "photon");
   if (!term.light) return {};
+  if (term.is_in_medium) return term.shadow_rays.empty() ? "" : visibility(term.shadow_rays);
   const std::string cosine = fmt::format("N·L {:.3g}", term.cosine);
   if (!term.shadow_rays.empty()) return cosine + ", " + visibility(term.shadow_rays);
   if (!is_black(term.value)) return cosine + ", no shadow ray";
@@ -103,14 +122,20 @@ std::string remark(const Strip& strip) {
 }
 
 std::vector<std::pair<std::string, std::string>> facts(const RayRecord& ray) {
-  std::vector<std::pair<std::string, std::string>> list{{"Weight", to_text(ray.weight)},
-                                                        {"Direction", to_text(ray.ray.direction)}};
+  Facts list{{"Weight", to_text(ray.weight)}, {"Direction", to_text(ray.ray.direction)}};
+  if (ray.frame) list.emplace(list.begin(), "Frame", fmt::format("{:.9g}", *ray.frame));
   if (const std::optional<HitRecord>& hit = ray.hit) {
     list.insert(list.end(),
                 {{"Distance", fmt::format("{:.6g}", hit->distance)},
                  {"Position", to_text(hit->position)},
                  {"Normal", to_text(hit->normal) + (hit->is_front ? "" : " (back face)")},
                  {"u, v", fmt::format("{:.4g}, {:.4g}", tidy(hit->uv.x, 1), tidy(hit->uv.y, 1))}});
+    add_facts(hit->material, list);
+  }
+  if (const std::optional<ScatteringRecord>& scattering = ray.scattering) {
+    list.insert(list.end(), {{"Distance", fmt::format("{:.6g}", scattering->distance)},
+                             {"Position", to_text(scattering->position)}});
+    add_facts(scattering->material, list);
   }
   return list;
 }

@@ -13,6 +13,7 @@ std::string_view name_of(kernel::RayKind kind);
 std::string_view name_of(kernel::Term term);
 std::string_view name_of(kernel::Ending ending);
 std::string_view name_of(scene::Mode mode);
+std::string_view name_of(MaterialModel model);
 
 std::string to_text(Rgb color);
 std::string to_text(Vec3 vector);
@@ -29,7 +30,7 @@ std::string headline(const Strip& strip);
 std::string remark(const Strip& strip);
 std::string_view explanation(kernel::Ending ending);
 
-/// A ray's weight, and where and how it hit, as labels and values.
+/// A ray's weight, where and how it hit or scattered, and the material there, as labels and values.
 std::vector<std::pair<std::string, std::string>> facts(const RayRecord& ray);
 
 }  // namespace lancer::inspect

@@ -9,8 +9,8 @@
 #include "job/output.h"
 #include "job/scene_cache.h"
 #include "job/settings.h"
+#include "job/shutter.h"
 #include "post/empty_image.h"
-#include "scene/animation.h"
 
 namespace lancer::job {
 namespace {
@@ -35,7 +35,7 @@ class RenderJob {
     [[maybe_unused]] const auto warming = warm_up_encoders();
     scene::Description description = host_.load();
     files_ = description.files;
-    fingerprint_ = files_fingerprint(description);
+    fingerprint_ = scene_fingerprint(description, spec_.options);
     seconds_.load = stopwatch_.lap();
     // A turntable is a loop, which a model's own animation would break.
     if (spec_.options.turntable && spec_.load.animation.empty()) description.rigs.clear();
@@ -57,9 +57,12 @@ class RenderJob {
     const auto warn_once = [&](std::string_view text) {
       if (communicator_.is_root()) host_.console.warn(text);
     };
-    if (spec_.frames && !options.turntable && last_key_time(description) == 0)
+    if (spec_.frames && !has_movement(description, options))
       warn_once(
           "the scene has no KeyFrame or animation, so all frames are alike; --turntable turns it");
+    if (options.shutter.value_or(description.defaults.shutter.value_or(0)) > 0 &&
+        !has_movement(description, options))
+      warn_once("the scene has no KeyFrame or animation, so the shutter blurs nothing");
     if (mode_for(description, options) == scene::Mode::path) return;
     if (options.first_sample > 0)
       throw Error(

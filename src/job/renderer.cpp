@@ -4,6 +4,7 @@
 #include "device/cpu/accelerator.h"
 #include "job/checkpoints/checkpointer.h"
 #include "job/settings.h"
+#include "job/shutter.h"
 #include "post/denoise.h"
 #include "post/outlines.h"
 #include "post/shadow_catcher.h"
@@ -19,11 +20,12 @@ using render::Film;
 render::Setup set_up(scene::Description description, const Options& options, StagedScene& staged,
                      const cpu::Accelerator* earlier) {
   const render::Settings settings = settings_for(description, options, staged);
-  description = {};
+  if (!settings.shutter) description = {};
   render::CompiledScene& compiled = staged.compiled;
   if (!compiled.accelerator)
     compiled.accelerator = std::make_shared<cpu::Accelerator>(compiled.geometry, earlier);
-  return {settings, compiled};
+  if (!settings.shutter) return {settings, compiled};
+  return {settings, compiled, slicer(std::move(description), options, staged, settings)};
 }
 
 /// All ranks must call it.
@@ -39,9 +41,9 @@ Rendering with_statistics(Image image, const render::SamplingStatistics& statist
 
 Renderer::Renderer(scene::Description description, const Options& options, StagedScene kept,
                    const render::CompiledScene& earlier)
-    : options_(options),
-      staged_(stage_scene(std::move(kept), description, options, earlier.appearance.get())),
-      setup_(set_up(std::move(description), options, staged_, earlier.accelerator.get())) {}
+    : options_(with_settled_shutter(description, options)),
+      staged_(stage_scene(std::move(kept), description, options_, earlier.appearance.get())),
+      setup_(set_up(std::move(description), options_, staged_, earlier.accelerator.get())) {}
 
 Rendering Renderer::render(const render::Progress& progress,
                            const render::PassCallback& on_pass) const {

@@ -1,12 +1,14 @@
 #include "job/scene_cache.h"
 
 #include "job/settings.h"
+#include "job/shutter.h"
 #include "scene/animation.h"
 
 namespace lancer::job {
 
 std::shared_ptr<const Renderer> SceneCache::renderer_for(const scene::Description& description,
-                                                         const Options& options) {
+                                                         const Options& asked) {
+  const Options options = with_settled_shutter(description, asked);
   last_ = std::make_shared<Renderer>(description, options, still_good(description, options),
                                      last_ ? last_->setup().compiled : render::CompiledScene{});
   last_description_ = description;

@@ -9,7 +9,7 @@ namespace lancer::job {
 class SceneCache {
  public:
   std::shared_ptr<const Renderer> renderer_for(const scene::Description& description,
-                                               const Options& options);
+                                               const Options& asked);
 
  private:
   StagedScene still_good(const scene::Description& description, const Options& options) const;

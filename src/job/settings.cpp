@@ -12,6 +12,8 @@ using scene::Mode;
 
 /// A lens needs about this many samples a side for its blur to look smooth.
 constexpr int lens_sampling = 8;
+/// A streak needs about this many slices of time to look smooth.
+constexpr int classic_slices = 64, path_slices = 128;
 /// What a ray that is left out could add at most, in a picture where white is 1.
 constexpr float faintest_contribution = 2e-5F;
 
@@ -19,6 +21,18 @@ constexpr float faintest_contribution = 2e-5F;
 scene::RenderDefaults defaults_for(const Description& description, Mode mode) {
   return description.defaults.mode.value_or(mode) == mode ? description.defaults
                                                           : scene::RenderDefaults{};
+}
+
+bool scatters_light(const Description& description) {
+  return description.atmosphere.medium ||
+         std::ranges::any_of(description.materials, [](const scene::Material& material) {
+           return material.has_medium() || material.has_subsurface();
+         });
+}
+
+/// A scene's own count of samples only allows for a shutter that is its own too.
+int blurring_samples(const scene::RenderDefaults& defaults, int own_samples, int slices) {
+  return defaults.samples && defaults.shutter ? own_samples : std::max(own_samples, slices);
 }
 
 kernel::ClassicSettings classic_settings(const Description& description,
@@ -30,9 +44,14 @@ kernel::ClassicSettings classic_settings(const Description& description,
   kernel::ClassicSettings settings;
   settings.shading = options.shading.value_or(settings.shading);
   settings.depth = options.depth.value_or(defaults.depth.value_or(settings.depth));
-  settings.samples = options.samples.value_or(options.shading ? 1 : own_samples);
+  settings.glass_spends_depth = options.depth || defaults.depth;
+  const bool blurs = options.shutter > 0;
+  const int still_samples = options.shading ? 1 : own_samples;
+  settings.samples = options.samples.value_or(
+      blurs ? blurring_samples(defaults, still_samples, classic_slices) : still_samples);
   const auto side = static_cast<uint32_t>(std::lround(std::sqrt(settings.samples)));
-  settings.grid_side = side * side == settings.samples ? side : 0;
+  // In a grid, each column would always be sampled at the same part of the shutter's time.
+  settings.grid_side = side * side == settings.samples && !blurs ? side : 0;
   settings.shadow_samples = options.shadow_samples.value_or(0);
   settings.seed = mix_bits(options.seed);
   settings.min_weight = faintest_contribution / brightest;
@@ -55,8 +74,13 @@ render::Schedule schedule_for(const Description& description, const Options& opt
   render::Schedule schedule{.seconds = options.seconds, .photons = !options.no_photons};
   const bool denoises = !options.no_denoise;
   std::optional<int> samples = options.samples;
-  if (!samples && !options.seconds && !options.noise)
-    samples = defaults_for(description, Mode::path).samples;
+  if (!samples && !options.seconds && !options.noise) {
+    const scene::RenderDefaults defaults = defaults_for(description, Mode::path);
+    samples = defaults.samples;
+    // The steps of a streak are not noise, and a tile may have missed what passes through it.
+    if (options.shutter > 0)
+      samples = blurring_samples(defaults, samples.value_or(denoises ? 0 : 1024), path_slices);
+  }
   if (options.noise) {
     schedule.noise = *options.noise;
     schedule.max_samples = samples.value_or(16'384);
@@ -66,21 +90,11 @@ render::Schedule schedule_for(const Description& description, const Options& opt
     schedule.noise = denoises ? 6 : 2;
     schedule.max_samples = denoises ? 128 : 1024;
     // A model in the open has no rare, bright paths that a few samples could miss.
-    if (denoises && description.studio_up)
+    if (denoises && description.studio_up && !scatters_light(description))
       schedule = {.max_samples = 32, .noise = 11, .judging_step = 4, .photons = schedule.photons};
   }
   schedule.first_sample = options.first_sample.value_or(0);
   return schedule;
-}
-
-scene::View final_view(const scene::View& own_view, const Options& options) {
-  scene::View view = options.roaming_view.value_or(own_view);
-  require_within_limits(view.camera.size);
-  // The near plane was set for the camera's own place, and would cut what one flies up to.
-  if (view.world_from_camera != own_view.world_from_camera) view.camera.near = 0;
-  // A step of the lab is one ray through the centre of each pixel, and so of the lens.
-  if (options.shading && options.samples.value_or(1) == 1) view.camera.aperture = 0;
-  return view;
 }
 
 ViewTransform view_transform_for(const Description& description, const Options& options, Mode mode,
@@ -95,7 +109,20 @@ ViewTransform view_transform_for(const Description& description, const Options& 
 
 Mode mode_for(const Description& description, const Options& options) {
   if (options.shading) return Mode::classic;
-  return options.mode.value_or(description.defaults.mode.value_or(Mode::classic));
+  if (const std::optional<Mode> asked = options.mode ? options.mode : description.defaults.mode)
+    return *asked;
+  return scatters_light(description) ? Mode::path : Mode::classic;
+}
+
+scene::View final_view(const scene::View& own_view, const Options& options) {
+  scene::View view = options.roaming_view.value_or(own_view);
+  require_within_limits(view.camera.size);
+  // The near plane was set for the camera's own place, and would cut what one flies up to.
+  if (view.world_from_camera != own_view.world_from_camera) view.camera.near = 0;
+  // A step of the lab is one ray through the centre of each pixel, and so of the lens.
+  if (options.shading && !(options.shutter > 0) && options.samples.value_or(1) == 1)
+    view.camera.aperture = 0;
+  return view;
 }
 
 render::Settings settings_for(const Description& description, const Options& options,
@@ -108,7 +135,8 @@ render::Settings settings_for(const Description& description, const Options& opt
       classic_settings(description, view.camera, options, staged.compiled.appearance->brightest()),
       path_settings(description, options),
       schedule_for(description, options),
-      view_transform_for(description, options, mode, staged.metered_gain)};
+      view_transform_for(description, options, mode, staged.lighting->metered_gain),
+      {options.frame.value_or(0), options.shutter.value_or(0)}};
 }
 
 }  // namespace lancer::job

@@ -15,9 +15,11 @@ namespace lancer::job {
 namespace {
 
 /// The floor's height is only known once the model's BVHs have been built and measured. So it is
-/// compiled after the rest of the description.
-void compile_floor(scene::Description description, const HalfSpace& ground,
+/// compiled after the rest of the description. From under it, it is left out.
+void compile_floor(scene::Description description, const HalfSpace& ground, const scene::View& eye,
                    compile::Geometry& geometry, cpu::Accelerator& accelerator) {
+  geometry.ground = ground;
+  if (ground.height(eye.world_from_camera.origin) <= 0) return;
   const scene::ObjectId floor = studio::add_floor(description, ground);
   geometry.floor = compile::append_infinite_plane(geometry, description, floor);
   accelerator.add_infinite(geometry.floor);
@@ -45,6 +47,20 @@ scene::View still_view(const scene::Stage& stage, const Options& options,
                      sweeps ? swept(subject, options.view.up.value_or(subject.up)) : subject);
 }
 
+/// Through the scene's own camera.
+scene::View camera_view(const scene::Description& posed, const scene::Stage& stage,
+                        const Options& options, const Bounds& bounds) {
+  studio::Subject subject = studio::subject_in(bounds);
+  subject.up = posed.studio_up.value_or(subject.up);
+  subject.is_model = posed.studio_up.has_value();
+  return still_view(stage, options, subject);
+}
+
+scene::View on_turntable(const scene::View& view, const Options& options, const Bounds& bounds) {
+  if (!options.turntable) return view;
+  return studio::turned(view, bounds, 2 * pi * options.frame.value_or(0) / *options.turntable);
+}
+
 /// Its `own_view` is not yet turned. `eye` is where it must look right from, if that is known.
 StagedScene compiled_afresh(const scene::Description& description, const scene::Stage& stage,
                             const Options& options, const std::optional<scene::View>& eye,
@@ -65,12 +81,8 @@ StagedScene compiled_afresh(const scene::Description& description, const scene::
                                  normalize(options.view.up.value_or(*description.studio_up))),
                 motion);
   const scene::View view = still_view(stage, options, subject);
-  if (stage.lights.empty() && !options.no_studio) {
-    const HalfSpace ground = ground_under(subject);
-    geometry->ground = ground;
-    if (ground.height(eye.value_or(view).world_from_camera.origin) > 0)
-      compile_floor(description, ground, *geometry, *accelerator);
-  }
+  if (stage.lights.empty() && !options.no_studio)
+    compile_floor(description, ground_under(subject), eye.value_or(view), *geometry, *accelerator);
   return {.compiled = {geometry, accelerator}, .own_view = view};
 }
 
@@ -87,25 +99,34 @@ StagedScene with_geometry(const StagedScene& kept, const scene::Description& at_
   if (!needs_hull) parts.framed_view = kept.framed_view;
   parts.motion_hull = motion;
   if (!is_framed(stage, options)) {
-    studio::Subject subject = studio::subject_in(parts.compiled.geometry->bounds);
-    subject.up = posed.studio_up.value_or(subject.up);
-    subject.is_model = posed.studio_up.has_value();
-    parts.own_view = still_view(stage, options, subject);
+    parts.own_view = camera_view(posed, stage, options, parts.compiled.geometry->bounds);
   } else if (!parts.framed_view) {
     const bool has_moved = options.frame && moves_shapes(at_rest);
     parts.framed_view =
         has_moved ? compiled_afresh(at_rest, stage, options, {}, motion).own_view : parts.own_view;
   }
-  scene::View view = parts.framed_view.value_or(parts.own_view);
-  if (options.turntable)
-    view = studio::turned(view, parts.compiled.geometry->bounds,
-                          2 * pi * options.frame.value_or(0) / *options.turntable);
-
+  const scene::View view = on_turntable(parts.framed_view.value_or(parts.own_view), options,
+                                        parts.compiled.geometry->bounds);
   const scene::View eye = options.roaming_view.value_or(view);
   if (options.frame && !suits_view(*parts.compiled.geometry, eye))
     parts.compiled = compiled_afresh(posed, stage, options, eye, motion).compiled;
   parts.own_view = view;
   return parts;
+}
+
+scene::Lighting lighting_for(const StagedScene& staged, const scene::Description& posed,
+                             const scene::Stage& stage, const Options& options) {
+  return studio::choose_lighting(posed, stage, staged.own_view, staged.compiled.geometry->bounds,
+                                 {mode_for(posed, options), options.view.up, options.no_studio});
+}
+
+void compile_appearance(StagedScene& staged, scene::Description posed, scene::Lighting lighting,
+                        const Options& options, const compile::Appearance* earlier) {
+  const compile::Geometry& geometry = *staged.compiled.geometry;
+  if (geometry.ground && geometry.floor != kernel::none) studio::add_floor(posed, *geometry.ground);
+  staged.compiled.appearance = std::make_shared<compile::Appearance>(
+      posed, geometry, lighting, mode_for(posed, options), earlier);
+  staged.lighting = std::make_shared<scene::Lighting>(std::move(lighting));
 }
 
 }  // namespace
@@ -116,17 +137,33 @@ StagedScene stage_scene(StagedScene kept, const scene::Description& at_rest, con
   scene::Description description = posed(at_rest, options.frame);
   const scene::Stage stage = scene::find_stage(description);
   StagedScene staged = with_geometry(kept, at_rest, description, stage, options);
-  const compile::Geometry& geometry = *staged.compiled.geometry;
-  if (geometry.ground && geometry.floor != kernel::none)
-    studio::add_floor(description, *geometry.ground);
+  scene::Lighting lighting = lighting_for(staged, description, stage, options);
+  compile_appearance(staged, std::move(description), std::move(lighting), options, earlier);
+  return staged;
+}
 
-  const scene::Mode mode = mode_for(description, options);
-  const scene::Lighting lighting =
-      studio::choose_lighting(description, stage, staged.own_view, geometry.bounds,
-                              {mode, options.view.up, options.no_studio});
-  staged.compiled.appearance =
-      std::make_shared<compile::Appearance>(description, geometry, lighting, mode, earlier);
-  staged.metered_gain = lighting.metered_gain;
+StagedScene stage_slice(const StagedScene& open, const scene::Description& posed,
+                        const Options& options, bool shapes_move) {
+  const scene::Stage stage = scene::find_stage(posed);
+  const compile::Geometry& first = *open.compiled.geometry;
+  StagedScene staged = open;
+  staged.own_view = on_turntable(
+      open.framed_view ? *open.framed_view : camera_view(posed, stage, options, first.bounds),
+      options, first.bounds);
+
+  const scene::View eye = options.roaming_view.value_or(staged.own_view);
+  if (shapes_move || !suits_view(first, eye)) {
+    const auto geometry = std::make_shared<compile::Geometry>(compile::compile_geometry(
+        posed, {studio::viewpoint_bounds(eye, {}), options.section, shapes_move}));
+    const auto accelerator =
+        std::make_shared<cpu::Accelerator>(geometry, open.compiled.accelerator.get());
+    if (first.ground) compile_floor(posed, *first.ground, eye, *geometry, *accelerator);
+    staged.compiled = {geometry, accelerator};
+  }
+  scene::Lighting lighting = lighting_for(staged, posed, stage, options);
+  lighting.metered_gain = open.lighting->metered_gain;
+  if (!staged.compiled.appearance || lighting.lights != open.lighting->lights)
+    compile_appearance(staged, posed, std::move(lighting), options, open.compiled.appearance.get());
   return staged;
 }
 

@@ -15,9 +15,9 @@ struct StagedScene {
   /// Where an animated model goes. The view and the floor leave room for it, and so keep still.
   std::vector<Vec3> motion_hull;
 
-  // These two come with the appearance.
+  // These come with the appearance.
+  std::shared_ptr<const scene::Lighting> lighting;
   scene::View own_view;
-  float metered_gain = 1;
 
   StagedScene without_appearance() const {
     return {{compiled.geometry, compiled.accelerator}, framed_view, motion_hull};
@@ -28,6 +28,11 @@ struct StagedScene {
 /// `kept` lacks. Tables are shared with `earlier` where they can be.
 StagedScene stage_scene(StagedScene kept, const scene::Description& at_rest, const Options& options,
                         const compile::Appearance* earlier);
+
+/// Another instant of a shutter, for which `posed` and the options' frame are. It shares with
+/// `open` all that has not moved, and the studio's framing, floor and exposure.
+StagedScene stage_slice(const StagedScene& open, const scene::Description& posed,
+                        const Options& options, bool shapes_move);
 
 /// Whether a geometry looks right from a view.
 bool suits_view(const compile::Geometry& geometry, const scene::View& view);

@@ -19,10 +19,10 @@ SupportDistance::SupportDistance(const scene::Description& description,
                                  const cpu::Accelerator& accelerator)
     : accelerator_(accelerator),
       geometry_(accelerator.geometry()),
-      materials_(compile::compile_materials(description, true)),
-      scene_{.geometry = geometry_.view(),
-             .materials = materials_.materials,
-             .maps = materials_.maps} {}
+      materials_(compile::compile_materials(description, scene::Mode::classic, nullptr)),
+      scene_{.geometry = geometry_.view()} {
+  materials_.fill(scene_);
+}
 
 double SupportDistance::operator()(Vec3 direction) const {
   double known = -infinity;

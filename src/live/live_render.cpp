@@ -1,6 +1,7 @@
 #include "live/live_render.h"
 
 #include "base/stopwatch.h"
+#include "job/shutter.h"
 #include "live/navigation.h"
 #include "post/denoise.h"
 #include "render/probe.h"
@@ -29,6 +30,13 @@ std::shared_ptr<const DepthMap> depth_of(const Renderer& renderer,
   };
   look_through_pixels(renderer.setup(), note, stop);
   return depth;
+}
+
+/// For the instant at which the shutter opens.
+job::Options sharp_options(const Request& request) {
+  job::Options options = with_settled_shutter(request.version.description, request.options);
+  options.shutter = 0;
+  return options;
 }
 
 bool sees_same_shapes(const Picture& a, const Picture& b) {
@@ -90,7 +98,7 @@ ImageSize LiveRender::affordable_size(const Picture& picture) {
 }
 
 void LiveRender::draft(Picture& picture) {
-  job::Options options = picture.request->options;
+  job::Options options = sharp_options(*picture.request);
   scene::View view = picture.renderer->setup().view;
   view.camera.size = affordable_size(picture);
   view.camera.aperture = 0;
@@ -134,7 +142,7 @@ void LiveRender::refine_classic(Picture& picture, const render::Progress& is_wan
   };
   const render::Setup& setup = picture.renderer->setup();
   if (setup.classic.samples > 4 && picture.image->size() != setup.size()) {
-    job::Options options = picture.request->options;
+    job::Options options = sharp_options(*picture.request);
     options.samples = 1;
     show(Renderer(picture.request->version.description, options, picture.renderer->staged()),
          Maturity::refining);

@@ -1,5 +1,6 @@
 #include "live/selection.h"
 
+#include "base/error.h"
 #include "compile/csg/boolean_tree.h"
 #include "render/probe.h"
 
@@ -58,7 +59,12 @@ Bounds bounds_of(const Description& scene, const ObjectPath& path) {
 }
 
 ObjectPath pick(const render::Setup& setup, const Description& scene, const Ray& ray) {
-  const std::optional<render::ProbeHit> found = render::Probe(setup).first_hit(ray);
+  std::optional<render::ProbeHit> found;
+  try {
+    found = render::Probe(setup).first_hit(ray);
+  } catch (const Error&) {
+    return {};  // An image is broken, which the live render reports.
+  }
   if (!found) return {};
   // A section's cap is no object; it belongs to the matter behind it.
   const kernel::Geometry& geometry = setup.scene().geometry;

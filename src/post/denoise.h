@@ -8,10 +8,11 @@ namespace lancer::post {
 
 enum class DenoiseQuality : uint8_t { fast, high };
 
-/// Whether what the camera sees directly needs no denoising. A lens makes it noisy, and against the
-/// studio's backdrop there are too few samples for edges to be left as they are.
+/// Whether what the camera sees directly needs no denoising. A lens or a medium makes it noisy, and
+/// against the studio's backdrop there are too few samples for edges to be left as they are.
 inline bool can_keep_seen(const render::Setup& setup) {
-  return setup.scene().camera.lens_radius == 0 && !setup.scene().hides_environments;
+  const kernel::Scene& scene = setup.scene();
+  return scene.camera.lens_radius == 0 && scene.media.empty() && !scene.hides_environments;
 }
 
 /// The film's picture, cleaned by Open Image Denoise. With `keeps_seen`, what the camera sees

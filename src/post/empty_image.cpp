@@ -46,6 +46,11 @@ bool any_pixel_meets_a_shape(const Setup& setup) {
   return meets;
 }
 
+bool has_open_medium(const kernel::Scene& scene) {
+  return scene.atmosphere.medium != kernel::none ||
+         std::ranges::any_of(scene.media, &kernel::Medium::is_volume);
+}
+
 std::string why_empty(const Setup& setup) {
   const compile::Geometry& geometry = setup.geometry();
   if (geometry.primitives.size() == (geometry.floor == kernel::none ? 0 : 1)) {
@@ -93,7 +98,9 @@ std::optional<std::string> diagnose_empty_image(const Setup& setup, const Image&
   if (!is_even && !has_backdrop) return std::nullopt;
 
   const ViewStatistics view = sample_view(setup);
-  if (view.hits == 0 && !any_pixel_meets_a_shape(setup))
+  // The probes meet no medium, and see only the instant at which a shutter opens.
+  const bool may_show_more = has_open_medium(setup.scene()) || (setup.shutter && !is_even);
+  if (view.hits == 0 && !may_show_more && !any_pixel_meets_a_shape(setup))
     return "the picture is empty: " + why_empty(setup);
   if (is_even && view.from_inside == view.rays)
     return "the picture is blank: the camera is inside a solid; move it out, or see the whole "

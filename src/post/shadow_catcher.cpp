@@ -4,7 +4,9 @@
 #include <tbb/parallel_for.h>
 
 #include "device/cpu/classic/camera_rays.h"
+#include "render/pixel.h"
 #include "render/probe.h"
+#include "render/slice.h"
 
 namespace lancer::post {
 namespace {
@@ -19,6 +21,10 @@ struct Holdout {
   float to_floor = 0, to_sky = 0;
 
   float total() const { return to_floor + to_sky; }
+  void operator+=(Holdout more) { *this = {to_floor + more.to_floor, to_sky + more.to_sky}; }
+  Holdout operator/(int count) const {
+    return {to_floor / static_cast<float>(count), to_sky / static_cast<float>(count)};
+  }
   friend bool operator==(const Holdout&, const Holdout&) = default;
 };
 
@@ -32,7 +38,7 @@ class ShadowCatcher {
         holdouts_(image.pixels().size()) {
     if (const std::optional<HalfSpace>& ground = setup_.geometry().ground)
       open_floor_ = setup_.compiled.appearance->open_floor_color(ground->normal);
-    measure_holdouts();
+    setup_.shutter ? measure_blurred_holdouts() : measure_holdouts();
   }
 
   Rgba without_background(Pixel pixel) const {
@@ -84,13 +90,36 @@ class ShadowCatcher {
     });
   }
 
-  Ray sample_ray(Pixel pixel, int sample, int count) const {
+  /// With one ray in each of the slices that the picture has.
+  void measure_blurred_holdouts() {
+    constexpr uint32_t most_slices = 256;
+    const auto count = static_cast<int>(std::min(most_slices, setup_.mode == scene::Mode::path
+                                                                  ? setup_.schedule.max_samples
+                                                                  : setup_.classic.samples));
+    const render::Tiles tiles(image_.size());
+    for (int sample = 0; sample < count; ++sample) {
+      const render::Slice slice = slice_of_sample(setup_, first_sample(setup_) + sample);
+      tbb::enumerable_thread_specific<Probe> probes(std::cref(slice.setup));
+      tbb::parallel_for(0, tiles.count(), [&](int tile) {
+        cpu::PerRay<Pixel> room;
+        const std::span<const Pixel> pixels = tiles.pixels(tile, room);
+        std::vector<Ray> rays(pixels.size());
+        for (size_t i = 0; i < rays.size(); ++i)
+          rays[i] = sample_ray(slice.setup.scene().camera, pixels[i], sample, count);
+        const std::vector<Holdout> shares = holdouts_along(slice.setup, probes.local(), rays);
+        for (size_t i = 0; i < rays.size(); ++i) holdouts_[index(pixels[i])] += shares[i];
+      });
+    }
+    for (Holdout& holdout : holdouts_) holdout = holdout / count;
+  }
+
+  Ray sample_ray(const kernel::Camera& camera, Pixel pixel, int sample, int count) const {
     if (setup_.mode == scene::Mode::classic)
-      return cpu::classic_camera_ray(scene_.camera, setup_.classic,
+      return cpu::classic_camera_ray(camera, setup_.classic,
                                      {pixel.x, pixel.y, static_cast<uint32_t>(sample)});
     const Vec2 u = lattice_point(sample, count, {0.5, 0.5});
     const kernel::PixelFilter& filter = setup_.path.filter;
-    return camera_ray(scene_.camera,
+    return camera_ray(camera,
                       {pixel.x + 0.5 + filter.offset(u.x), pixel.y + 0.5 + filter.offset(u.y)},
                       plastic_point(sample, {0.5, 0.5}));
   }
@@ -102,20 +131,24 @@ class ShadowCatcher {
     return 1 - found.alpha * (is_straight ? 1 - std::min(1.0F, average(material.transparent)) : 1);
   }
 
-  Holdout holdout_at(Pixel pixel, int count) {
-    std::vector<Ray> rays(count);
-    for (int i = 0; i < count; ++i) rays[i] = sample_ray(pixel, i, count);
-    std::vector<Holdout> shares(count, {0, 1});
-    probes_.local().look_along(rays, infinity, [&](size_t i, const ProbeHit& found) {
+  std::vector<Holdout> holdouts_along(const Setup& setup, Probe& probe,
+                                      std::span<const Ray> rays) const {
+    std::vector<Holdout> shares(rays.size(), {0, 1});
+    probe.look_along(rays, infinity, [&](size_t i, const ProbeHit& found) {
       Holdout& share = shares[i];
-      share = found.hit.primitive == setup_.geometry().floor
+      share = found.hit.primitive == setup.geometry().floor
                   ? Holdout{share.to_sky, 0}
                   : Holdout{0, found.is_opaque ? 0 : share.to_sky * passing_share(found)};
     });
+    return shares;
+  }
+
+  Holdout holdout_at(Pixel pixel, int count) {
+    std::vector<Ray> rays(count);
+    for (int i = 0; i < count; ++i) rays[i] = sample_ray(scene_.camera, pixel, i, count);
     Holdout sum;
-    for (const Holdout share : shares)
-      sum = {sum.to_floor + share.to_floor, sum.to_sky + share.to_sky};
-    return {sum.to_floor / static_cast<float>(count), sum.to_sky / static_cast<float>(count)};
+    for (const Holdout share : holdouts_along(setup_, probes_.local(), rays)) sum += share;
+    return sum / count;
   }
 
   /// A silhouette's own samples saw more or less of the background than was measured, so taking
@@ -143,7 +176,9 @@ class ShadowCatcher {
     if (holdout.total() > 0.9999F) return 1;
     float sum = 0;
     float count = 0;
+    bool is_in_streak = static_cast<bool>(setup_.shutter);
     for_each_neighbour(pixel, 3, [&](Pixel near) {
+      if (holdouts_[index(near)].total() == 0) is_in_streak = false;
       if (holdouts_[index(near)].to_floor < 1) return;
       sum += share_at(near);
       ++count;
@@ -151,7 +186,8 @@ class ShadowCatcher {
     const Rgb color = image_.at(pixel.x, pixel.y).rgb;
     const float room = std::min({color.r, color.g, color.b}) /
                        std::max(holdout.to_floor * average(open_floor_), 1e-9F);
-    return std::min({1.0F, room, count > 0 ? sum / count : 1});
+    // In a faint streak, a floor that was guessed too dark would leave bright specks.
+    return std::min({1.0F, room, count > 0 && !is_in_streak ? sum / count : 1});
   }
 
   /// Pictures are laid over pages in sRGB, where a shadow needs less alpha. The faintest is dropped

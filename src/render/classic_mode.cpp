@@ -5,68 +5,25 @@
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 
-#include "device/cpu/classic_stages.h"
+#include "base/stopwatch.h"
+#include "render/classic_worker.h"
 #include "render/partition.h"
+#include "render/slice.h"
 
 namespace lancer::render {
 namespace {
 
-/// One thread's share of a render.
-class Worker {
- public:
-  Worker(const Setup& setup, const cpu::Accelerator& accelerator)
-      : setup_(setup),
-        tracer_(accelerator, setup.scene()),
-        waiting_(size_t{4} * cpu::batch_size),
-        work_(std::make_unique<cpu::ClassicWorkspace>()) {}
-
-  /// Calls `finish(x, y, color)` for each pixel.
-  template <class Finish>
-  void render(std::span<const Pixel> pixels, ProgressCounter& counter, device::RayLog* log,
-              Finish finish) {
-    const uint32_t samples = setup_.classic.samples;
-    SampleCursor cursor(pixels, 0, samples);
-    Vec3 sum;  // In doubles, since a pixel may have millions of samples.
-    while (const int count = cursor.fill(work_->samples)) {
-      render_batch(count, log);
-      for (int i = 0; i < count; ++i) {
-        const kernel::PixelSample& sample = work_->samples[i];
-        sum += to_vec3(work_->colors[i]);
-        if (sample.index + 1 == samples)
-          finish(sample.x, sample.y, to_rgb(std::exchange(sum, {}) / samples));
-      }
-      if (!counter.add(count)) return;
-    }
-  }
-
-  uint64_t rays_traced() const { return tracer_.rays_traced(); }
-
- private:
-  void render_batch(int count, device::RayLog* log) {
-    const size_t logged = log == nullptr ? 0 : log->rays.size();
-    while (true) {
-      work_->waiting = waiting_;
-      cpu::run_classic_stages({setup_.scene(), setup_.classic, tracer_, *work_, count, log});
-      if (!work_->out_of_room) return;
-      waiting_.resize(2 * waiting_.size());
-      if (log != nullptr) log->rays.resize(logged);
-    }
-  }
-
-  const Setup& setup_;
-  cpu::Tracer tracer_;
-  std::vector<cpu::WaitingRay> waiting_;
-  std::unique_ptr<cpu::ClassicWorkspace> work_;
-};
+using Workers = tbb::enumerable_thread_specific<ClassicWorker>;
 
 class ClassicRender {
  public:
   ClassicRender(const Setup& setup, Control& control)
-      : control_(control),
+      : setup_(setup),
+        control_(control),
         partition_(control.communicator, 1),
         tiles_(setup.size()),
         work_{Image(setup.size()), setup.classic.samples, std::vector<char>(tiles_.count())},
-        workers_(std::cref(setup), std::cref(setup.accelerator())),
+        workers_(std::cref(setup)),
         counter_(control.progress, static_cast<double>(setup.size().area()) * work_.samples /
                                        control.communicator.size()) {
     if (const std::optional<RenderState> resumed = std::exchange(control.resumed, std::nullopt))
@@ -75,12 +32,13 @@ class ClassicRender {
 
   ClassicSamples run() && {
     while (true) {
-      const Status status = control_.synchronize({!render_tiles(), counter_.is_stopped()});
+      const bool is_whole = setup_.shutter ? render_chunks() : render_tiles();
+      const Status status = control_.synchronize({!is_whole, counter_.is_stopped()});
       work_.is_complete = !status.has_tiles_left;
       if (work_.is_complete || status.is_interrupted) break;
       if (status.is_checkpoint_due) control_.write_checkpoint(work_.state());
     }
-    for (const Worker& worker : workers_) work_.statistics.rays += worker.rays_traced();
+    count_rays(workers_);
     work_.statistics.invalid_samples = invalid_samples_;
     return std::move(work_);
   }
@@ -115,10 +73,8 @@ class ClassicRender {
         pixels = pixels.subspan(1);
       if (!pixels.empty() && !counter_.is_stopped() &&
           !(has_begun.exchange(true) && control_.is_checkpoint_due())) {
-        workers_.local().render(pixels, counter_, nullptr, [&](int x, int y, Rgb color) {
-          if (!std::isfinite(average(color))) ++invalid_samples_;
-          work_.image.at(x, y) = {color, 1};
-        });
+        workers_.local().render(pixels, 0, work_.samples, counter_, nullptr,
+                                [&](Pixel pixel, Vec3 sum) { finish(pixel, sum); });
       }
       work_.is_tile_finished[tile] =
           pixels.empty() || work_.image.at(pixels.back().x, pixels.back().y).alpha > 0 ? 1 : 0;
@@ -127,13 +83,78 @@ class ClassicRender {
     return is_whole;
   }
 
+  /// Under a shutter, a chunk of tiles goes through all the slices before the next begins, so that
+  /// an interrupt loses little. Returns whether this rank has finished.
+  bool render_chunks() {
+    std::vector<int> left;
+    for (int tile = 0; tile < tiles_.count(); ++tile) {
+      cpu::PerRay<Pixel> room;
+      const Pixel corner = tiles_.pixels(tile, room)[0];
+      if (work_.image.at(corner.x, corner.y).alpha > 0) work_.is_tile_finished[tile] = 1;
+      if (work_.is_tile_finished[tile] == 0 && partition_.has_tile(tile)) left.push_back(tile);
+    }
+    std::span<const int> rest = left;
+    while (!rest.empty()) {
+      rest = rest.subspan(render_chunk(rest));
+      if (counter_.is_stopped() || control_.is_checkpoint_due()) break;
+    }
+    return rest.empty();
+  }
+
+  /// Returns how many of the tiles it has finished. The first slice takes on more of them until the
+  /// chunk is worth the time of posing the scene for it.
+  size_t render_chunk(std::span<const int> tiles) {
+    constexpr double least_seconds = 2, worth_of_posing = 10;
+    const size_t step = size_t{16} * tbb::this_task_arena::max_concurrency();
+    std::vector<cpu::PerRay<Vec3>> sums;
+    for (uint32_t sample = 0; sample < work_.samples; ++sample) {
+      if (counter_.is_stopped()) return 0;
+      Stopwatch stopwatch;
+      const Slice slice = slice_of_sample(setup_, sample);
+      const double enough =
+          std::max(least_seconds / work_.samples, worth_of_posing * stopwatch.lap());
+      Workers workers(std::cref(slice.setup));
+      size_t done = 0;
+      do {
+        if (sample == 0) sums.resize(std::min(done + step, tiles.size()));
+        tbb::parallel_for(done, sums.size(), [&](size_t i) {
+          cpu::PerRay<Pixel> room;
+          workers.local().render(
+              tiles_.pixels(tiles[i], room), sample, sample + 1, counter_, nullptr,
+              [sum = sums[i].begin()](Pixel /*pixel*/, Vec3 color) mutable { *sum++ += color; });
+        });
+        done = sums.size();
+      } while (sample == 0 && done < tiles.size() && stopwatch.seconds() < enough &&
+               !counter_.is_stopped());
+      count_rays(workers);
+    }
+    for (size_t i = 0; i < sums.size(); ++i) {
+      cpu::PerRay<Pixel> room;
+      const std::span<const Pixel> pixels = tiles_.pixels(tiles[i], room);
+      for (size_t k = 0; k < pixels.size(); ++k) finish(pixels[k], sums[i][k]);
+      work_.is_tile_finished[tiles[i]] = 1;
+    }
+    return sums.size();
+  }
+
+  void finish(Pixel pixel, Vec3 sum) {
+    const Rgb color = to_rgb(sum / work_.samples);
+    if (!std::isfinite(average(color))) ++invalid_samples_;
+    work_.image.at(pixel.x, pixel.y) = {color, 1};
+  }
+
+  void count_rays(const Workers& workers) {
+    for (const ClassicWorker& worker : workers) work_.statistics.rays += worker.rays_traced();
+  }
+
+  const Setup& setup_;
   const Control& control_;
   Partition partition_;
   Tiles tiles_;
   ClassicSamples work_;
   std::atomic<uint64_t> invalid_samples_ = 0;
   bool has_resumed_ = false;
-  tbb::enumerable_thread_specific<Worker> workers_;
+  Workers workers_;
   ProgressCounter counter_;
 };
 
@@ -143,12 +164,13 @@ ClassicSamples render_classic(const Setup& setup, Control control) {
   return ClassicRender(setup, control).run();
 }
 
-Rgb inspect_classic(const Setup& setup, Pixel pixel, device::RayLog& log) {
+Rgb inspect_classic(const Setup& setup, Pixel pixel, uint32_t first, uint32_t samples,
+                    device::RayLog& log) {
   const Progress nobody;
   ProgressCounter counter(nobody, 1);
   Rgb mean;
-  Worker(setup, setup.accelerator())
-      .render({&pixel, 1}, counter, &log, [&](int /*x*/, int /*y*/, Rgb color) { mean = color; });
+  ClassicWorker(setup).render({&pixel, 1}, first, first + samples, counter, &log,
+                              [&](Pixel /*pixel*/, Vec3 sum) { mean = to_rgb(sum / samples); });
   return mean;
 }
 

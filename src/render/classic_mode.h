@@ -19,6 +19,9 @@ struct ClassicSamples {
 };
 
 ClassicSamples render_classic(const Setup& setup, Control control);
-Rgb inspect_classic(const Setup& setup, Pixel pixel, device::RayLog& log);
+
+/// The mean of some of the pixel's samples.
+Rgb inspect_classic(const Setup& setup, Pixel pixel, uint32_t first, uint32_t samples,
+                    device::RayLog& log);
 
 }  // namespace lancer::render

@@ -10,9 +10,27 @@
 #include "render/caustics/caustics.h"
 #include "render/partition.h"
 #include "render/path_worker.h"
+#include "render/slice.h"
 
 namespace lancer::render {
 namespace {
+
+/// The photons and the threads' workers for one scene.
+struct Tracers {
+  explicit Tracers(const Setup& setup)
+      : caustics(setup, setup.accelerator()),
+        workers(std::cref(setup), std::cref(setup.accelerator())) {}
+
+  uint64_t rays_traced() const {
+    uint64_t rays = caustics.rays_traced();
+    for (const PathWorker& worker : workers) rays += worker.rays_traced();
+    return rays;
+  }
+
+  Caustics caustics;
+  std::optional<uint32_t> photons_pass;
+  tbb::enumerable_thread_specific<PathWorker> workers;
+};
 
 /// Adds passes to the tiles that are still noisy, until none is or a limit is reached. Samples are
 /// numbered from the start of the whole render, of which this may be a part.
@@ -22,15 +40,14 @@ class PathRender {
       : setup_(setup),
         schedule_(setup.schedule),
         control_(control),
-        pass_length_(pass_length(setup.size())),
+        pass_length_(pass_length(setup)),
         judging_step_(std::max(schedule_.judging_step, pass_length_)),
         end_(schedule_.first_sample + schedule_.max_samples),
         partition_(control.communicator, certain_passes()),
         tiles_(setup.size()),
         next_of_tile_(tiles_.count(), schedule_.first_sample),
         state_(starting_state(std::exchange(control.resumed, std::nullopt))),
-        caustics_(setup, setup.accelerator()),
-        workers_(std::cref(setup), std::cref(setup.accelerator())),
+        still_(setup.shutter ? nullptr : std::make_unique<Tracers>(setup)),
         counter_(control.progress, static_cast<double>(setup.size().area()) *
                                        (end_ - std::min(state_.next_sample, end_ - 1)) /
                                        control.communicator.size()) {
@@ -48,8 +65,8 @@ class PathRender {
         control_.on_pass(state_.film, state_.next_sample - schedule_.first_sample);
       if (status_.is_checkpoint_due && has_work()) control_.write_checkpoint(state_);
     }
-    SamplingStatistics statistics{caustics_.rays_traced(), invalid_samples_};
-    for (const PathWorker& worker : workers_) statistics.rays += worker.rays_traced();
+    const SamplingStatistics statistics{still_ ? still_->rays_traced() : rays_of_slices_,
+                                        invalid_samples_};
     return {std::move(state_), statistics, !status_.is_interrupted};
   }
 
@@ -106,7 +123,7 @@ class PathRender {
   /// together. Early ones are not, so that a render that is stopped has an even picture.
   uint32_t joined_passes_from(uint32_t start) const {
     constexpr uint32_t max_length = 16;
-    if (!caustics_.is_idle() || partition_.groups() > 1) return pass_length_;
+    if (!still_ || !still_->caustics.is_idle() || partition_.groups() > 1) return pass_length_;
     uint32_t length = pass_length_;
     while (length < max_length && start % (2 * length) == 0 && judging_step_ % (2 * length) == 0 &&
            start >= schedule_.first_sample + 2 * length)
@@ -137,9 +154,18 @@ class PathRender {
   /// Returns whether every tile of this rank got them.
   bool add_samples(uint32_t first, uint32_t end) {
     if (first >= end) return true;
-    if (std::exchange(photons_pass_, first / pass_length_) != first / pass_length_)
-      caustics_.shoot(first / pass_length_);
-    const kernel::PhotonMap caustics = caustics_.map();
+    if (still_) return add_samples(*still_, first, end);
+    const Slice slice = slice_of_sample(setup_, first);
+    Tracers tracers(slice.setup);
+    const bool is_whole = add_samples(tracers, first, end);
+    rays_of_slices_ += tracers.rays_traced();
+    return is_whole;
+  }
+
+  bool add_samples(Tracers& tracers, uint32_t first, uint32_t end) {
+    if (std::exchange(tracers.photons_pass, first / pass_length_) != first / pass_length_)
+      tracers.caustics.shoot(first / pass_length_);
+    const kernel::PhotonMap caustics = tracers.caustics.map();
     std::atomic<bool> is_whole = true;
     std::atomic<bool> has_begun = false;
     tbb::parallel_for(0, tiles_.count(), [&](int tile) {
@@ -153,7 +179,7 @@ class PathRender {
       }
       cpu::PerRay<Pixel> room;
       const std::span<const Pixel> pixels = tiles_.pixels(tile, room);
-      workers_.local().render(
+      tracers.workers.local().render(
           {pixels, from, end}, caustics, nullptr,
           [&](const kernel::PixelSample& sample, const kernel::PathResult& result) {
             if (!state_.film.add(sample, result)) ++invalid_samples_;
@@ -195,9 +221,8 @@ class PathRender {
   std::vector<uint32_t> next_of_tile_;
   RenderState state_;
   std::atomic<uint64_t> invalid_samples_ = 0;
-  Caustics caustics_;
-  std::optional<uint32_t> photons_pass_;
-  tbb::enumerable_thread_specific<PathWorker> workers_;
+  std::unique_ptr<Tracers> still_;  ///< Null under a shutter.
+  uint64_t rays_of_slices_ = 0;
   ProgressCounter counter_;
   Status status_;
   double seconds_ = infinity;
@@ -214,12 +239,11 @@ uint32_t adaptive_samples_at(const Setup& setup, Pixel pixel, const Progress& pr
   return PathRender(setup, control).samples_at(pixel);
 }
 
-Rgb inspect_path(const Setup& setup, Pixel pixel, uint32_t samples, device::RayLog& log,
-                 const Progress& progress) {
+Rgb inspect_path(const Setup& setup, Pixel pixel, uint32_t start, uint32_t samples,
+                 device::RayLog& log, const Progress& progress) {
   Caustics caustics(setup, setup.accelerator());
   PathWorker worker(setup, setup.accelerator());
-  const uint32_t length = pass_length(setup.size());
-  const uint32_t start = setup.schedule.first_sample;
+  const uint32_t length = pass_length(setup);
   Vec3 sum;
   for (uint32_t first = start; first < start + samples; first += length - first % length) {
     if (progress && !progress(static_cast<double>(first - start) / samples)) break;

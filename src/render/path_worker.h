@@ -9,8 +9,10 @@
 namespace lancer::render {
 
 /// The samples in a pass, which all gather from one set of photons. A tiny image takes more, so
-/// that its batches are full.
-inline uint32_t pass_length(ImageSize size) {
+/// that its batches are full. Under a shutter each sample has a scene of its own.
+inline uint32_t pass_length(const Settings& settings) {
+  if (settings.shutter) return 1;
+  const ImageSize size = settings.size();
   return std::clamp<uint32_t>(std::bit_floor(static_cast<uint32_t>(4096 / size.area())), 4, 16);
 }
 

@@ -14,8 +14,14 @@ uint32_t samples_at(const Setup& setup, Pixel pixel, const Progress& progress) {
 
 Rgb trace_pixel(const Setup& setup, Pixel pixel, uint32_t samples, device::RayLog& log,
                 const Progress& progress) {
-  return setup.mode == scene::Mode::classic ? inspect_classic(setup, pixel, log)
-                                            : inspect_path(setup, pixel, samples, log, progress);
+  return setup.mode == scene::Mode::classic
+             ? inspect_classic(setup, pixel, 0, setup.classic.samples, log)
+             : inspect_path(setup, pixel, first_sample(setup), samples, log, progress);
+}
+
+Rgb trace_sample(const Setup& slice, Pixel pixel, uint32_t sample, device::RayLog& log) {
+  return slice.mode == scene::Mode::classic ? inspect_classic(slice, pixel, sample, 1, log)
+                                            : inspect_path(slice, pixel, sample, 1, log, {});
 }
 
 }  // namespace lancer::render

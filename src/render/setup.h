@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 
@@ -25,6 +26,12 @@ struct Schedule {
   uint32_t first_sample = 0;  ///< `max_samples` are counted from it.
 };
 
+/// In frames.
+struct Shutter {
+  double open = 0, frames = 0;
+  explicit operator bool() const { return frames > 0; }
+};
+
 /// How a scene is to be sampled, with every choice made.
 struct Settings {
   scene::Mode mode = scene::Mode::classic;
@@ -33,6 +40,7 @@ struct Settings {
   kernel::PathSettings path;
   Schedule schedule;
   ViewTransform view_transform;  ///< Noise is judged as it will be shown.
+  Shutter shutter;
 
   ImageSize size() const { return view.camera.size; }
 };
@@ -44,12 +52,21 @@ struct CompiledScene {
   std::shared_ptr<const compile::Appearance> appearance;
 };
 
-/// All that rendering reads. It keeps no reference to a description.
+struct Slice;
+using SliceAt = std::function<Slice(double frame)>;
+
+/// All that rendering reads. It keeps no reference to a description. With a shutter, its own scene
+/// is the one as that opens.
 class Setup : public Settings {
  public:
-  Setup(const Settings& settings, CompiledScene parts)
-      : Settings(settings), compiled(std::move(parts)), scene_(compiled.appearance->scene()) {
+  Setup(const Settings& settings, CompiledScene parts, SliceAt slicer = {})
+      : Settings(settings),
+        compiled(std::move(parts)),
+        slice_at(std::move(slicer)),
+        scene_(compiled.appearance->scene()) {
     scene_.camera = compile::compile_camera(view);
+    scene_.footprint_scale =
+        mode == scene::Mode::path ? 0.25F : 1 / std::sqrt(static_cast<float>(classic.samples));
   }
 
   const kernel::Scene& scene() const { return scene_; }
@@ -57,6 +74,7 @@ class Setup : public Settings {
   const cpu::Accelerator& accelerator() const { return *compiled.accelerator; }
 
   const CompiledScene compiled;
+  const SliceAt slice_at;  ///< Only with a shutter, and not in a slice's own setup.
 
  private:
   kernel::Scene scene_;

@@ -56,6 +56,22 @@ TEST_F(Animation, FramesAreTheScenesThatTheKeysDescribe) {
   }
 }
 
+TEST_F(Animation, ABlurredRenderResumesAndMerges) {
+  write_scene("a.scn",
+              lamp({3, -5, 5}) + sphere(1, {}, key(1, xyz("TranslationKeyFrame", {2, 0, 0}))));
+  const std::string render = "lancer render a.scn --mode path --no-denoise --shutter 1 ";
+  must_run(render + "--samples 7 -o whole.exr");
+  must_run(render + "--samples 3 --checkpoint a.exr");
+  must_run(render + "--samples 4 --first-sample 3 --checkpoint b.exr");
+  must_run("lancer merge a.exr b.exr --no-denoise -o merged.exr");
+  EXPECT_TRUE(are_same("merged.exr", "whole.exr"));
+  EXPECT_TRUE(mentions(run("lancer render a.scn --mode path --checkpoint a.exr --resume").errors,
+                       "--shutter (it was 1, and is not given)"));
+  must_run(render + "--samples 7 --checkpoint a.exr --resume -o resumed.exr");
+  EXPECT_EQ(differing(image("resumed.exr"), image("whole.exr"), 0), 0);
+  EXPECT_TRUE(mentions(run("lancer render ball.scn --shutter 1").errors, "blurs nothing"));
+}
+
 TEST_F(Animation, ATurntableShowsEverySide) {
   const std::string balls = sphere(0.5, {1, 0, 0}, glow(red)) + sphere(0.5, {-1, 0, 0}, glow(blue));
   write_scene("pair.scn", balls);

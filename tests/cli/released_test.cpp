@@ -44,6 +44,13 @@ TEST_F(Released, AClassicRenderResumesAndIsDrawnTheSame) {
   EXPECT_EQ(differing(image("fresh.pfm"), image("classic.pfm")), 0);
 }
 
+TEST_F(Released, AClassicRenderUnderASkyIsOfAnotherVersion) {
+  const Outcome outcome =
+      run("lancer render shelf.scn --samples 4 --environment tiles.png --checkpoint classic.exr "
+          "--resume");
+  EXPECT_TRUE(mentions(outcome.errors, "the version of Lancer's classic mode"));
+}
+
 TEST_F(Released, SamplesFromAnOlderReaderAreNeverMixedWithNewOnes) {
   for (const auto& [scene, reader] : {std::pair{"wedge.obj", "OBJ reader"},
                                       {"names-mesh.scn", "OBJ reader"},

@@ -158,7 +158,7 @@ TEST(Input, ReferencesWrittenOnOtherMachinesAreFound) {
     for (const fs::path& file :
          {write_text("far/a.scn", scn), write_text("far/a.pbrt", pbrt), scratch("far/a.obj")}) {
       ASSERT_EQ(load_file(file).textures.size(), 1) << name << " in " << file;
-      EXPECT_EQ(load_file(file).textures.begin()->bitmap->bytes,
+      EXPECT_EQ(load_file(file).textures.begin()->image->bitmap()->bytes,
                 (std::vector<uint8_t>{0, 255, 0, 255}));
     }
   }

@@ -170,6 +170,52 @@ TEST(Inspect, StripsOfAHugeBooleanAreCutShort) {
   EXPECT_TRUE(strips.at(0).is_cut_short);
 }
 
+TEST(Inspect, AHitHasTheParametersThatAreInUse) {
+  write_bytes_image("fifth.png", 1, 1, 1, {51});
+  const std::string plain = surface(red, 0, 0.5);
+  const std::string lacquer =
+      "<Material><Surface><Clearcoat value='0.5'><Texture file='fifth.png'/></Clearcoat></Surface>"
+      "</Material>";
+  const inspect::Report report =
+      along_y(box({99, 2, 99}, {}, tag("Material", "", tag("Mix", "amount='1'", plain + lacquer))),
+              unbiased(1));
+  const Json material = Json::parse(as_json(report))["rays"][0]["hit"]["material"];
+  EXPECT_EQ(material["mix_part"], Json::array({2}));
+  EXPECT_NEAR(material["parameters"]["clearcoat"], 0.1, 1e-6);
+  EXPECT_EQ(material["textured"], Json::array({"clearcoat"}));
+  EXPECT_FALSE(material["parameters"].contains("sheen"));
+  EXPECT_TRUE(mentions(as_text(report), "0.1 (textured)"));
+}
+
+TEST(Inspect, AMediumAsksForPathModeAndItsScatteringIsExplained) {
+  const std::string smoke = tag("Material", "", tag("Medium", "", rgb("ScatteringColor", white)));
+  const inspect::Report report =
+      along_y(sphere(1, {}, smoke) + lamp({0, 0, 3}), {.samples = 16, .no_denoise = true});
+  EXPECT_EQ(report.mode, scene::Mode::path);
+  const Json json = Json::parse(as_json(report));
+  EXPECT_TRUE(is_near((1 / 16.0) * sum_of_terms(json["rays"]), report.color));
+  for (const inspect::RayRecord& ray : report.rays) {
+    if (ray.scattering) {
+      EXPECT_LE(length(ray.scattering->position), 1);
+    }
+  }
+  EXPECT_TRUE(mentions(as_text(report), "ray scatters in a medium"));
+  EXPECT_TRUE(mentions(as_text(report), "In-scattered from PointLight"));
+}
+
+TEST(Inspect, EachSampleIsExplainedAtItsOwnTime) {
+  const std::string body =
+      box({99, 2, 99}, {}, tag("KeyFrame", "time='1'", xyz("TranslationKeyFrame", {0, 3, 0})));
+  for (const scene::Mode mode : {scene::Mode::classic, scene::Mode::path}) {
+    const inspect::Report report = along_y(body, {.mode = mode, .samples = 4, .shutter = 1});
+    ASSERT_EQ(report.samples.size(), 4);
+    for (const kernel::RayId id : report.samples) {
+      const inspect::RayRecord& ray = report.rays[id];
+      EXPECT_NEAR(ray.end().value_or(Vec3{}).y, 3 * ray.frame.value_or(-1) - 1, 1e-6);
+    }
+  }
+}
+
 TEST(Inspect, NamesStayTextInJsonAndOnATerminal) {
   const inspect::Report report = along_y("<Sphere name='&quot;}\\&#27;[2J\xff'/>");
   EXPECT_EQ(Json::parse(as_json(report))["rays"][0]["hit"]["object"]["name"], "\"}\\\x1b[2J\uFFFD");

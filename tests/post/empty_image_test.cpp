@@ -48,6 +48,8 @@ TEST_P(Blank, APictureOfSomethingSaysNothing) {
   EXPECT_EQ(cause(sphere(1, {})), "");
   EXPECT_EQ(cause(sphere(9, {}) + lamp({1, 1, 1})), "") << "a room";
   EXPECT_EQ(cause(box({99, 1, 99}, {}, glow(red))), "") << "a wall of one colour";
+  const std::string smoke = tag("Material", "", tag("Medium", "", rgb("ScatteringColor", white)));
+  EXPECT_EQ(cause(sphere(1, {}, smoke) + "<BackgroundColor red='1'/>"), "") << "only smoke";
 }
 
 INSTANTIATE_TEST_SUITE_P(Modes, Blank, testing::Values(scene::Mode::classic, scene::Mode::path));

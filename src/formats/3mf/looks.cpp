@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "image/texels.h"
-
 namespace lancer::three_mf {
 namespace {
 
@@ -126,30 +124,28 @@ scene::Material Looks::style_of(const ModelPart& part, const StyleKey& key) {
 }
 
 /// Its alpha is how much of the first layer still shows.
-Rgba Looks::stacked_color(std::span<const std::shared_ptr<const Bitmap>> bitmaps,
-                          Vec2 point) const {
+Rgba Looks::stacked_color(std::span<const Layer> layers, std::span<const Rgba> texels) {
   Rgba sum{white, 1};
-  for (size_t i = 0; i < layers_.size(); ++i) {
-    Rgba own = bitmaps[i] ? texel_at(*bitmaps[i], point) : layers_[i].colors[0];
-    if (bitmaps[i]) own.rgb = linear_from_srgb(own.rgb);
-    sum.rgb = i == 0 ? own.rgb : blended(sum.rgb, own, layers_[i].multiplies);
-    if (i > 0 && !layers_[i].multiplies) sum.alpha *= 1 - own.alpha;
+  auto texel = texels.begin();
+  for (size_t i = 0; i < layers.size(); ++i) {
+    const bool is_image = layers[i].texture != nullptr;
+    Rgba own = is_image ? *texel++ : layers[i].colors[0];
+    if (is_image) own.rgb = linear_from_srgb(own.rgb);
+    sum.rgb = i == 0 ? own.rgb : blended(sum.rgb, own, layers[i].multiplies);
+    if (i > 0 && !layers[i].multiplies) sum.alpha *= 1 - own.alpha;
   }
   return sum;
 }
 
 void Looks::add_layered_maps(scene::Material& material) {
-  std::vector<std::shared_ptr<const Bitmap>> bitmaps;
+  std::vector<TextureImage::Shared> images;
   scene::TextureMap map;
   ImageSize size{1, 1};
   for (const Layer& layer : layers_) {
-    if (layer.texture == nullptr) {
-      bitmaps.emplace_back();
-      continue;
-    }
+    if (layer.texture == nullptr) continue;
     map = layer.texture->map;
     map.texture = image(*layer.texture);
-    const ImageSize own = bitmaps.emplace_back(scene_.textures[map.texture].bitmap)->size;
+    const ImageSize own = images.emplace_back(scene_.textures[map.texture].image)->size();
     if (int64_t{own.width} * own.height > int64_t{size.width} * size.height) size = own;
   }
   // Each other colour under an image needs a copy of it, and a file may have very many.
@@ -161,27 +157,26 @@ void Looks::add_layered_maps(scene::Material& material) {
     return;
   }
 
-  const auto stacked = [&](Vec2 point) { return stacked_color(bitmaps, point); };
-  const auto baked_map = [&](const std::function<Rgb(Vec2)>& texel) {
-    map.texture = scene_.textures.add({{}, baked_bitmap(size, texel)});
+  const auto baked_map = [&](Rgb (*from_stack)(Rgba)) {
+    const auto texel = [from_stack, layers = layers_](std::span<const Rgba> texels) {
+      return from_stack(stacked_color(layers, texels));
+    };
+    map.texture = scene_.textures.add({{}, TextureImage::combined(size, images, texel)});
     return scene_.texture_maps.add(map);
   };
-  material.color_map = baked_map([&](Vec2 point) { return srgb_from_linear(stacked(point).rgb); });
+  material.color_map = baked_map([](Rgba stack) { return srgb_from_linear(stack.rgb); });
   if (material.metallic == 0 && is_black(material.transparent)) return;
   // What covers metal or glass is paint.
   map.holds_color = false;
-  material.surface_map = material.transparent_map = baked_map([&](Vec2 point) {
-    const float bare = stacked(point).alpha;
-    return Rgb{bare, 1, bare};
-  });
+  material.surface_map = material.transparent_map =
+      baked_map([](Rgba stack) { return Rgb{stack.alpha, 1, stack.alpha}; });
 }
 
 Id<scene::Texture> Looks::image(const Texture& texture) {
   Id<scene::Texture>& id = images_[Package::normal_name(texture.path)];
   if (id) return id;
-  const std::string bytes = package_.read(texture.path);
-  Bitmap bitmap = as_texture(decode_bitmap(as_bytes(std::span(bytes)), texture.path));
-  return id = scene_.textures.add({{}, std::make_shared<Bitmap>(std::move(bitmap))});
+  return id = scene_.textures.add(
+             {{}, TextureImage::decode(package_.read(texture.path), texture.path)});
 }
 
 Id<scene::Material> Looks::material(uint32_t style, std::optional<Rgb> color, bool is_closed) {

@@ -46,7 +46,8 @@ class Looks {
   void add_layer(const ModelPart& part, const Property& property, bool multiplies, StyleKey& key);
   void keep_one_chart(Look& look);
   scene::Material style_of(const ModelPart& part, const StyleKey& key);
-  Rgba stacked_color(std::span<const std::shared_ptr<const Bitmap>> bitmaps, Vec2 point) const;
+  /// `texels` has one for each layer that is an image.
+  static Rgba stacked_color(std::span<const Layer> layers, std::span<const Rgba> texels);
   void add_layered_maps(scene::Material& material);
   Id<scene::Texture> image(const Texture& texture);
 

@@ -36,35 +36,41 @@ Id<scene::Texture> MeshImages::read(std::string_view name, const Source& source,
   }
   const auto [entry, is_new] = textures_.try_emplace(*path);
   try {
-    if (is_new) entry->second = scene_.textures.add({*path, read_texture(*path)});
+    if (is_new) entry->second = scene_.textures.add({*path, TextureImage::open(*path)});
   } catch (const Error& failure) {
     warn(failure.what());
   }
   return entry->second;
 }
 
-Id<scene::Texture> MeshImages::derive(const std::string& recipe, ImageSize size,
-                                      const std::function<Rgb(Vec2)>& texel) {
+Id<scene::Texture> MeshImages::derive(const std::string& recipe,
+                                      std::vector<TextureImage::Shared> sources,
+                                      TextureImage::Combine combine) {
+  const auto width_of = [](const TextureImage::Shared& image) { return image->size().width; };
+  const ImageSize size = std::ranges::max(sources, {}, width_of)->size();
   Id<scene::Texture>& id = derived_[recipe];
-  if (!id) id = scene_.textures.add({{}, baked_bitmap(size, texel)});
+  if (!id)
+    id = scene_.textures.add(
+        {{}, TextureImage::combined(size, std::move(sources), std::move(combine))});
   return id;
 }
 
 bool MeshImages::has_holes(Id<scene::Texture> id) {
   const auto [entry, is_new] = has_holes_.try_emplace(id);
-  if (is_new) entry->second = lancer::has_holes(*scene_.textures[id].bitmap);
+  if (is_new) entry->second = scene_.textures[id].image->has_holes();
   return entry->second;
 }
 
-bool MeshImages::looks_like_normals(Id<scene::Texture> id) const {
+bool MeshImages::looks_like_normals(Id<scene::Texture> id) {
+  const auto [entry, is_new] = looks_like_normals_.try_emplace(id);
+  if (!is_new) return entry->second;
   constexpr int side = 32;
-  const Bitmap& bitmap = *scene_.textures[id].bitmap;
+  const auto as_stored = [](std::span<const Rgba> texels) { return texels[0].rgb; };
+  const auto grid =
+      TextureImage::combined({side, side}, {scene_.textures[id].image}, as_stored)->bitmap();
   Rgb sum;
-  for (int y = 0; y < side; ++y) {
-    for (int x = 0; x < side; ++x)
-      sum += texel_at(bitmap, {(x + 0.5) / side, (y + 0.5) / side}).rgb;
-  }
-  return sum.b > 1.3F * std::max(sum.r, sum.g);
+  for (size_t i = 0; i < size_t{side} * side; ++i) sum += texel_at(*grid, i).rgb;
+  return entry->second = sum.b > 1.3F * std::max(sum.r, sum.g);
 }
 
 }  // namespace lancer

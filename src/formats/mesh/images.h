@@ -21,13 +21,14 @@ class MeshImages {
   /// Empty after a warning at that place of the source, which is the file that names it.
   Id<scene::Texture> read(std::string_view name, const Source& source, SourceOffset at);
 
-  /// An image made from others. All who ask with the same `recipe` share it.
-  Id<scene::Texture> derive(const std::string& recipe, ImageSize size,
-                            const std::function<Rgb(Vec2)>& texel);
+  /// An image made from others, of the size of the widest. All who ask with the same `recipe` share
+  /// it.
+  Id<scene::Texture> derive(const std::string& recipe, std::vector<TextureImage::Shared> sources,
+                            TextureImage::Combine combine);
 
   bool has_holes(Id<scene::Texture> id);
   /// Exporters write normal maps as bump maps. Those are blue, where a height map is grey.
-  bool looks_like_normals(Id<scene::Texture> id) const;
+  bool looks_like_normals(Id<scene::Texture> id);
 
  private:
   scene::Description& scene_;
@@ -35,7 +36,7 @@ class MeshImages {
   std::map<std::pair<std::string, std::string>, std::optional<std::filesystem::path>> found_;
   std::map<std::filesystem::path, Id<scene::Texture>> textures_;
   std::map<std::string, Id<scene::Texture>> derived_;
-  std::map<Id<scene::Texture>, bool> has_holes_;
+  std::map<Id<scene::Texture>, bool> has_holes_, looks_like_normals_;
 };
 
 }  // namespace lancer

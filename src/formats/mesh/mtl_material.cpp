@@ -28,17 +28,20 @@ float channel_of(Rgba texel, char channel) {
   }
 }
 
+float value_of(const MtlMap& map, Rgba texel) {
+  return map.base + map.gain * channel_of(texel, map.channel);
+}
+
 /// A map whose image was read.
 struct Layer {
   const MtlMap* map = nullptr;
   Id<scene::Texture> texture;
-  std::shared_ptr<const Bitmap> bitmap;
+  TextureImage::Shared image;
 
-  explicit operator bool() const { return bitmap != nullptr; }
+  explicit operator bool() const { return image != nullptr; }
   bool is_scaled() const { return map->base != 0 || map->gain != 1; }
-  float value_at(Vec2 point) const {
-    return map->base + map->gain * channel_of(texel_at(*bitmap, point), map->channel);
-  }
+  /// For an image that is derived later.
+  std::optional<MtlMap> copy_of_map() const { return image ? std::optional(*map) : std::nullopt; }
 };
 
 class Translator {
@@ -115,7 +118,7 @@ class Translator {
     if (first == last) return {};
     const MtlMap& map = std::prev(last)->second;
     const Id<scene::Texture> id = images_.read(map.file, *entry_.source, map.place);
-    return {&map, id, id ? std::as_const(scene_).textures[id].bitmap : nullptr};
+    return {&map, id, id ? std::as_const(scene_).textures[id].image : nullptr};
   }
 
   /// MTL scales (u, v) and then shifts it, and its v goes up.
@@ -137,16 +140,19 @@ class Translator {
   }
 
   Id<scene::Texture> as_grey(const Layer& layer) {
-    return images_.derive("grey " + key_of(layer), layer.bitmap->size,
-                          [&](Vec2 point) { return grey(layer.value_at(point)); });
+    const auto texel = [map = *layer.map](std::span<const Rgba> texels) {
+      return grey(value_of(map, texels[0]));
+    };
+    return images_.derive("grey " + key_of(layer), {layer.image}, texel);
   }
 
   Id<TextureMap> color_map(const Layer& layer) {
     TextureMap map{.holds_color = true};
     if (layer.is_scaled()) {
-      map.texture = images_.derive("color " + key_of(layer), layer.bitmap->size, [&](Vec2 point) {
-        return grey(layer.map->base) + layer.map->gain * texel_at(*layer.bitmap, point).rgb;
-      });
+      const auto texel = [scale = *layer.map](std::span<const Rgba> texels) {
+        return grey(scale.base) + scale.gain * texels[0].rgb;
+      };
+      map.texture = images_.derive("color " + key_of(layer), {layer.image}, texel);
     }
     return laid(layer, map);
   }
@@ -169,7 +175,7 @@ class Translator {
     // An image's own alpha is taken if it says anything, unless it is the colour's and opaque.
     MtlMap map = *alpha.map;
     alpha.map = &map;
-    const char implied = alpha.bitmap->has_alpha ? 'm' : 'l';
+    const char implied = alpha.image->has_alpha() ? 'm' : 'l';
     const bool is_shared = alpha.texture == layer(Use::color).texture;
     if (map.channel == 0) map.channel = images_.has_holes(alpha.texture) || is_shared ? 'm' : 'l';
     if (map.channel == 'm' && !images_.has_holes(alpha.texture)) return;
@@ -203,17 +209,18 @@ class Translator {
     if (!metallic && is_blenders_) metallic = layer(Use::reflection);
     if (!roughness && !metallic) return;
     const float exponent = scales_exponent ? entry_.exponent.value_or(100) : 0;
-    const auto texel = [&](Vec2 point) {
-      const float given = roughness ? roughness.value_at(point) : 1;
-      return Rgb{1, roughness && scales_exponent ? roughness_of_exponent(given * exponent) : given,
-                 metallic ? metallic.value_at(point) : 1};
+    const auto texel = [=, rough = roughness.copy_of_map(),
+                        metal = metallic.copy_of_map()](std::span<const Rgba> texels) {
+      const float given = rough ? value_of(*rough, texels.front()) : 1;
+      return Rgb{1, rough && scales_exponent ? roughness_of_exponent(given * exponent) : given,
+                 metal ? value_of(*metal, texels.back()) : 1};
     };
     const Layer& first = roughness ? roughness : metallic;
-    const ImageSize other = (metallic ? metallic : roughness).bitmap->size;
-    const ImageSize size = other.width > first.bitmap->size.width ? other : first.bitmap->size;
+    std::vector sources{first.image};
+    if (roughness && metallic) sources.push_back(metallic.image);
     const std::string key = fmt::format("surface {}, {}, {} {}", key_of(roughness),
                                         key_of(metallic), scales_exponent, exponent);
-    material_.surface_map = laid(first, {.texture = images_.derive(key, size, texel)});
+    material_.surface_map = laid(first, {.texture = images_.derive(key, sources, texel)});
     if (roughness) material_.roughness = 1;
     if (metallic) material_.metallic = 1;
   }

@@ -6,8 +6,10 @@
 #include <fmt/ranges.h>
 
 #include "base/text.h"
+#include "formats/mitsuba/reader.h"
 #include "formats/text.h"
 #include "job/options/table.h"
+#include "job/settings.h"
 
 namespace lancer::job {
 namespace {
@@ -20,23 +22,40 @@ struct ReaderVersion {
   std::string_view extension, format;
   int version;
 };
-constexpr std::array<ReaderVersion, 12> reader_versions{{{".3ds", "3DS", 2},
+constexpr std::array<ReaderVersion, 13> reader_versions{{{".3ds", "3DS", 2},
                                                          {".3mf", "3MF", 2},
                                                          {".ase", "ASE", 2},
                                                          {".csg", "OpenSCAD", 2},
                                                          {".exr", "EXR", 2},
-                                                         {".glb", "glTF", 2},
-                                                         {".gltf", "glTF", 2},
+                                                         {".glb", "glTF", 3},
+                                                         {".gltf", "glTF", 3},
                                                          {".obj", "OBJ", 2},
-                                                         {".pbrt", "pbrt", 2},
+                                                         {".pbrt", "pbrt", 3},
                                                          {".ply", "PLY", 2},
                                                          {".scad", "OpenSCAD", 2},
-                                                         {".stl", "STL", 2}}};
-constexpr int restyling_version = 2, coat_version = 2;
+                                                         {".stl", "STL", 2},
+                                                         {".xml", "Mitsuba", 2}}};
+constexpr int restyling_version = 2, coat_version = 2, classic_version = 2;
 
 /// An image is read by its content, whatever its name.
 std::string format_extension(const fs::path& file) {
-  return read_start(file).starts_with("v/1\x01") ? ".exr" : lower_case(file.extension().string());
+  if (read_start(file).starts_with("v/1\x01")) return ".exr";
+  const std::string extension = lower_case(file.extension().string());
+  return extension == ".xml" && !mitsuba::is_scene_file(file) ? "" : extension;
+}
+
+/// Whether it has more than the lab has: an environment, a model's glass, or filtered images.
+bool is_beyond_the_lab(const scene::Description& description) {
+  const auto is_environment = [](const scene::Light& light) {
+    return light.kind == scene::LightKind::environment;
+  };
+  const auto is_glass = [](const scene::Material& material) {
+    return material.model != MaterialModel::lab && !is_black(material.transparent);
+  };
+  return description.studio_up || description.chosen_sky ||
+         std::ranges::any_of(description.lights, is_environment) ||
+         std::ranges::any_of(description.materials, is_glass) ||
+         std::ranges::any_of(description.texture_maps, &scene::TextureMap::is_mipmapped);
 }
 
 Fingerprint with_options(Fingerprint all, const Spec& spec, const std::set<Affects>& wanted) {
@@ -101,11 +120,19 @@ Fingerprint files_fingerprint(const scene::Description& description) {
   return all;
 }
 
+Fingerprint scene_fingerprint(const scene::Description& description, const Options& options) {
+  Fingerprint all = files_fingerprint(description);
+  if (mode_for(description, options) == scene::Mode::classic && is_beyond_the_lab(description))
+    all["the version of Lancer's classic mode"] = std::to_string(classic_version);
+  return all;
+}
+
 Fingerprint samples_fingerprint(Fingerprint files, Spec spec, const render::Settings& settings) {
   // Asking for what the scene would have chosen anyway is still the same render.
   spec.options.mode = settings.mode;
   spec.options.view.size = settings.size();
   spec.options.samples = settings.classic.samples;
+  spec.options.shutter = settings.shutter ? std::optional(settings.shutter.frames) : std::nullopt;
   const Affects of_mode =
       settings.mode == scene::Mode::classic ? Affects::classic_samples : Affects::path_samples;
   return with_options(std::move(files), spec, {Affects::scene, Affects::samples, of_mode});

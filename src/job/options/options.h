@@ -39,8 +39,9 @@ struct Options {
   bool no_photons = false;  ///< For drafts, which cannot wait for them.
   std::optional<int> first_sample;
 
-  std::optional<double> frame;   ///< Absent for a still picture.
-  std::optional<int> turntable;  ///< The frames in one turn.
+  std::optional<double> frame;    ///< Absent for a still picture.
+  std::optional<int> turntable;   ///< The frames in one turn.
+  std::optional<double> shutter;  ///< The frames for which it is open.
 
   Alpha alpha() const { return transparent ? Alpha::kept : Alpha::unused; }
 };

@@ -117,6 +117,14 @@ Value stops() {
   return value;
 }
 
+Value shutter() {
+  Value value = single("FRAMES", &Options::shutter, [](const std::string& text) {
+    return parse_within(text, 0, limits::frame);
+  });
+  value.range = {0, limits::frame};
+  return value;
+}
+
 /// `--turntable` alone: as many frames as `--frames` has, or else a turn of a few seconds.
 constexpr int unspecified_turn = -1, usual_turn = 72;
 
@@ -196,8 +204,8 @@ std::vector<Option> make_table() {
     {"--environment", scene, file(&LoadOptions::environment),
      "Light it with a latitude-longitude image"},
     {"--material", scene, repeated("[COLOUR=]STYLE", &LoadOptions::restylings, parse_restyling),
-     "Restyle everything, or the parts of one colour: matte, glossy, metal, glass, a colour, or "
-     "both as in metal:gold"},
+     "Restyle everything, or the parts of one colour: matte, glossy, metal, glass, lacquer, "
+     "velvet, wax, oak, marble, a colour, or both as in metal:gold"},
     {"--transparent", picture, flag(&Options::transparent),
      "No background, and only the shadow of the floor"},
     {"--outlines", picture, flag(&Options::outlines), "Ink silhouettes and creases"}});
@@ -229,7 +237,9 @@ std::vector<Option> make_table() {
   group("Animation", Step::tracing, {
     {"--frames", samples, frame_range(), "Render these frames, to numbered images"},
     {"--turntable", samples, single("[FRAMES]", &Options::turntable, parse_turn),
-     "Turn once around the scene in this many frames (those of --frames, or 72)"}});
+     "Turn once around the scene in this many frames (those of --frames, or 72)"},
+    {"--shutter", samples, shutter(),
+     "Blur what moves in this many frames; 0.5 is usual for film (the scene's, or 0)"}});
   group("Machine", Step::tracing, {
     {"--threads", nothing, whole(&Machine::threads, 1, limits::threads),
      "Threads to use (one for each core)"},
