@@ -142,12 +142,15 @@ class MaterialReader {
                              .anisotropy = number("anisotropic"),
                              .sheen = paint("sheen"),
                              .sheen_tint = number("sheen_tint"),
-                             .clearcoat = paint("clearcoat"),
+                             // Its coat fades towards the edges, where ours grows.
+                             .clearcoat = paints_.product(paint("clearcoat"), {grey(0.5F)}),
                              .clearcoat_gloss = number("clearcoat_gloss"),
                              .is_thin = bsdf_.type() == "principledthin",
                              .diffuse_transmission = paint("diff_trans")},
                             paints_);
     if (base.has_vertex_colors) material_.vertex_colors = VertexColors::diffuse;
+    // Only the glass of a thin one is glossy.
+    if (material_.is_thin && !material_.is_interface) material_.layers.edit().specular = 0;
     bsdf_.ignore_rest();
   }
 

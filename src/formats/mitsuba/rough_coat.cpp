@@ -19,14 +19,13 @@ struct Shares {
 
 /// `ratio` is the index on the light's side over that on the other.
 Shares shares_at(double ratio, double alpha = 0, bool is_beckmann = false) {
-  constexpr int facets = 144;
-  constexpr int count = 32 * facets;
+  constexpr int count = 8192;
   const auto seen = [&](double z) { return z > 0 ? unmasked(z, alpha, is_beckmann) : 0; };
   Shares sum;
   for (int i = 0; i < count; ++i) {
     const double share = (i + 0.5) / count;
     const Vec3 wo{std::sqrt(share), 0, std::sqrt(1 - share)};
-    const Vec2 u = lattice_point(i % facets, facets, {0.5, 0.5});
+    const Vec2 u = plastic_point(i, {0.5, 0.5});
     const double slope = alpha * std::sqrt(is_beckmann ? -std::log1p(-u.x) : u.x / (1 - u.x));
     const Vec3 normal =
         normalize(Vec3{slope * std::cos(2 * pi * u.y), slope * std::sin(2 * pi * u.y), 1});
