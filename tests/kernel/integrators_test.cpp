@@ -121,12 +121,30 @@ TEST(PathStages, GiveOnePictureWithEveryInstructionSet) {
   }
 }
 
-TEST(PathStages, GiveASampleTheSameBitsWhateverItIsTracedWith) {
-  const job::Renderer renderer(load(opaque_things() + clear_things()), [] {
-    Options options = unbiased(1, 24);
-    options.no_photons = true;
-    return options;
-  }());
+std::string layered_things() {
+  const auto ball = [](double x, Text layers) {
+    return sphere(0.5, {x, -2, 0.5},
+                  tag("Material", "edgeRadius='0.1'",
+                      "<Texture type='wood' scale='0.2'/>" + tag("Surface", "", layers)));
+  };
+  return ball(-2, "<Clearcoat/><Sheen/>") + ball(-1, "<Anisotropy/><Iridescence/>") +
+         ball(0, "<Subsurface/>") +
+         sphere(1, {1.5, -2, 1},
+                "<Material><Medium><ScatteringColor red='1' green='2'/><Texture "
+                "type='noise'/></Medium></Material>") +
+         "<Medium><ScatteringColor blue='0.02'/></Medium>";
+}
+
+class PathSample : public testing::TestWithParam<bool> {};
+INSTANTIATE_TEST_SUITE_P(WithLayersAndMedia, PathSample, testing::Bool());
+
+TEST_P(PathSample, HasTheSameBitsWhateverItIsTracedWith) {
+  const job::Renderer renderer(
+      load(opaque_things() + clear_things() + (GetParam() ? layered_things() : "")), [] {
+        Options options = unbiased(1, 24);
+        options.no_photons = true;
+        return options;
+      }());
   const Image whole = rendered(renderer).image;
   for (int i = 0; i < 24 * 24; i += 3) {
     device::RayLog log;

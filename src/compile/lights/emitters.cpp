@@ -13,6 +13,8 @@ using kernel::none;
 
 /// Up to this many of the lab's lights are all sampled at every hit, which leaves no noise.
 constexpr size_t few_lights = 6;
+/// The tree knows nothing of where a ray crosses a beam, so in a medium more are worth their cost.
+constexpr size_t few_lights_in_haze = 24;
 
 /// A shape that gives light, in the world.
 struct Glowing {
@@ -52,8 +54,9 @@ class EmitterCompiler {
       add_primitives();
     for (uint32_t i = 0; i < lights.size(); ++i) {
       if (is_black(lights[i].color)) continue;
-      lights[i].is_directional || lights.size() <= few_lights ? result_.every_time.push_back(i)
-                                                              : add_light(lights[i], i);
+      lights[i].is_directional || lights.size() <= (has_haze ? few_lights_in_haze : few_lights)
+          ? result_.every_time.push_back(i)
+          : add_light(lights[i], i);
     }
     probe_coincident_emitters(items_, geometry_.bounds.diagonal(), result_);
     if (has_haze) choose_photon_sources();

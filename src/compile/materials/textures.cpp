@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/limits.h"
+#include "scene/patterns.h"
 
 namespace lancer::compile {
 namespace {
@@ -97,7 +98,24 @@ class TextureCompiler {
     node.channel = map.channel;
     node.pattern_from_space = inverse(map.frame);
     list_steps(map, node);
+    if (!has_place(map)) lay_as_input(node);
     result_.maps.push_back(node);
+  }
+
+  /// A node that only joins others is laid as the finest of them, for the steps of a bump map.
+  void lay_as_input(kernel::TextureMap& node) const {
+    const auto below = std::span(result_.steps).subspan(node.first_step, node.step_count - 1);
+    if (below.empty()) return;
+    const kernel::TextureMap& input =
+        result_
+            .maps[std::ranges::max(below, {}, [&](uint32_t i) { return result_.maps[i].width; })];
+    node.space = input.space;
+    node.tile = input.tile;
+    node.turn = input.turn;
+    node.uv_set = input.uv_set;
+    node.pattern_from_space = input.pattern_from_space;
+    node.width = input.width;
+    node.height = input.height;
   }
 
   void list_steps(const scene::TextureMap& map, kernel::TextureMap& node) {

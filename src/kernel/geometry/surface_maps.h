@@ -102,6 +102,28 @@ template <class Real>
                 material.mix_first);
 }
 
+/// For the lanes that have this material. It needs the first set of (u, v).
+template <class Real, class Site>
+inline void apply_material(const Scene& scene, const Material& material, const Site& site,
+                           Vector3<Real> direction, Mask<Real> has_it,
+                           BasicInteraction<Real>& surface) {
+  for (uint32_t set = 1; set < material.uv_sets; ++set)
+    surface.more_uvs[set - 1] = cast<FloatOf<Real>>(site.uv(set));
+  if (scene.has_footprints) set_footprints(site, direction, material.uv_sets, surface);
+  if (material.vertex_colors != VertexColors::nothing)
+    assign_if(has_it, surface.tint, site.color());
+  for_each_lane(has_it && material.vertex_colors == VertexColors::srgb_diffuse, [&](int i) {
+    set_lane(surface.tint.rgb, i, linear_from_srgb(lane(surface.tint.rgb, i)));
+  });
+  if (material.layers != none) orient_layers(scene, material, site, has_it, surface);
+  if (material.bump_map != none || material.normal_map != none) {
+    const Vector3<Real> normal = perturbed_normal<Real>(scene, material.normal_map,
+                                                        material.bump_map, site, {surface, has_it});
+    surface.normal = select(has_it, normal, surface.normal);
+  }
+}
+
+/// A mix has its own maps applied, and then those of the part that it chooses.
 template <class Real, class Site>
 inline void apply_maps(const Scene& scene, const Site& site, Vector3<Real> direction, Detail detail,
                        BasicInteraction<Real>& surface) {
@@ -113,20 +135,7 @@ inline void apply_maps(const Scene& scene, const Site& site, Vector3<Real> direc
       const Material& material = scene.materials[index];
       if (!material.has_maps && detail != Detail::parameterized) return;
       if (!std::exchange(has_uv, true)) surface.uv = site.uv(0);
-      for (uint32_t set = 1; set < material.uv_sets; ++set)
-        surface.more_uvs[set - 1] = cast<FloatOf<Real>>(site.uv(set));
-      if (scene.has_footprints) set_footprints(site, direction, material.uv_sets, surface);
-      if (material.vertex_colors != VertexColors::nothing)
-        assign_if(has_it, surface.tint, site.color());
-      for_each_lane(has_it && material.vertex_colors == VertexColors::srgb_diffuse, [&](int i) {
-        set_lane(surface.tint.rgb, i, linear_from_srgb(lane(surface.tint.rgb, i)));
-      });
-      if (material.layers != none) orient_layers(scene, material, site, has_it, surface);
-      if (material.bump_map != none || material.normal_map != none) {
-        const Vector3<Real> normal = perturbed_normal<Real>(
-            scene, material.normal_map, material.bump_map, site, {surface, has_it});
-        surface.normal = select(has_it, normal, surface.normal);
-      }
+      apply_material(scene, material, site, direction, has_it, surface);
       if (!material.is_mix()) return;
       surface.part =
           select(has_it, choose_part<Real>(scene, material, depth, direction, {surface, has_it}),

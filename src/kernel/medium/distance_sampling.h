@@ -51,7 +51,7 @@ inline DistanceSample<Float> sample_towards(const Stretch<Real>& stretch, Interv
   const Float height =
       max(Float(length(offset - exact_foot * stretch.ray.direction)), 1e-6F * abs(foot) + 1e-18F);
   const Float end = min(range.to, range.from + depths / sigma);
-  const Float first = turn_of<Float>({height, range.from - foot});
+  const auto first = turn_of<Float>({height, range.from - foot});
   const Float turns = turn_of<Float>({height, end - foot}) - first;
   // A light that is far off is about as near to all of the range.
   const Float most = select(sigma * (end - range.from) < 1, Float(0.9F), 0.6F);

@@ -73,7 +73,7 @@ inline SpectrumAlpha<Float> look_up(const TextureMap& map, Vector2<Real> uv,
   };
   // Many samples fill out the length of a footprint by themselves.
   if (!map.filters_anisotropically)
-    return mip_mapping::at_level(map, centre, Int(level_of(minor) + 0.5F), active);
+    return mip_mapping::at_level(map, centre, Int(floor(level_of(minor) + 0.5F)), active);
 
   // Trilinear taps along it (McCormack et al., "Feline", 1999, with even weights).
   constexpr float max_taps = 16, tent_to_box = 0.7F;

@@ -37,8 +37,7 @@ Vector3<Real> bumped(const Scene& scene, const TextureMap& map, const TexturePoi
     return 0.5 * map.strength / (step.x + step.y) * height *
            Real(value_at(step) - value_at(-1 * step));
   };
-  const Vec2 steps =
-      map.pattern == Pattern::image ? Vec2{1.0 * map.width, 1.0 * map.height} : Vec2{512, 512};
+  const Vec2 steps = map.width > 0 ? Vec2{1.0 * map.width, 1.0 * map.height} : Vec2{512, 512};
   const Vector3<Real> gradient = (slope({map.tile.x / steps.x, 0}) * cross(at.dpdv, normal) +
                                   slope({0, map.tile.y / steps.y}) * cross(normal, at.dpdu)) /
                                  area;

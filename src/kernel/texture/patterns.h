@@ -29,7 +29,7 @@ inline Float wood(const TextureMap& map, Vector3<Float> p) {
   };
   const Float radius = sqrt(p.x * p.x + p.y * p.y) +
                        map.distortion * 0.9F * fractal_noise(stretched(0.16F, 0.03F), map.octaves);
-  const Float weather = perlin_noise<Float>({0.37F * radius, 0.5F, 0.5F});
+  const auto weather = perlin_noise<Float>({0.37F * radius, 0.5F, 0.5F});
   const Float season = wrap_unit(radius + map.distortion * 0.5F * weather);
   const Float late = smoothstep(0.25F, 0.88F, season) * (1 - smoothstep(0.88F, 1, season));
   const Float pores = smoothstep(0, 0.8F, perlin_noise(stretched(7, 0.3F)));

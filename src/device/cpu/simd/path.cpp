@@ -99,7 +99,11 @@ class Wavefront {
     });
     if (is_from_camera && wave_.scene.has_absorption) find_starting_media(paths);
     wave_.tracer.intersect(batch, work_.batch_hits);
-    if (!wave_.scene.media.empty()) return queue_media(paths);
+    wave_.scene.media.empty() ? queue_hits(paths) : queue_media(paths);
+  }
+
+  HWY_INLINE void queue_hits(std::span<const int> paths) {
+    const RayBatch& batch = work_.batch;
     RayList hit;
     for (int i = 0; i < batch.count; ++i) {
       const bool is_hit = work_.batch_hits[i].primitive != none;
