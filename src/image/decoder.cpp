@@ -179,9 +179,12 @@ void Decoder::read_stored(Bitmap& band) {
 
 void Decoder::read(Bitmap& band) {
   naming_image(name_, [&] {
-    if (!is("openexr") || !is_windowed(spec_)) return read_stored(band);
-    band = joined(spec_.height, [&](Bitmap& part) { read_stored(part); });
-    fit_to_display_window(spec_, band);
+    if (is("openexr") && is_windowed(spec_)) {
+      band = joined(spec_.height, [&](Bitmap& part) { read_stored(part); });
+      fit_to_display_window(spec_, band);
+    } else {
+      read_stored(band);
+    }
   });
 }
 

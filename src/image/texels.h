@@ -1,8 +1,5 @@
 #pragma once
 
-#include <functional>
-#include <memory>
-
 #include "image/read.h"
 
 namespace lancer {
@@ -24,9 +21,6 @@ inline void store_bytes(Rgb color, uint8_t* bytes) {
   for (const double value : {color.r, color.g, color.b})
     *bytes++ = value > 0 ? std::lround(255 * std::min(value, 1.0)) : 0;
 }
-
-/// An 8-bit image of what `texel` gives for the centre of each pixel, in the unit square.
-std::shared_ptr<const Bitmap> baked_bitmap(ImageSize size, const std::function<Rgb(Vec2)>& texel);
 
 /// Whether its alpha is under 1 anywhere.
 bool has_holes(const Bitmap& bitmap);

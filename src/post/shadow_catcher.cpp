@@ -1,5 +1,7 @@
 #include "post/shadow_catcher.h"
 
+#include <utility>
+
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 
@@ -114,11 +116,13 @@ class ShadowCatcher {
   }
 
   Ray sample_ray(const kernel::Camera& camera, Pixel pixel, int sample, int count) const {
-    if (setup_.mode == scene::Mode::classic)
+    const bool is_classic = setup_.mode == scene::Mode::classic;
+    // Fewer than all of classic mode's samples would lie in one part of the pixel.
+    if (is_classic && std::cmp_equal(count, setup_.classic.samples))
       return cpu::classic_camera_ray(camera, setup_.classic,
                                      {pixel.x, pixel.y, static_cast<uint32_t>(sample)});
     const Vec2 u = lattice_point(sample, count, {0.5, 0.5});
-    const kernel::PixelFilter& filter = setup_.path.filter;
+    const kernel::PixelFilter& filter = is_classic ? setup_.classic.filter : setup_.path.filter;
     return camera_ray(camera,
                       {pixel.x + 0.5 + filter.offset(u.x), pixel.y + 0.5 + filter.offset(u.y)},
                       plastic_point(sample, {0.5, 0.5}));

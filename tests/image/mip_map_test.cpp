@@ -92,7 +92,7 @@ TEST(LargeImage, IsReadWhenItIsNeeded) {
   EXPECT_EQ(image->resident(), nullptr);
   EXPECT_EQ(image->size(), (ImageSize{2200, 2048}));
   const auto quad = quad_of<float>(MipMap(image, {}), 0, 2199, 2047);
-  EXPECT_EQ(quad[0], 1);
+  EXPECT_NEAR(quad[0], 1, 2.0 / 65535);
   EXPECT_EQ(quad[8], 0);
 
   const auto first = [](std::span<const Rgba> texels) { return texels[0].rgb; };

@@ -75,8 +75,8 @@ TEST(Shutter, ItSetsTheSamplesOnlyIfSomethingMoves) {
     options.mode = mode;
     const job::Renderer renderer(load("<Render shutter='1'/>" + overhead() + body), options);
     const render::Setup& setup = renderer.setup();
-    return mode == Mode::classic ? setup.classic.samples
-                                 : (setup.schedule.noise > 0 ? 0 : setup.schedule.max_samples);
+    if (mode == Mode::classic) return setup.classic.samples;
+    return setup.schedule.noise > 0 ? 0 : setup.schedule.max_samples;
   };
   EXPECT_EQ(samples(sheet(drift(1)), Mode::classic), 64);
   EXPECT_EQ(samples(sheet(drift(1)), Mode::path), 128);
