@@ -1,5 +1,6 @@
 #include "compile/appearance.h"
 
+#include "compile/lights/sky_directions.h"
 #include "compile/materials/media.h"
 
 namespace lancer::compile {
@@ -88,7 +89,9 @@ Appearance::Appearance(const scene::Description& description, const Geometry& ge
                             : (1 / lighting.metered_gain) * backdrop_albedo_;
   }
   if (mode == scene::Mode::path) emitters_ = compile_emitters(geometry, scene_);
+  if (mode == scene::Mode::classic) sky_directions_ = sky_directions(scene_);
   scene_.emitters = emitters_.view();
+  scene_.sky_directions = sky_directions_;
 }
 
 Rgb Appearance::open_floor_color(Vec3 up) const {

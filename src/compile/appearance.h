@@ -47,6 +47,7 @@ class Appearance {
   std::vector<kernel::Light> lights_;
   std::vector<ImageLight> image_lights_;
   std::vector<kernel::Environment> environments_;
+  std::vector<kernel::SkyDirection> sky_directions_;
   Emitters emitters_;
   kernel::Scene scene_;
   scene::Mode mode_;

@@ -26,9 +26,10 @@ struct Scene {
   std::span<const Light> lights;
   std::span<const Conductor> conductors;
   std::span<const Environment> environments;
-  size_t sampled_environments = 0;  ///< They come first.
-  Emitters emitters;                ///< Path mode only.
-  AlbedoTables albedos;             ///< Path mode only.
+  size_t sampled_environments = 0;               ///< They come first.
+  std::span<const SkyDirection> sky_directions;  ///< Classic mode only.
+  Emitters emitters;                             ///< Path mode only.
+  AlbedoTables albedos;                          ///< Path mode only.
   /// Each of these three includes the environment lights that have no image.
   Rgb ambient, background, mirrored_background;
   Rgb uniform_sky;  ///< That part of them.

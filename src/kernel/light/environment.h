@@ -23,6 +23,13 @@ struct Environment {
   constexpr bool is_sampled() const { return disc > 0 || !rows.sums.empty(); }
 };
 
+/// One of a list of samples of all the environments. Any aligned run of a power of two is
+/// stratified.
+struct SkyDirection {
+  Vec3 direction;
+  Rgb weight;  ///< In proportion to the radiance over the density.
+};
+
 template <class T = double>
 inline Vector2<T> latitude_longitude(Vector3<T> d) {
   return {0.5F - turn_of<T>({d.x, d.y}), 2 * turn_of<T>({d.z, sqrt(square(d.x) + square(d.y))})};

@@ -96,7 +96,7 @@ class ClassicIntegrator {
     }
 
     const Rgb opacity = settings_.shows(Shading::mirrors) ? white - phong.transparent : white;
-    const bool is_shaded = has_sky_shadows(scene_) && settings_.shows(Shading::shadows);
+    const bool is_shaded = !scene_.sky_directions.empty() && settings_.shows(Shading::shadows);
     const Rgb open = is_shaded
                          ? open_sky(branch, surface,
                                     opacity * ambient_term(scene_, material, phong, surface.normal))
@@ -208,25 +208,28 @@ class ClassicIntegrator {
   void scatter(const Branch& branch, Vec3 incoming, const SurfaceInteraction& surface,
                const Material& material, const PhongMaterial& phong) {
     Rgb mirror = phong.mirror;
+    bool is_trapped = false;
     if (!is_black(phong.transparent)) {
       const auto [fresnel, direction] = refraction_at(scene_, material, surface, incoming);
       mirror += fresnel * phong.transparent;
       if (fresnel < 1) {
         const Rgb share = (1 - fresnel) * phong.transparent;
         branch_off(branch, surface, RayKind::refracted, direction, share,
-                   is_free(material, share * branch.weight));
+                   is_free(branch, material, share));
       } else {
         observer_.end(branch.id, Ending::total_reflection);
+        is_trapped = true;
       }
     }
     if (!is_black(mirror))
-      branch_off(branch, surface, RayKind::mirrored, reflect(incoming, surface.normal), mirror);
+      branch_off(branch, surface, RayKind::mirrored, reflect(incoming, surface.normal), mirror,
+                 is_trapped && is_free(branch, material, mirror));
   }
 
   /// Fainter rays pay, or each pane would double the work.
-  bool is_free(const Material& glass, Rgb weight) const {
-    return !settings_.glass_spends_depth && glass.model != MaterialModel::lab &&
-           max_component(weight) > 0.01F;
+  bool is_free(const Branch& branch, const Material& glass, Rgb share) const {
+    return branch.free_turns < 100 && !settings_.glass_spends_depth &&
+           glass.model != MaterialModel::lab && max_component(share * branch.weight) > 0.01F;
   }
 
   void branch_off(Branch branch, const SurfaceInteraction& surface, RayKind kind, Vec3 direction,
@@ -234,7 +237,7 @@ class ClassicIntegrator {
     branch.weight *= share;
     branch.mirrored |= kind == RayKind::mirrored;
     branch.route = 3 * branch.route + static_cast<uint32_t>(kind);
-    if (!is_free) ++branch.depth;
+    is_free ? ++branch.free_turns : ++branch.depth;
     if (!(max_component(branch.weight) > settings_.min_weight)) {
       observer_.end(branch.id, Ending::faint);
     } else if (!can_add_color(branch)) {

@@ -1,13 +1,8 @@
 #pragma once
 
 #include "device/cpu/classic/shadow_tracing.h"
-#include "kernel/light/environment_sampling.h"
 
 namespace lancer::cpu {
-
-inline bool has_sky_shadows(const Scene& scene) {
-  return scene.sampled_environments > 0 || !is_black(scene.uniform_sky);
-}
 
 /// The share of the environments' light that reaches a surface. Only this ratio is sampled, so an
 /// open surface has no noise (Heitz et al., "Combining Analytic Direct Illumination and Stochastic
@@ -24,52 +19,58 @@ class SkyVisibility {
         surface_(surface),
         medium_(medium) {}
 
-  /// `importance` is what the surface counts for in its pixel.
+  /// `importance` is what the surface counts for in its pixel. A few probes first tell how much of
+  /// the light is hidden, and so how many rays it needs.
   Rgb measure(uint64_t key, float importance) {
+    constexpr uint32_t most_directions = 512;
+    const std::span<const SkyDirection> all = scene_.sky_directions;
     const float share = std::min(1.0F, importance) / static_cast<float>(settings_.samples);
-    const int asked = static_cast<int>(settings_.shadow_samples + 1) / 2;
-    const int probes = asked > 0 ? asked : 2 + static_cast<int>(22 * std::sqrt(share));
-    cast(probes, uniform_point(key));
-    const int needed = static_cast<int>(192 * share);
-    if (asked == 0 && needed > probes && reaching_ != all_ && !is_black(reaching_)) {
-      reaching_ = all_ = black;
-      cast(needed, uniform_point(hash(key, 1)));
-    }
-    const auto ratio = [](float part, float whole) { return whole > 0 ? part / whole : 1; };
-    return {ratio(reaching_.r, all_.r), ratio(reaching_.g, all_.g), ratio(reaching_.b, all_.b)};
+    const auto directions_for = [](float wanted) {
+      return std::bit_ceil(static_cast<uint32_t>(wanted));
+    };
+    // About half of them are behind the surface.
+    const uint32_t asked = std::min<uint32_t>(2 * settings_.shadow_samples, all.size());
+    const uint32_t probes =
+        asked > 0 ? std::max(asked, 8U) : directions_for(std::max(16.0F, 64 * share));
+    const uint32_t run = std::max(std::bit_ceil(probes), most_directions);
+    const std::span<const SkyDirection> own = all.subspan(key % (all.size() / run) * run, run);
+    const size_t offset = (key >> 32U) % (run / probes) * probes;
+    cast(own.subspan(offset, probes));
+    // Not by the variance, which is small in a deep shadow, where a display stretches noise.
+    const float hidden = 1 - average(ratio());
+    const uint32_t needed =
+        std::min(directions_for(800 * share * std::sqrt(std::max(hidden, 0.0F))), run);
+    if (asked > 0 || needed <= probes) return ratio();
+    const size_t start = offset / needed * needed;
+    cast(own.subspan(start, offset - start));
+    cast(own.subspan(offset + probes, start + needed - offset - probes));
+    return ratio();
   }
 
  private:
-  /// So many by the cosine, and as many by the brightness of each sky.
-  void cast(int count, Vec2 shift) {
-    work_.shadows.rays.count = 0;
-    for (int i = 0; i < count; ++i)
-      add(cosine_around(surface_.normal, lattice_point(i, count, shift)));
-    for (const Environment& sky : scene_.environments.first(scene_.sampled_environments)) {
-      for (int i = 0; i < count; ++i) {
-        const Vec2f u = narrow((1 - 1e-7) * lattice_point(i, count, shift));
-        add(normalize(widen(sample<float>(sky, {u.y, u.x}).direction)));
-      }
-    }
-    flush();
+  Rgb ratio() const {
+    const auto of = [](float part, float whole) {
+      return whole > 0 ? std::min(part / whole, 1.0F) : 1;
+    };
+    return {of(reaching_.r, all_.r), of(reaching_.g, all_.g), of(reaching_.b, all_.b)};
   }
 
-  void add(Vec3 direction) {
-    const auto cosine = static_cast<float>(dot(direction, surface_.normal));
-    if (cosine <= 0) return;
-    Rgb radiance = scene_.uniform_sky;
-    float density = cosine / static_cast<float>(pi);
-    for (const Environment& sky : scene_.environments.first(scene_.sampled_environments)) {
-      const EnvironmentValue<float> value = eval(sky, locate(sky, narrow(direction)));
-      radiance += value.radiance;
-      density += value.pdf;
+  void cast(std::span<const SkyDirection> directions) {
+    RayBatch& rays = work_.shadows.rays;
+    const Vec3 origin = surface_.offset_origin(1);
+    rays.count = 0;
+    for (const auto& [direction, weight] : directions) {
+      const auto cosine = static_cast<float>(dot(direction, surface_.normal));
+      const int i = rays.count;
+      rays.set(
+          i, {origin + lift_share(surface_.geometric_normal, direction) * surface_.lift, direction},
+          infinity);
+      work_.shadows.medium[i] = medium_;
+      weights_.set(i, cosine * weight);
+      rays.count += cosine > 0 ? 1 : 0;
+      if (rays.count == batch_size) flush();
     }
-    Ray ray = surface_.spawn_ray(direction, 1);
-    ray.origin += lift_share(surface_.geometric_normal, direction) * surface_.lift;
-    const int i = work_.shadows.rays.add(ray);
-    work_.shadows.medium[i] = medium_;
-    weights_.set(i, (cosine / density) * radiance);
-    if (i + 1 == batch_size) flush();
+    if (rays.count > 0) flush();
   }
 
   void flush() {

@@ -13,7 +13,8 @@ struct Branch {
   /// Its turns in the tree of rays, which keep its random numbers apart from its siblings'.
   uint32_t route = 0;
   uint16_t sample = 0;
-  uint16_t depth = 0;  ///< Surfaces before it.
+  uint16_t depth = 0;      ///< Surfaces before it.
+  uint8_t free_turns = 0;  ///< And those of a model's glass, which did not count.
   bool mirrored = false;
 };
 
