@@ -2,12 +2,6 @@
 
 namespace lancer {
 
-Rgba texel_at(const Bitmap& bitmap, Vec2 point) {
-  const auto [width, height] = bitmap.size;
-  return texel_at(
-      bitmap, static_cast<size_t>(point.y * height) * width + static_cast<size_t>(point.x * width));
-}
-
 bool has_holes(const Bitmap& bitmap) {
   const auto is_anywhere_under = [](const auto& values, auto full) {
     for (size_t i = 3; i < values.size(); i += 4) {

@@ -13,9 +13,6 @@ inline Rgba texel_at(const Bitmap& bitmap, size_t index) {
   return {{value(0), value(1), value(2)}, value(3)};
 }
 
-/// The one under a point of the unit square.
-Rgba texel_at(const Bitmap& bitmap, Vec2 point);
-
 /// Rounds a colour to three bytes.
 inline void store_bytes(Rgb color, uint8_t* bytes) {
   for (const double value : {color.r, color.g, color.b})
