@@ -24,7 +24,7 @@ std::atomic<size_t> tile_bytes = 0;  ///< In the whole process.
 
 /// Decoding is slow, so while there is room, many tiles are kept that may never be wanted.
 bool has_room_to_spare() {
-  static const uint64_t plenty = std::min<uint64_t>(400'000'000, usable_memory() / 10);
+  static const uint64_t plenty = std::min<uint64_t>(250'000'000, usable_memory() / 10);
   return tile_bytes < plenty;
 }
 

@@ -138,12 +138,19 @@ class ShadowCatcher {
   std::vector<Holdout> holdouts_along(const Setup& setup, Probe& probe,
                                       std::span<const Ray> rays) const {
     std::vector<Holdout> shares(rays.size(), {0, 1});
+    std::vector<double> ends(rays.size(), infinity);
     probe.look_along(rays, infinity, [&](size_t i, const ProbeHit& found) {
+      if (found.is_opaque) ends[i] = found.distance;
       Holdout& share = shares[i];
       share = found.hit.primitive == setup.geometry().floor
                   ? Holdout{share.to_sky, 0}
                   : Holdout{0, found.is_opaque ? 0 : share.to_sky * passing_share(found)};
     });
+    for (size_t i = 0; i < rays.size(); ++i) {
+      if (shares[i].total() == 0) continue;
+      const float clear = probe.transmittance(rays[i], ends[i]);
+      shares[i] = {clear * shares[i].to_floor, clear * shares[i].to_sky};
+    }
     return shares;
   }
 

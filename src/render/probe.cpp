@@ -5,6 +5,7 @@
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 
+#include "device/cpu/media.h"
 #include "kernel/bsdf/material_point.h"
 
 namespace lancer::render {
@@ -40,6 +41,16 @@ void Probe::look_along(std::span<const Ray> rays, double t_max, const Visit& vis
           source, found.distance};
     }
   }
+}
+
+float Probe::transmittance(const Ray& ray, double t_max) {
+  if (scene_.media.empty()) return 1;
+  Rgb left = white;
+  cpu::for_each_stretch(scene_, tracer_, ray, kernel::none, t_max,
+                        [&](const kernel::Stretch<double>& stretch, double) {
+                          left *= cpu::marched_transmittance(stretch, 32);
+                        });
+  return average(left);
 }
 
 std::optional<ProbeHit> Probe::first_hit(const Ray& ray, double t_max) {

@@ -35,6 +35,9 @@ class Probe {
   /// that are wholly cut away. At most a batch of rays.
   void look_along(std::span<const Ray> rays, double t_max, const Visit& visit);
 
+  /// The share of light that volumes and the atmosphere let through.
+  float transmittance(const Ray& ray, double t_max);
+
  private:
   const kernel::Scene& scene_;
   cpu::Tracer tracer_;

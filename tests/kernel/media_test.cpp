@@ -61,6 +61,14 @@ TEST(Media, AbsorbByBeersLawWhereverTheyAre) {
   }
 }
 
+TEST(Media, CoverATransparentBackgroundByWhatTheyStop) {
+  Options options = unbiased(16);
+  options.transparent = true;
+  const std::string body =
+      camera({0, 0, 4}, {}, "fieldOfView='0.1deg'") + sphere(1, {}, smoke(0.4F));
+  EXPECT_NEAR(picture(body, options).at(1, 1).alpha, 1 - std::exp(-0.8), 1e-3);
+}
+
 TEST(Media, ASlabScattersOnceAsInChandrasekhar) {
   const Rgb scattering{0.3F, 0.6F, 1.2F};
   constexpr double absorption = 0.4, g = 0.4, cosine = 0.6;

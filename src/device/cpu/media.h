@@ -40,6 +40,17 @@ inline Passage next_passage(const Scene& scene, Tracer& tracer, const Ray& ray, 
   return passage.from < passage.to ? passage : Passage{};
 }
 
+/// The light that gets through a stretch, with no noise: an uneven medium is summed in even steps.
+inline Rgb marched_transmittance(const Stretch<double>& stretch, int steps) {
+  if (!stretch.is_uneven) return stretch.transmittance(stretch.length, true);
+  if (stretch.length == infinity) return black;
+  const float step = stretch.length / static_cast<float>(steps);
+  Rgb sum;
+  for (int i = 0; i < steps; ++i)
+    sum += stretch.coefficients((static_cast<float>(i) + 0.5F) * step, true).extinction;
+  return beer_lambert(sum, step);
+}
+
 /// Calls `visit(stretch, t of its start)` for each of a ray's, in order.
 template <class Visit>
 [[gnu::noinline]] void for_each_stretch(const Scene& scene, Tracer& tracer, const Ray& ray,

@@ -65,7 +65,18 @@ class Stretch {
     return sum;
   }
 
-  UInt first_medium() const { return media_[0]; }
+  /// The material of the medium that can scatter most in one lane.
+  uint32_t main_material(int i) const {
+    const Medium* main = &scene_.media[lane(media_[0], i)];
+    const auto strength = [](const Medium& medium) {
+      return medium.max_density * average(medium.scattering);
+    };
+    for (const uint32_t index : lane(media_, i)) {
+      if (index != none && strength(scene_.media[index]) > strength(*main))
+        main = &scene_.media[index];
+    }
+    return main->material;
+  }
 
   /// About how fast light fades along it.
   Float typical_extinction() const {

@@ -132,7 +132,7 @@ class ClassicIntegrator {
         scene_, tracer_, ray, branch.medium, distance, [&](const Stretch<double>& stretch, double) {
           add(branch, Term::in_scatter,
               single_scattering(scene_, settings_, tracer_, work_, stretch, branch.medium, shift));
-          branch.weight *= marched_transmittance(stretch, stretch.length, 32);
+          branch.weight *= marched_transmittance(stretch, 32);
         });
   }
 

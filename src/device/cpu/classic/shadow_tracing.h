@@ -7,18 +7,6 @@
 
 namespace lancer::cpu {
 
-/// The light that is left after `end` of a stretch. Classic mode may have one sample in a pixel, so
-/// an uneven medium is summed in even steps, which have no noise.
-inline Rgb marched_transmittance(const Stretch<double>& stretch, float end, int steps) {
-  if (!stretch.is_uneven) return stretch.transmittance(end, true);
-  if (end == infinity) return black;
-  const float step = end / static_cast<float>(steps);
-  Rgb sum;
-  for (int i = 0; i < steps; ++i)
-    sum += stretch.coefficients((static_cast<float>(i) + 0.5F) * step, true).extinction;
-  return beer_lambert(sum, step);
-}
-
 /// Traces the workspace's shadow rays. Each clear surface filters them, and each medium dims them.
 template <class Tracer>
 [[gnu::noinline]] void trace_classic_shadows(const Scene& scene, const ClassicSettings& settings,
@@ -37,24 +25,24 @@ template <class Tracer>
                                   : phong_material(scene, material, untextured(material)));
   };
   work.walk.begin(batch.rays);
-  work.walk.run(
-      scene, tracer, [&](int i, const Ray& ray, double length, const SurfaceInteraction* surface) {
-        Rgb transmitted = batch.transmitted[i];
-        uint32_t& medium = batch.medium[i];
-        const bool bounds_medium = surface != nullptr && surface->bounds_medium;
-        if (bounds_medium) medium = surface->medium_before;
-        if (medium != none) transmitted *= transmittance(scene.materials, medium, length);
-        if (!scene.media.empty() && textures) {
-          for_each_stretch(scene, tracer, ray, medium, length,
-                           [&](const Stretch<double>& stretch, double) {
-                             transmitted *= marched_transmittance(stretch, stretch.length, 8);
-                           });
-        }
-        if (bounds_medium) medium = surface->medium_after;
-        if (surface != nullptr) transmitted *= filter(ray, *surface);
-        batch.transmitted.set(i, transmitted);
-        return !is_black(transmitted);
-      });
+  work.walk.run(scene, tracer,
+                [&](int i, const Ray& ray, double length, const SurfaceInteraction* surface) {
+                  Rgb transmitted = batch.transmitted[i];
+                  uint32_t& medium = batch.medium[i];
+                  const bool bounds_medium = surface != nullptr && surface->bounds_medium;
+                  if (bounds_medium) medium = surface->medium_before;
+                  if (medium != none) transmitted *= transmittance(scene.materials, medium, length);
+                  if (!scene.media.empty() && textures) {
+                    for_each_stretch(scene, tracer, ray, medium, length,
+                                     [&](const Stretch<double>& stretch, double) {
+                                       transmitted *= marched_transmittance(stretch, 8);
+                                     });
+                  }
+                  if (bounds_medium) medium = surface->medium_after;
+                  if (surface != nullptr) transmitted *= filter(ray, *surface);
+                  batch.transmitted.set(i, transmitted);
+                  return !is_black(transmitted);
+                });
 }
 
 }  // namespace lancer::cpu

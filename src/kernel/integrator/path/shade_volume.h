@@ -94,8 +94,7 @@ inline VolumeEvent<Float> shade_volume(const PathGlobals<Observer>& globals,
   path.throughput = (1 / chance) * path.throughput;
   globals.observer.report(scatters, [&](auto& log, int i) {
     const RayId id = lane(path.id, i);
-    log.scatter(id, lane(t, i) + lane(flight.t, i),
-                globals.scene.media[lane(stretch.first_medium(), i)].material);
+    log.scatter(id, lane(t, i) + lane(flight.t, i), stretch.main_material(i));
     const Ending why = lane(is_absorbed, i) ? Ending::absorbed : Ending::roulette;
     if (!lane(is_alive, i)) return log.end(id, lane(is_too_deep, i) ? Ending::depth : why);
     set_lane(path.id, i, log.ray(id, RayKind::scattered, lane(ray, i), lane(path.throughput, i)));
