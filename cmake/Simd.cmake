@@ -28,9 +28,14 @@ function(lancer_compile_for_each_instruction_set layer)
       target_compile_options(${copy} PRIVATE -march=${level_${set}} -maes -mpclmul
         $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
       # GCC would copy structs in narrower pieces, and reading those back as one register stalls.
+      # Classic mode writes its structs a number at a time, and there the widest pieces stall.
+      set(move_bits ${bits_${set}})
+      if(stem STREQUAL classic)
+        set(move_bits 256)
+      endif()
       if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
         target_compile_options(${copy} PRIVATE -mprefer-vector-width=${bits_${set}}
-          -mmove-max=${bits_${set}} -mstore-max=${bits_${set}}
+          -mmove-max=${move_bits} -mstore-max=${move_bits}
           -mmemcpy-strategy=vector_loop:-1:align -mmemset-strategy=vector_loop:-1:align)
       endif()
       add_custom_command(OUTPUT ${copy}.o DEPENDS ${copy} $<TARGET_OBJECTS:${copy}> VERBATIM

@@ -6,7 +6,7 @@ namespace lancer {
 
 /// How texels are averaged into the coarser levels.
 struct MipOptions {
-  bool is_srgb = false;  ///< Colours are stored so at every level, and averaged as linear.
+  bool is_srgb = false;          ///< Colours are stored so at every level, and averaged as linear.
   bool weighs_by_alpha = false;  ///< So that the colour of a hole does not bleed out of it.
   /// If above 0, levels from 1 on hold the share of the texels that reach this. That is of the
   /// alpha, or of the grey if the image has none.

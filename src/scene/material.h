@@ -13,7 +13,8 @@ struct Conductor {
 
 struct Material;
 
-/// Two materials that share a surface, and the share of the second: `amount` times the grey of `map`.
+/// Two materials that share a surface, and the share of the second: `amount` times the grey of
+/// `map`.
 struct MaterialMix {
   Id<Material> first, second;  ///< They come earlier in their table, so there are no cycles.
   float amount = 0.5F;
@@ -77,8 +78,8 @@ struct Material {
            layers->subsurface > 0;
   }
   bool lets_light_through() const {
-    return !is_black(transparent) || alpha < 1 || alpha_map || mix.is_clear || model == MaterialModel::volume ||
-           vertex_colors == VertexColors::diffuse_and_alpha;
+    return !is_black(transparent) || alpha < 1 || alpha_map || mix.is_clear ||
+           model == MaterialModel::volume || vertex_colors == VertexColors::diffuse_and_alpha;
   }
   friend bool operator==(const Material&, const Material&) = default;
 };

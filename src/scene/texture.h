@@ -69,9 +69,9 @@ struct TextureMap {
   TextureInput amount{grey(0.5F)};
   std::vector<RampStop> stops;  ///< Of a ramp: at least one, by rising position.
   int octaves = 4;              ///< Of the noise in noise, wood and marble: from 1 to 12.
-  float distortion = 1;         ///< Scales how far noise bends the rings of wood, or marble's veins.
+  float distortion = 1;  ///< Scales how far noise bends the rings of wood, or marble's veins.
   std::shared_ptr<const Grid> grid;  ///< It is 0 outside its cube.
-  bool grid_fades = false;  ///< Its outer half cells blend with that 0, as pbrt's do.
+  bool grid_fades = false;           ///< Its outer half cells blend with that 0, as pbrt's do.
 };
 
 inline constexpr std::array all_inputs{&TextureMap::first, &TextureMap::second,

@@ -46,23 +46,23 @@ kernel::Shape analytic_shape(const scene::Object& object, const Affine& outer_fr
         .local_from_outer = inverse(outer_from_object), .size = size, .kind = kind};
   };
   return std::visit(
-      Overloaded{
-          [&](scene::Sphere sphere) { return shape(ShapeKind::sphere, {sphere.radius}); },
-          [&](scene::Box box) { return shape(ShapeKind::box, 0.5 * box.size); },
-          [&](scene::Cone cone) {
-            return shape(ShapeKind::cone, {cone.bottom_radius, cone.top_radius, cone.height});
-          },
-          [&](scene::Torus torus) {
-            return shape(ShapeKind::torus, {torus.radius, torus.tube_radius});
-          },
-          [&](scene::Plane plane) {
-            return shape(as_operand ? ShapeKind::half_space : ShapeKind::rectangle,
-                         {half_side(plane.width), half_side(plane.height)});
-          },
-          [&](scene::Disk disk) {
-            return shape(ShapeKind::disk, {disk.radius, disk.inner_radius});
-          },
-          [](const auto&) { return kernel::Shape{}; }},
+      Overloaded{[&](scene::Sphere sphere) { return shape(ShapeKind::sphere, {sphere.radius}); },
+                 [&](scene::Box box) { return shape(ShapeKind::box, 0.5 * box.size); },
+                 [&](scene::Cone cone) {
+                   return shape(ShapeKind::cone,
+                                {cone.bottom_radius, cone.top_radius, cone.height});
+                 },
+                 [&](scene::Torus torus) {
+                   return shape(ShapeKind::torus, {torus.radius, torus.tube_radius});
+                 },
+                 [&](scene::Plane plane) {
+                   return shape(as_operand ? ShapeKind::half_space : ShapeKind::rectangle,
+                                {half_side(plane.width), half_side(plane.height)});
+                 },
+                 [&](scene::Disk disk) {
+                   return shape(ShapeKind::disk, {disk.radius, disk.inner_radius});
+                 },
+                 [](const auto&) { return kernel::Shape{}; }},
       object.content);
 }
 

@@ -25,8 +25,7 @@ class MapReader {
 
   /// Colour and alpha often come from one image, which is then read once.
   const SpectrumAlpha<Float>& operator()(uint32_t map) {
-    if (std::exchange(last_map_, map) != map)
-      last_ = evaluate<Real>(scene_, maps_[map], {surface_, active_});
+    if (std::exchange(last_map_, map) != map) last_ = read(maps_[map]);
     return last_;
   }
 
@@ -49,6 +48,10 @@ class MapReader {
   }
 
  private:
+  [[gnu::noinline, gnu::flatten]] SpectrumAlpha<Float> read(const TextureMap& map) const {
+    return evaluate<Real>(scene_, map, {surface_, active_});
+  }
+
   const Scene& scene_;
   std::span<const TextureMap> maps_;
   const BasicInteraction<Real>& surface_;

@@ -13,7 +13,7 @@ template <class Real>
 inline UIntOf<Real> ray_key(const Ray3<Real>& ray) {
   UIntOf<Real> key = 0;
   for (const Real& value : {ray.origin.x, ray.origin.y, ray.origin.z, ray.direction.x,
-                           ray.direction.y, ray.direction.z})
+                            ray.direction.y, ray.direction.z})
     key = mix_bits32(key + std::bit_cast<UIntOf<Real>>(FloatOf<Real>(value)));
   return key;
 }

@@ -20,7 +20,8 @@ inline Float pixel_width_at(const Scene& scene, Vector3<Real> point) {
 template <class Real, class Float = FloatOf<Real>>
 inline Float ray_footprint(const Scene& scene, const Ray3<Real>& ray, Real t,
                            std::type_identity_t<Float> spread = 0) {
-  if (!scene.has_footprints) return 0;
+  if (!scene.has_footprints) [[likely]]
+    return 0;
   const Camera& camera = scene.camera;
   const double own = camera.is_orthographic ? 0 : scene.footprint_scale * camera.pixel_size;
   return pixel_width_at(scene, ray.origin) + max(spread, Float(own)) * Float(t);

@@ -84,7 +84,7 @@ inline SpectrumAlpha<Float> decoded(const TextureMap& map, SpectrumAlpha<Float> 
 }
 
 template <class UInt, class Float = FloatOf<UInt>>
-requires std::is_same_v<UInt, UIntOf<UInt>>
+  requires std::is_same_v<UInt, UIntOf<UInt>>
 inline SpectrumAlpha<Float> decoded(const TextureMap& map, UInt bytes) {
   const auto byte = [&](int channel) { return IntOf<UInt>(bytes >> 8 * channel & 255U); };
   const auto value = [&](int channel) {

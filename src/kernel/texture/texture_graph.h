@@ -164,9 +164,9 @@ template <class Real>
 
 /// The same, and quicker for the many that are only an image.
 template <class Real>
-[[gnu::noinline, gnu::flatten]] SpectrumAlpha<FloatOf<Real>> evaluate(
-    const Scene& scene, const TextureMap& map, const TexturePoint<Real>& at) {
-  if (!map.is_plain_image()) return evaluate_graph(scene, map, at);
+inline SpectrumAlpha<FloatOf<Real>> evaluate(const Scene& scene, const TextureMap& map,
+                                             const TexturePoint<Real>& at) {
+  if (!map.is_plain_image()) return evaluate_graph(scene, map, TexturePoint<Real>(at));
   return look_up(map, select(at.active, at.surface.uv_of_set(map.uv_set) + at.uv_shift, {}));
 }
 

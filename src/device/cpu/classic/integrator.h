@@ -71,7 +71,7 @@ class ClassicIntegrator {
     const double distance = work_.rays.t_max[i];
     SurfaceInteraction surface =
         compute_interaction(scene_, ray, distance, work_.hits[i], detail());
-    if (scene_.has_rounded_edges && detail() == Detail::textured)
+    if (scene_.has_rounded_edges && detail() == Detail::textured) [[unlikely]]
       round_edges(scene_, tracer_, true, ray.direction, surface);
     observer_.hit(branch.id, distance, work_.hits[i], surface);
     const Material& material = scene_.materials[surface.material];
@@ -96,13 +96,11 @@ class ClassicIntegrator {
     }
 
     const Rgb opacity = settings_.shows(Shading::mirrors) ? white - phong.transparent : white;
-    const bool is_shaded = !scene_.sky_directions.empty() && settings_.shows(Shading::shadows);
-    const Rgb open = is_shaded
-                         ? open_sky(branch, surface,
-                                    opacity * ambient_term(scene_, material, phong, surface.normal))
-                         : white;
-    add(branch, Term::ambient,
-        opacity * ambient_term(scene_, material, phong, surface.normal, open));
+    Rgb ambient = opacity * ambient_term(scene_, material, phong, surface.normal);
+    if (!scene_.sky_directions.empty() && settings_.shows(Shading::shadows)) [[unlikely]]
+      ambient = opacity * ambient_term(scene_, material, phong, surface.normal,
+                                       open_sky(branch, surface, ambient));
+    add(branch, Term::ambient, ambient);
     await_lights(i, surface, phong, opacity * phong.diffuse);
     if (is_black(phong.mirror) && is_black(phong.transparent)) {
       observer_.end(branch.id, Ending::diffuse);
@@ -151,7 +149,8 @@ class ClassicIntegrator {
                      double distance) {
     if (surface.bounds_medium && settings_.shows(Shading::mirrors))
       branch.medium = surface.medium_before;
-    if (!scene_.media.empty()) cross_media(branch, ray, distance);
+    if (!scene_.media.empty()) [[unlikely]]
+      cross_media(branch, ray, distance);
     if (branch.medium != none)
       branch.weight *= transmittance(scene_.materials, branch.medium, distance);
     if (scene_.fog.kind == FogKind::off || !settings_.shows(Shading::textures)) return;

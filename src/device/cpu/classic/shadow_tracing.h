@@ -9,8 +9,9 @@ namespace lancer::cpu {
 
 /// Traces the workspace's shadow rays. Each clear surface filters them, and each medium dims them.
 template <class Tracer>
-[[gnu::noinline]] void trace_classic_shadows(const Scene& scene, const ClassicSettings& settings,
-                                             Tracer& tracer, ClassicWorkspace& work) {
+[[gnu::noinline, gnu::flatten]] void trace_classic_shadows(const Scene& scene,
+                                                           const ClassicSettings& settings,
+                                                           Tracer& tracer, ClassicWorkspace& work) {
   ShadowBatch& batch = work.shadows;
   tracer.occlude(batch.rays);
   const int count = batch.rays.count;

@@ -95,7 +95,7 @@ inline PhongMaterial layered_phong(const Scene& scene, const Material& material,
 /// With all of a material's textures, layers and parts, as a ray along `view` finds it.
 inline PhongMaterial phong_at(const Scene& scene, const Material& material,
                               const SurfaceInteraction& surface, Vec3 view) {
-  if (material.layers != none || material.is_mix())
+  if (material.layers != none || material.is_mix()) [[unlikely]]
     return compound_phong(scene, material, surface, view);
   return phong_material(scene, material, material_at(scene, material, surface));
 }

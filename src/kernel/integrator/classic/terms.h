@@ -19,7 +19,8 @@ inline Rgb background_color(const Scene& scene, Vec3 direction, bool is_mirrored
 /// share of that which is not in shadow.
 inline Rgb ambient_term(const Scene& scene, const Material& material, const PhongMaterial& phong,
                         Vec3 normal, Rgb open = white) {
-  Rgb light = scene.ambient - (white - open) * scene.uniform_sky;
+  Rgb light = scene.ambient;
+  if (open != white) light = max(light - (white - open) * scene.uniform_sky, black);
   for (const Environment& sky : scene.environments)
     light += (sky.is_sampled() ? open : white) * white_surface_color(sky, normal);
   return (material.ambient_is_diffuse ? phong.diffuse : material.ambient) * light;
