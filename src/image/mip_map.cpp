@@ -7,6 +7,7 @@
 #include <numeric>
 #include <optional>
 #include <semaphore>
+#include <utility>
 
 #include <tbb/task_arena.h>
 
@@ -88,6 +89,10 @@ class MipMap::Tiles {
   ~Tiles() { tile_bytes -= bytes_; }
 
   void fetch(int index, uint32_t x, uint32_t y, std::byte* quad) {
+    if (index == 0 && image_->resident() != nullptr) {
+      fetch_held(*image_->resident(), x, y, quad);
+      return;
+    }
     const Level& level = levels_[index];
     const std::atomic<const std::byte*>& slot = level.tiles[y / side * level.columns + x / side];
     const std::byte* tile = slot.load(std::memory_order_acquire);
@@ -105,6 +110,20 @@ class MipMap::Tiles {
  private:
   /// For each level, the texels of each tile that is being made. The others are empty.
   using Batch = std::vector<std::vector<std::vector<std::byte>>>;
+
+  /// Tiles of it would hold the image twice.
+  static void fetch_held(const Bitmap& bitmap, size_t x, size_t y, std::byte* quad) {
+    const size_t width = bitmap.size.width;
+    const size_t right = x + 1 < width ? x + 1 : 0;
+    const size_t below = std::cmp_less(y + 1, bitmap.size.height) ? y + 1 : 0;
+    const auto copy = [&](const auto& values) {
+      constexpr size_t size = 4 * sizeof values[0];
+      for (const size_t texel :
+           {y * width + x, y * width + right, below * width + x, below * width + right})
+        std::memcpy(std::exchange(quad, quad + size), &values[4 * texel], size);
+    };
+    bitmap.bytes.empty() ? copy(bitmap.floats) : copy(bitmap.bytes);
+  }
 
   [[gnu::noinline]] const std::byte* load(int index, uint32_t x, uint32_t y) {
     const Level& level = levels_[index];
@@ -153,8 +172,7 @@ class MipMap::Tiles {
     const size_t small_level = (is_generous ? 64 : 16) * 4 / texel_bytes_;
     const size_t first_quota = (is_generous ? 1024 : 12) * 4 / texel_bytes_;
     const size_t quota = first_quota * (is_generous ? growth : std::max<size_t>(1, growth / 2));
-    // The first level of an image that is held is seldom asked of its mip-map.
-    const int finest = image_->resident() != nullptr && missed > 0 ? 1 : 0;
+    const int finest = image_->resident() != nullptr ? 1 : 0;
     for (int index = finest; index < std::ssize(levels_); ++index) {
       const size_t all = levels_[index].tiles.size();
       size_t count = all <= small_level ? all : 0;
