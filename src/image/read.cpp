@@ -5,18 +5,10 @@
 #include "image/texels.h"
 
 namespace lancer {
-namespace {
 
-Bitmap whole(Decoder decoder) {
+Bitmap read_bitmap(const std::filesystem::path& path) {
+  Decoder decoder(path);
   return joined(decoder.header().size.height, [&](Bitmap& band) { decoder.read(band); });
-}
-
-}  // namespace
-
-Bitmap read_bitmap(const std::filesystem::path& path) { return whole(Decoder(path)); }
-
-Bitmap decode_bitmap(std::span<const std::byte> bytes, const std::filesystem::path& name) {
-  return whole(Decoder(bytes, name));
 }
 
 Bitmap as_texture(Bitmap bitmap) {

@@ -23,9 +23,6 @@ struct Bitmap {
 /// Throws `Error` if the file is not a readable image.
 Bitmap read_bitmap(const std::filesystem::path& path);
 
-/// The same for the bytes of a file. The extension of `name` says what kind it is.
-Bitmap decode_bitmap(std::span<const std::byte> bytes, const std::filesystem::path& name);
-
 /// HDR photographs have the odd texel that is negative, not a number, or a sun that overflowed a
 /// half. The first two become 0 and the last the largest half, since one would spoil a whole
 /// render.

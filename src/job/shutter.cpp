@@ -21,12 +21,13 @@ Options with_settled_shutter(const scene::Description& description, Options opti
 
 render::SliceAt slicer(scene::Description at_rest, Options options, StagedScene open,
                        const render::Settings& settings) {
+  const bool shapes_move = moves_shapes(at_rest);
   return [at_rest = std::move(at_rest), options = std::move(options), open = std::move(open),
-          settings](double frame) {
+          settings, shapes_move](double frame) {
     Options then = options;
     then.frame = frame;
     scene::Description description = posed(at_rest, frame);
-    const StagedScene staged = stage_slice(open, description, then, moves_shapes(at_rest));
+    const StagedScene staged = stage_slice(open, description, then, shapes_move);
     render::Settings own = settings;
     own.view = final_view(staged.own_view, then);
     return render::Slice{frame, std::move(description), {own, staged.compiled}};

@@ -43,7 +43,7 @@ QVector4D homogeneous(Vec3 v, double w) {
 std::vector<ShadowPlane> shadow_planes(const compile::Geometry& geometry) {
   std::vector<ShadowPlane> planes;
   for (uint32_t primitive = 0; primitive < geometry.primitives.size(); ++primitive) {
-    if (std::ranges::count(geometry.volumes, primitive) > 0) continue;
+    if (std::ranges::binary_search(geometry.volumes, primitive)) continue;
     if (const auto plane = plane_of(geometry, geometry.primitives[primitive].shape))
       planes.push_back({primitive, *plane});
   }

@@ -24,7 +24,7 @@ struct Geometry {
   std::vector<Bounds> primitive_bounds;
   /// Shadow rays can stop at any opaque surface, but must visit clear ones in order.
   Layer opaque, clear;
-  std::vector<uint32_t> volumes;  ///< One that has no surface too is in neither layer.
+  std::vector<uint32_t> volumes;  ///< Sorted. One that has no surface too is in neither layer.
   std::vector<uint32_t> texture_frame_of;
   std::vector<Affine> texture_frames;
 

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "formats/bitmaps.h"
 #include "formats/text.h"
+#include "scene/patterns.h"
 
 namespace lancer::pbrt {
 namespace {
@@ -218,7 +219,7 @@ Paint Textures::noise(Parameters& parameters) {
   const double octaves = parameters.number("octaves").value_or(kind.text == "windy" ? 6 : 8);
   TextureMap map{.pattern = Pattern::noise,
                  .space = TextureSpace::world,
-                 .octaves = static_cast<int>(std::clamp(octaves, 1.0, 12.0))};
+                 .octaves = static_cast<int>(std::clamp<double>(octaves, 1, scene::max_octaves))};
   if (kind.text != "marble") return paints_.mix({black}, {white}, {white, map});
   // Its veins are blue-grey, and follow the sine of y times its scale.
   const double period = 2 * pi / std::clamp(parameters.number("scale").value_or(1), 1e-6, 1e6);
