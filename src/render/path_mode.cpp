@@ -3,34 +3,15 @@
 #include <numeric>
 #include <utility>
 
-#include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 
 #include "base/stopwatch.h"
-#include "render/caustics/caustics.h"
 #include "render/partition.h"
-#include "render/path_worker.h"
+#include "render/path_tracers.h"
 #include "render/slice.h"
 
 namespace lancer::render {
 namespace {
-
-/// The photons and the threads' workers for one scene.
-struct Tracers {
-  explicit Tracers(const Setup& setup)
-      : caustics(setup, setup.accelerator()),
-        workers(std::cref(setup), std::cref(setup.accelerator())) {}
-
-  uint64_t rays_traced() const {
-    uint64_t rays = caustics.rays_traced();
-    for (const PathWorker& worker : workers) rays += worker.rays_traced();
-    return rays;
-  }
-
-  Caustics caustics;
-  std::optional<uint32_t> photons_pass;
-  tbb::enumerable_thread_specific<PathWorker> workers;
-};
 
 /// Adds passes to the tiles that are still noisy, until none is or a limit is reached. Samples are
 /// numbered from the start of the whole render, of which this may be a part.
@@ -47,7 +28,7 @@ class PathRender {
         tiles_(setup.size()),
         next_of_tile_(tiles_.count(), schedule_.first_sample),
         state_(starting_state(std::exchange(control.resumed, std::nullopt))),
-        still_(setup.shutter ? nullptr : std::make_unique<Tracers>(setup)),
+        still_(setup.shutter ? nullptr : std::make_unique<PathTracers>(setup)),
         counter_(control.progress, static_cast<double>(setup.size().area()) *
                                        (end_ - std::min(state_.next_sample, end_ - 1)) /
                                        control.communicator.size()) {
@@ -123,7 +104,7 @@ class PathRender {
   /// together. Early ones are not, so that a render that is stopped has an even picture.
   uint32_t joined_passes_from(uint32_t start) const {
     constexpr uint32_t max_length = 16;
-    if (!still_ || !still_->caustics.is_idle() || partition_.groups() > 1) return pass_length_;
+    if (!still_ || !still_->can_join_passes(start) || partition_.groups() > 1) return pass_length_;
     uint32_t length = pass_length_;
     while (length < max_length && start % (2 * length) == 0 && judging_step_ % (2 * length) == 0 &&
            start >= schedule_.first_sample + 2 * length)
@@ -156,16 +137,14 @@ class PathRender {
     if (first >= end) return true;
     if (still_) return add_samples(*still_, first, end);
     const Slice slice = slice_of_sample(setup_, first);
-    Tracers tracers(slice.setup);
+    PathTracers tracers(slice.setup);
     const bool is_whole = add_samples(tracers, first, end);
     rays_of_slices_ += tracers.rays_traced();
     return is_whole;
   }
 
-  bool add_samples(Tracers& tracers, uint32_t first, uint32_t end) {
-    if (std::exchange(tracers.photons_pass, first / pass_length_) != first / pass_length_)
-      tracers.caustics.shoot(first / pass_length_);
-    const kernel::PhotonMap caustics = tracers.caustics.map();
+  bool add_samples(PathTracers& tracers, uint32_t first, uint32_t end) {
+    tracers.prepare(first, end);
     std::atomic<bool> is_whole = true;
     std::atomic<bool> has_begun = false;
     tbb::parallel_for(0, tiles_.count(), [&](int tile) {
@@ -179,11 +158,10 @@ class PathRender {
       }
       cpu::PerRay<Pixel> room;
       const std::span<const Pixel> pixels = tiles_.pixels(tile, room);
-      tracers.workers.local().render(
-          {pixels, from, end}, caustics, nullptr,
-          [&](const kernel::PixelSample& sample, const kernel::PathResult& result) {
-            if (!state_.film.add(sample, result)) ++invalid_samples_;
-          });
+      tracers.render({pixels, from, end}, nullptr,
+                     [&](const kernel::PixelSample& sample, const kernel::PathResult& result) {
+                       if (!state_.film.add(sample, result)) ++invalid_samples_;
+                     });
       next_of_tile_[tile] = end;
       counter_.add(static_cast<int>(pixels.size() * (end - from)), share_of_time());
     });
@@ -221,7 +199,7 @@ class PathRender {
   std::vector<uint32_t> next_of_tile_;
   RenderState state_;
   std::atomic<uint64_t> invalid_samples_ = 0;
-  std::unique_ptr<Tracers> still_;  ///< Null under a shutter.
+  std::unique_ptr<PathTracers> still_;  ///< Null under a shutter.
   uint64_t rays_of_slices_ = 0;
   ProgressCounter counter_;
   Status status_;
@@ -241,18 +219,17 @@ uint32_t adaptive_samples_at(const Setup& setup, Pixel pixel, const Progress& pr
 
 Rgb inspect_path(const Setup& setup, Pixel pixel, uint32_t start, uint32_t samples,
                  device::RayLog& log, const Progress& progress) {
-  Caustics caustics(setup, setup.accelerator());
-  PathWorker worker(setup, setup.accelerator());
+  PathTracers tracers(setup);
   const uint32_t length = pass_length(setup);
   Vec3 sum;
   for (uint32_t first = start; first < start + samples; first += length - first % length) {
     if (progress && !progress(static_cast<double>(first - start) / samples)) break;
-    caustics.shoot(first / length);
-    worker.render({{&pixel, 1}, first, std::min(first + length - first % length, start + samples)},
-                  caustics.map(), &log,
-                  [&](const kernel::PixelSample& /*sample*/, const kernel::PathResult& result) {
-                    sum += to_vec3(result.color);
-                  });
+    const uint32_t end = std::min(first + length - first % length, start + samples);
+    tracers.prepare(first, end);
+    tracers.render({{&pixel, 1}, first, end}, &log,
+                   [&](const kernel::PixelSample& /*sample*/, const kernel::PathResult& result) {
+                     sum += to_vec3(result.color);
+                   });
   }
   return to_rgb(sum / samples);
 }

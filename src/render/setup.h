@@ -22,7 +22,7 @@ struct Schedule {
   /// Noise is judged at its multiples, whatever the threads or the clock.
   uint32_t judging_step = 16;
   std::optional<double> seconds;
-  bool photons = true;
+  bool photons = true, learns = true;
   uint32_t first_sample = 0;  ///< `max_samples` are counted from it.
 };
 

@@ -4,6 +4,7 @@
 
 #include "kernel/bsdf/make_bsdf.h"
 #include "kernel/geometry/bvh.h"
+#include "kernel/light/thin_walls.h"
 #include "kernel/medium/absorption.h"
 #include "kernel/medium/phase_function.h"
 
@@ -30,6 +31,7 @@ struct PhotonMap {
   /// The second is over a few wide ones, which stand for all where their shape cannot be seen.
   Bvh volume_tree, coarse_volume_tree;
   bool is_lit_by_emitters = false;  ///< By those that say so, and not only by the lab's lights.
+  ThinWalls walls;
 };
 
 struct PhotonQuery {

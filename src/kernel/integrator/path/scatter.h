@@ -72,7 +72,8 @@ inline Mask<Float> scatter(const PathGlobals<Observer>& globals,
   path.clear(true, PathFlag::from_camera);
 
   const Bool is_absorbed = !(max_component(path.throughput) > 0);
-  const Float chance = select(bounces, survival_probability(path), 1);
+  const Float chance =
+      select(bounces && globals.settings.has_roulette, survival_probability(path), 1);
   const Bool is_alive = !is_too_deep && !is_absorbed && roulette_and_fresnel.x < chance;
   path.throughput = (1 / chance) * path.throughput;
   ray = spawn_ray(surface, ray.direction, sample);

@@ -12,6 +12,7 @@ enum class Strategy : uint8_t { both, lights, materials };
 struct PathSettings {
   int max_bounces = std::numeric_limits<int>::max();
   Strategy strategy = Strategy::both;
+  bool has_roulette = true;
   uint64_t seed = 0;
   PixelFilter filter;
 };

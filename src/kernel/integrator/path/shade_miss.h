@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/integrator/path/state.h"
+#include "kernel/integrator/path/caustics.h"
 #include "kernel/light/environment_sampling.h"
 #include "kernel/medium/absorption.h"
 
@@ -21,7 +21,8 @@ inline void shade_miss(const PathGlobals<Observer>& globals, Vector3<Float> dire
       const auto [light, pdf] =
           any(path.pdf > 0) ? eval(sky, point) : EnvironmentValue<Float>{radiance(sky, point)};
       const Float weight = scattered_weight(globals.settings.strategy, path.pdf, pdf);
-      color += select(sees_sky, weight * light, {});
+      color += select(sees_sky,
+                      weight * shading::sky_left_to_path(globals, path, sky, point, light), {});
     }
   }
   path.throughput *= transmittance(scene.materials, path.medium, RealOf<Float>(infinity));

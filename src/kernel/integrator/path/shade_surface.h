@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernel/bsdf/dispersion.h"
+#include "kernel/integrator/path/caustics.h"
 #include "kernel/integrator/path/direct_light.h"
 #include "kernel/integrator/path/scatter.h"
 #include "kernel/medium/absorption.h"
@@ -54,7 +55,7 @@ template <class Float, class Observer, class Real>
     emission = select(has_it, emission_at(scene, scene.materials[i], surface, has_it), emission);
   });
   UIntOf<Float> index = none;
-  const Mask<Float> is_caustic = path.is(PathFlag::focused) && globals.caustics.is_lit_by_emitters;
+  const Mask<Float> is_caustic = may_be_caustic(globals, path);
   for_each_lane(emits && (path.pdf > 0 || is_caustic), [&](int i) {
     set_lane(index, i, emitter_of(emitters, scene.geometry, lane(hit, i)));
   });
@@ -66,32 +67,9 @@ template <class Float, class Observer, class Real>
     const Real light_pdf = light_pmf(emitters.tree, from, path.context, place) *
                            pdf(emitters, emitter, from, surface.position, hit.face, place != none);
     emission = scattered_weight(globals.settings.strategy, path.pdf, Float(light_pdf)) * emission;
-    emits = emits && !(is_caustic && index != none && emitter.sends_photons != 0U);
+    emits = emits && !(is_caustic && index != none && is_left_to_photons(globals, index, emitter));
   }
   add_light(globals, path, emits, Term::emission, emission);
-}
-
-template <class Float, class Observer, class Real>
-[[gnu::noinline, gnu::flatten]] void add_caustics(const PathGlobals<Observer>& globals,
-                                                  const BasicInteraction<Real>& surface,
-                                                  const Bsdf<Float>& bsdf, Mask<Float> is_lit,
-                                                  Path<Float>& path) {
-  Spectrum<Float> sum;
-  for_each_lane(is_lit, [&](int i) {
-    const auto report = [&](const Photon& photon, Rgb share) {
-      globals.observer.report(is_lit, [&](auto& log, int reported) {
-        if (reported != i) return;
-        log.photon(lane(path.id, i), photon.position, widen(photon.to_light),
-                   lane(path.throughput, i) * share);
-      });
-    };
-    const int bounces_left =
-        globals.settings.max_bounces - static_cast<int>(lane(path.bounces, i)) - 1;
-    const PhotonQuery query{lane(surface.position, i), lane(surface.geometric_normal, i),
-                            lane(surface.ray_offset, i), bounces_left};
-    set_lane(sum, i, gather_photons(globals.caustics, query, bsdf.non_delta_part(i), report));
-  });
-  add_light(globals, path, is_lit, Term::caustic, sum);
 }
 
 /// Returns the `index_shift` of the path's wavelength, which it takes now if it must.
@@ -142,8 +120,7 @@ inline Mask<Float> shade_surface(const PathGlobals<Observer>& globals,
                              path.bounces < static_cast<uint32_t>(globals.settings.max_bounces);
   if (any(is_lit)) {
     DirectLight(globals, surface, bsdf, context, path, queue_shadow_ray).sample_all(is_lit);
-    if (!globals.caustics.photons.empty())
-      shading::add_caustics(globals, surface, bsdf, is_lit, path);
+    shading::add_caustics(globals, surface, bsdf, is_lit, path);
   }
   return scatter(globals, surface, inputs, bsdf, context, t, ray, path);
 }

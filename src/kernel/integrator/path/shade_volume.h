@@ -1,34 +1,11 @@
 #pragma once
 
+#include "kernel/integrator/path/caustics.h"
 #include "kernel/integrator/path/in_scattering.h"
 #include "kernel/integrator/path/scatter.h"
 
 namespace lancer::kernel {
 namespace shading {
-
-template <class Float, class Observer, class Real>
-[[gnu::noinline, gnu::flatten]] void add_volume_caustics(const PathGlobals<Observer>& globals,
-                                                         const Stretch<Real>& stretch,
-                                                         const FreeFlight<Float>& flight,
-                                                         Mask<Float> is_lit, Path<Float>& path) {
-  const Coefficients<Float> start = stretch.coefficients(0, is_lit);
-  // An uneven medium has no closed form, but free flight gets as far as light does, on average.
-  const Float reach = select(stretch.is_uneven, flight.t, stretch.length);
-  const Spectrum<Float> extinction = select(stretch.is_uneven, Spectrum<Float>{}, start.extinction);
-  const Float asymmetry = select(flight.scatters, flight.phase.asymmetry, start.phase().asymmetry);
-  Spectrum<Float> sum;
-  for_each_lane(is_lit, [&](int i) {
-    const BeamQuery query{
-        lane(stretch.ray, i),
-        lane(reach, i),
-        lane(extinction, i),
-        {lane(asymmetry, i)},
-        globals.settings.max_bounces - static_cast<int>(lane(path.bounces, i)) - 1,
-        lane(path.is(PathFlag::delta), i)};
-    set_lane(sum, i, gather_photons(globals.caustics, query));
-  });
-  add_light(globals, path, is_lit, Term::in_scatter, sum);
-}
 
 /// In a medium with no end, a path that loses nothing would wander for ever.
 template <class Float>
@@ -67,8 +44,7 @@ inline VolumeEvent<Float> shade_volume(const PathGlobals<Observer>& globals,
       any(is_lit)) {
     InScattering(globals, stretch, flight, path, queue_shadow_ray)
         .sample_all(is_lit, of_distances.template get_2d<Float>(Dimension::in_scattering));
-    if (!globals.caustics.volume_photons.empty())
-      shading::add_volume_caustics(globals, stretch, flight, is_lit, path);
+    shading::add_volume_caustics(globals, stretch, flight, is_lit, path);
   }
   path.throughput *= flight.weight;
   const Bool is_absorbed = !(max_component(path.throughput) > 0);
@@ -87,7 +63,8 @@ inline VolumeEvent<Float> shade_volume(const PathGlobals<Observer>& globals,
   assign_if(scatters, path.context, {});
   path.clear(scatters, PathFlag::delta | PathFlag::focused);
 
-  const Float chance = select(scatters, shading::survival_in(stretch, path), 1);
+  const Float chance = select(scatters && (globals.settings.has_roulette || stretch.is_subsurface),
+                              shading::survival_in(stretch, path), 1);
   const Bool is_alive =
       !is_absorbed && !(scatters && is_too_deep) &&
       path.sampler.template get_2d<Float>(Dimension::roulette_and_fresnel).x < chance;
