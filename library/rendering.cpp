@@ -30,7 +30,9 @@ job::Options options_for(const Settings& settings) {
                        .depth = checked(settings.depth, "depth"),
                        .seed = settings.seed,
                        .transparent = settings.transparent,
-                       .no_denoise = !settings.denoise};
+                       .no_denoise = !settings.denoise,
+                       .plain = settings.plain,
+                       .no_roulette = !settings.roulette};
   if (settings.mode)
     options.mode =
         *settings.mode == Settings::Mode::path ? scene::Mode::path : scene::Mode::classic;

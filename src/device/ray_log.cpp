@@ -18,6 +18,8 @@ void RayLog::scatter(kernel::RayId ray, double distance, uint32_t material) {
   rays[ray].scattering = {distance, material};
 }
 
+void RayLog::split(kernel::RayId ray, int branches) { rays[ray].branches = branches; }
+
 void RayLog::shadow(kernel::RayId ray, uint32_t light, const Ray& shadow_ray, double t_max,
                     Rgb transmitted) {
   rays[ray].shadows.push_back({light, shadow_ray, t_max, transmitted});

@@ -42,6 +42,7 @@ struct RayLog {
     kernel::Hit hit;
     std::optional<kernel::SurfaceInteraction> surface;
     std::optional<Scattering> scattering;  ///< In a medium. It then reached no surface.
+    int branches = 1;
     std::vector<Shadow> shadows;
     std::vector<Photon> photons;
     std::vector<Share> shares;
@@ -52,6 +53,7 @@ struct RayLog {
   void hit(kernel::RayId ray, double distance, const kernel::Hit& hit,
            const kernel::SurfaceInteraction& surface);
   void scatter(kernel::RayId ray, double distance, uint32_t material);
+  void split(kernel::RayId ray, int branches);
   void shadow(kernel::RayId ray, uint32_t light, const Ray& shadow_ray, double t_max,
               Rgb transmitted);
   void photon(kernel::RayId ray, Vec3 position, Vec3 to_light, Rgb value);

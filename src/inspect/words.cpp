@@ -42,7 +42,7 @@ void add_facts(const MaterialRecord& material, Facts& list) {
 }  // namespace
 
 std::string_view name_of(kernel::RayKind kind) {
-  return pick(kind, std::array{"camera", "mirrored", "refracted", "scattered"});
+  return pick(kind, std::array{"camera", "mirrored", "refracted", "scattered", "scattered"});
 }
 
 std::string_view name_of(kernel::Term term) {
@@ -82,7 +82,7 @@ std::string to_text(Vec3 vector) {
 
 std::string headline(const RayRecord& ray) {
   const std::string_view kind =
-      pick(ray.kind, std::array{"Camera", "Mirrored", "Refracted", "Scattered"});
+      pick(ray.kind, std::array{"Camera", "Mirrored", "Refracted", "Scattered", "Guided"});
   if (ray.scattering) return fmt::format("{} ray scatters in a medium", kind);
   return ray.hit ? fmt::format("{} ray hits {}", kind, title_and_line(ray.hit->object))
                  : fmt::format("{} ray leaves the scene", kind);

@@ -69,6 +69,8 @@ class RenderJob {
           "--first-sample needs --mode path: classic mode's samples depend on how many there are");
     if (options.seconds || options.noise || options.strategy)
       warn_once("--time, --noise and --strategy only apply to --mode path");
+    if (options.plain || options.no_roulette)
+      warn_once("--plain and --no-roulette only apply to --mode path");
   }
 
   void check_outputs(const Outputs& outputs) const {

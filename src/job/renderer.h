@@ -27,7 +27,7 @@ class Renderer {
 
   const render::Setup& setup() const { return setup_; }
   const StagedScene& staged() const { return staged_; }
-  bool denoises() const { return setup_.mode == scene::Mode::path && !options_.no_denoise; }
+  bool denoises() const { return setup_.mode == scene::Mode::path && options_.denoises(); }
 
  private:
   Rendering classic_picture(Checkpointer& checkpointer, render::Control control) const;

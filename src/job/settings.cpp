@@ -14,6 +14,9 @@ using scene::Mode;
 constexpr int lens_sampling = 8;
 /// A streak needs about this many slices of time to look smooth.
 constexpr int classic_slices = 64, path_slices = 128;
+/// Without roulette, nothing else ends a path in a closed room. Walls that reflect 90% then lose
+/// 0.1% of their light.
+constexpr int depth_without_roulette = 64;
 /// What a ray that is left out could add at most, in a picture where white is 1.
 constexpr float faintest_contribution = 2e-5F;
 
@@ -62,6 +65,8 @@ kernel::ClassicSettings classic_settings(const Description& description,
 kernel::PathSettings path_settings(const Description& description, const Options& options) {
   const scene::RenderDefaults defaults = defaults_for(description, Mode::path);
   kernel::PathSettings settings;
+  settings.has_roulette = !options.no_roulette;
+  if (options.no_roulette) settings.max_bounces = depth_without_roulette;
   settings.max_bounces = options.depth.value_or(defaults.depth.value_or(settings.max_bounces));
   settings.strategy = options.strategy.value_or(settings.strategy);
   settings.seed = mix_bits(options.seed);
@@ -71,8 +76,10 @@ kernel::PathSettings path_settings(const Description& description, const Options
 }
 
 render::Schedule schedule_for(const Description& description, const Options& options) {
-  render::Schedule schedule{.seconds = options.seconds, .photons = !options.no_photons};
-  const bool denoises = !options.no_denoise;
+  render::Schedule schedule{.seconds = options.seconds,
+                            .photons = !options.plain && !options.no_photons,
+                            .learns = !options.plain && !options.no_photons};
+  const bool denoises = options.denoises();
   std::optional<int> samples = options.samples;
   if (!samples && !options.seconds && !options.noise) {
     const scene::RenderDefaults defaults = defaults_for(description, Mode::path);
@@ -90,8 +97,11 @@ render::Schedule schedule_for(const Description& description, const Options& opt
     schedule.noise = denoises ? 6 : 2;
     schedule.max_samples = denoises ? 128 : 1024;
     // A model in the open has no rare, bright paths that a few samples could miss.
-    if (denoises && description.studio_up && !scatters_light(description))
-      schedule = {.max_samples = 32, .noise = 11, .judging_step = 4, .photons = schedule.photons};
+    if (denoises && description.studio_up && !scatters_light(description)) {
+      schedule.noise = 11;
+      schedule.max_samples = 32;
+      schedule.judging_step = 4;
+    }
   }
   schedule.first_sample = options.first_sample.value_or(0);
   return schedule;

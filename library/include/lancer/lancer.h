@@ -37,6 +37,8 @@ struct Settings {
   uint64_t seed = 0;
   bool denoise = true;
   bool transparent = false;
+  bool plain = false;    ///< The textbook path tracer: no photons, no learning and no denoising.
+  bool roulette = true;  ///< Without it, every path is followed to `depth`.
 };
 
 class Picture {

@@ -36,13 +36,16 @@ struct Options {
   std::optional<double> noise;  ///< In levels of 255.
   std::optional<kernel::Strategy> strategy;
   bool no_denoise = false;
-  bool no_photons = false;  ///< For drafts, which cannot wait for them.
+  bool plain = false;  ///< The textbook path tracer: no photons, no learning and no denoising.
+  bool no_roulette = false;
+  bool no_photons = false;  ///< For drafts, which can wait neither for them nor for learning.
   std::optional<int> first_sample;
 
   std::optional<double> frame;    ///< Absent for a still picture.
   std::optional<int> turntable;   ///< The frames in one turn.
   std::optional<double> shutter;  ///< The frames for which it is open.
 
+  bool denoises() const { return !no_denoise && !plain; }
   Alpha alpha() const { return transparent ? Alpha::kept : Alpha::unused; }
 };
 

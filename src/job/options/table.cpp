@@ -231,6 +231,10 @@ std::vector<Option> make_table() {
     {"--first-sample", picture, whole(&Options::first_sample, 0, limits::samples - 1),
      "Count --samples from this one, for a part to be merged (0)"},
     {"--no-denoise", picture, flag(&Options::no_denoise), "Leave the estimate as it is"},
+    {"--plain", path_samples, flag(&Options::plain),
+     "The textbook path tracer: no photons, no learning and no denoising"},
+    {"--no-roulette", path_samples, flag(&Options::no_roulette),
+     "Follow every path to --depth (the scene's, or 64)"},
     {"--strategy", path_samples,
      printed_as(choice("NAME", &Options::strategy, strategies), print_strategy),
      "What is sampled to find direct light"}});

@@ -8,7 +8,8 @@
 
 namespace lancer::kernel {
 
-enum class RayKind : uint8_t { camera, mirrored, refracted, scattered };
+/// A guided ray is a scattered one whose direction came from what was learned of the scene.
+enum class RayKind : uint8_t { camera, mirrored, refracted, scattered, guided };
 
 /// Where a share of a pixel's colour comes from.
 enum class Term : uint8_t { background, fog, emission, ambient, light, caustic, data, in_scatter };
@@ -40,6 +41,8 @@ struct NoObserver {
                   const SurfaceInteraction& /*surface*/) {}
   /// In the medium of this material, before it reached any surface.
   static void scatter(RayId /*ray*/, double /*distance*/, uint32_t /*material*/) {}
+  /// Its hit went on as several branches. Each reports its shadow rays, terms and ray to this id.
+  static void split(RayId /*ray*/, int /*branches*/) {}
   static void shadow(RayId /*ray*/, uint32_t /*light*/, const Ray& /*shadow_ray*/, double /*t_max*/,
                      Rgb /*transmitted*/) {}
   /// One of the photons in the caustic term that follows.
