@@ -201,4 +201,10 @@ bool can_focus(const kernel::Scene& scene, const kernel::Material& material) {
   return is_smooth(material) || material.surface_map != none || (is_glass && material.is_thin);
 }
 
+bool can_refract(const kernel::Material& material) {
+  return !is_black(material.transparent) && material.refraction_index != 1 && !material.is_thin &&
+         ((material.traits & Trait::lab) != 0 || is_smooth(material) ||
+          material.surface_map != none);
+}
+
 }  // namespace lancer::compile

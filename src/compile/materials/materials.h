@@ -24,5 +24,7 @@ Materials compile_materials(const scene::Description& scene, scene::Mode mode,
 
 /// Whether some part of it may be a perfect mirror, or bend light as polished glass does.
 bool can_focus(const kernel::Scene& scene, const kernel::Material& material);
+/// Whether some part of it may be polished glass that is not `thin`.
+bool can_refract(const kernel::Material& material);
 
 }  // namespace lancer::compile

@@ -4,6 +4,7 @@
 #include "device/cpu/shadows.h"
 #include "kernel/bsdf/dispersion.h"
 #include "kernel/bsdf/make_bsdf.h"
+#include "kernel/light/thin_walls.h"
 #include "kernel/medium/distance_sampling.h"
 #include "math/random.h"
 
@@ -18,12 +19,32 @@ struct DeltaPath {
   int bounces = 0;
   uint32_t medium = none;
   std::optional<Wavelength<float>> wavelength;
+  bool has_turned = false;            ///< At a mirror, or in glass that is no thin wall.
+  std::optional<Vec3f> entered_wall;  ///< Along this direction, if its last hit may begin one.
+
+  /// Whether it has come by a way that no shadow ray could.
+  bool is_focused() const { return has_turned || entered_wall; }
+
+  /// It came along `direction` for `distance`, and goes on as `sample` says.
+  void note_turn(const ThinWalls& walls, Vec3f direction, float distance,
+                 const BsdfSample<float>& sample) {
+    const bool refracts = sample.is_transmitted && !sample.is_passed;
+    if (entered_wall) {
+      has_turned |= !(refracts && walls.is_crossed(*entered_wall, distance, sample.wi));
+      entered_wall.reset();
+    } else if (refracts) {
+      entered_wall = direction;
+    } else {
+      has_turned |= !sample.is_passed;
+    }
+  }
 };
 
 /// Walks photons from a light, or scouts from the camera.
 struct DeltaWalk {
   RayBatch rays;
   PerRay<DeltaPath> paths;
+  ThinWalls walls;
 
   void add(const Ray& ray, const DeltaPath& path) { paths[rays.add(ray)] = path; }
 
@@ -91,6 +112,7 @@ struct DeltaWalk {
     const BsdfSample<float> sample = bsdf.sample_delta(static_cast<float>(u.x));
     path.throughput *= sample.weight;
     if (!sample.is_passed) ++path.bounces;
+    path.note_turn(walls, narrow(ray.direction), static_cast<float>(rays.t_max[i]), sample);
     const float chance =
         std::min(max_component(path.throughput) / faint, path.bounces < long_walk ? 1 : 0.9F);
     if (u.y >= chance || path.bounces > max_bounces) return;

@@ -3,6 +3,8 @@
 #include "compile/bvh/builder.h"
 #include "render/caustics/crowding.h"
 #include "render/caustics/survey.h"
+#include "render/caustics/walls.h"
+#include "render/path_worker.h"
 
 namespace lancer::render {
 namespace {
@@ -44,7 +46,8 @@ void add_echoes(std::vector<Aim::Hint>& hints, int trial) {
 }  // namespace
 
 Caustics::Caustics(const Setup& setup, const cpu::Accelerator& accelerator)
-    : setup_(setup), walks_(accelerator, setup.scene()) {
+    : setup_(setup), walks_(accelerator, setup.scene()), first_walls_(choose_walls(setup, walks_)) {
+  walks_.walls = first_walls_;
   if (!can_have_caustics(setup)) return;
   const Survey survey(setup, walks_);
   center_ = survey.center();
@@ -113,7 +116,7 @@ std::vector<Caustics::Landing> Caustics::trace(uint32_t count, uint64_t key) {
   };
   const auto land = [&](const cpu::DeltaPath& path, const Ray& ray, Vec3 normal,
                         std::vector<Landing>& found) {
-    if (path.bounces == 0) return;
+    if (!path.is_focused()) return;
     const Shot& shot = shots[path.source];
     const kernel::PhotonSource& source = sources_[shot.origin.light];
     const Rgb flux = shot.stretch * (path.throughput * source.flux(shot.direction, path.length));
@@ -152,6 +155,7 @@ double Caustics::radius_for(const Landing& landing, double cluster_width) const 
 }
 
 void Caustics::shoot(uint32_t pass) {
+  walks_.walls = shrunk(first_walls_, pass * pass_length(setup_));
   if (!aim_) return;
   const auto count =
       static_cast<uint32_t>(std::clamp<int64_t>(setup_.size().area() / 3, 4096, 500'000));

@@ -31,7 +31,8 @@ class Caustics {
             volume_photons_,
             volume_tree_,
             coarse_volume_tree_,
-            sources_.size() > setup_.scene().lights.size()};
+            sources_.size() > setup_.scene().lights.size(),
+            walks_.walls};
   }
   uint64_t rays_traced() const { return walks_.rays_traced(); }
 
@@ -55,6 +56,7 @@ class Caustics {
 
   const Setup& setup_;
   Walks walks_;
+  kernel::ThinWalls first_walls_;
   std::vector<kernel::PhotonSource> sources_;
   std::optional<Aim> aim_;
   Vec3 center_;

@@ -1,12 +1,12 @@
 #include "render/caustics/survey.h"
 
 #include "compile/bvh/builder.h"
+#include "render/caustics/scouts.h"
 
 namespace lancer::render {
 namespace {
 
 constexpr int scout_count = 8192;
-constexpr int scout_bounces = 16;
 /// Light that is seen only after another bounce matters, but its shape does not.
 constexpr double indirect_weight = 0.1;
 
@@ -43,11 +43,6 @@ std::vector<Sighting> scout(Walks& walks, size_t count, Start start, Spread spre
       });
 }
 
-double median(std::vector<double> values) {
-  std::ranges::nth_element(values, values.begin() + std::ssize(values) / 2);
-  return values[values.size() / 2];
-}
-
 }  // namespace
 
 Survey::Survey(const Setup& setup, Walks& walks) {
@@ -55,10 +50,7 @@ Survey::Survey(const Setup& setup, Walks& walks) {
   const double spacing =
       camera.pixel_size * std::sqrt(static_cast<double>(setup.size().area()) / scout_count);
   const auto from_camera = [&](uint32_t i, cpu::DeltaWalk& walk) {
-    const Vec2 u = lattice_point(static_cast<int>(i), scout_count, {0.5, 0.5});
-    walk.add(camera_ray(camera, {u.x * setup.size().width, u.y * setup.size().height},
-                        plastic_point(i, {})),
-             {.key = hash(1, i)});
+    walk.add(scout_ray(setup, i, scout_count), {.key = hash(1, i)});
   };
   std::vector<Sighting> seen = scout(
       walks, scout_count, from_camera,

@@ -26,6 +26,7 @@ class Walks {
     std::vector<std::vector<Found>> batches((count + size - 1) / size);
     tbb::parallel_for(size_t{0}, batches.size(), [&](size_t batch) {
       Thread& thread = threads_.local();
+      thread.walk.walls = walls;
       for (uint32_t i = batch * size; i < std::min<size_t>(count, (batch + 1) * size); ++i)
         start(i, thread.walk);
       thread.walk.run(
@@ -38,6 +39,8 @@ class Walks {
       all.insert(all.end(), batch.begin(), batch.end());
     return all;
   }
+
+  kernel::ThinWalls walls;  ///< A walk that has only crossed these is not focused.
 
   uint64_t rays_traced() const {
     uint64_t total = 0;
