@@ -24,15 +24,15 @@ class PathWorker {
         tracer_(accelerator, setup.scene()),
         work_(std::make_unique<cpu::PathWorkspace>()) {}
 
-  /// Calls `add(sample, result)` for each sample, in order.
-  template <class Add>
-  void render(SampleCursor cursor, const kernel::PhotonMap& caustics, device::RayLog* log,
-              Add add) {
-    while (const int count = cursor.fill(work_->samples)) {
-      cpu::run_path_stages({setup_.scene(), setup_.path, caustics, tracer_, *work_, count, log});
-      for (int i = 0; i < count; ++i) add(work_->samples[i], work_->results[i]);
-    }
+  /// Traces at most a wave of them. The results last until the next call.
+  std::span<const kernel::PathResult> trace(std::span<const kernel::PixelSample> samples,
+                                            const cpu::PathAids& aids) {
+    cpu::run_path_stages({aids, setup_.scene(), setup_.path, tracer_, *work_, samples});
+    return std::span(work_->results).first(samples.size());
   }
+
+  /// Of the last wave, if that was for training.
+  std::span<const kernel::GuideVertex<float>> vertices() const { return work_->vertices; }
 
   uint64_t rays_traced() const { return tracer_.rays_traced(); }
 

@@ -81,8 +81,9 @@ TEST(PathStages, GiveOnePathAtATimeWhatTheyGiveInLanes) {
   OneRay tracer(renderer);
   kernel::NoObserver nobody;
   const kernel::PhotonMap no_photons;
+  const kernel::Guide no_guide;
   const kernel::PathGlobals<kernel::NoObserver> globals{scene, renderer.setup().path, no_photons,
-                                                        nobody};
+                                                        no_guide, nobody};
   const Image plain = each_pixel({32, 32}, [&](int x, int y) {
     kernel::Path<float> path;
     Ray ray = init_from_camera(globals, {x, y}, kernel::pixel_key(globals.settings.seed, {x, y}), 0,
@@ -94,11 +95,12 @@ TEST(PathStages, GiveOnePathAtATimeWhatTheyGiveInLanes) {
     for (bool is_alive = true; is_alive;) {
       const auto [t, hit] = tracer.closest_hit(ray, infinity);
       if (hit.primitive == kernel::none) {
-        shade_miss(globals, narrow(ray.direction), path);
+        shade_miss(globals, ray, path);
         break;
       }
       const auto surface = compute_interaction(scene, ray, t, hit, kernel::Detail::textured);
-      is_alive = shade_surface(globals, hit, surface, t, ray, path, trace_shadow);
+      is_alive = shade_surface(globals, hit, surface, t, ray, path, trace_shadow,
+                               [](auto&&... /*branch*/) {});
     }
     return path.result.color;
   });

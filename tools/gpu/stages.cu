@@ -15,6 +15,7 @@ __attribute__((device)) inline void operator delete(void*, void*) {}
 #include "kernel/geometry/csg/sweep.h"
 #include "kernel/geometry/intersection.h"
 #include "kernel/geometry/rounded_edges.h"
+#include "kernel/guiding/fitting.h"
 #include "kernel/integrator/path/init_from_camera.h"
 #include "kernel/integrator/path/shade_miss.h"
 #include "kernel/integrator/path/shade_shadow.h"
@@ -35,6 +36,7 @@ struct Work {
   double t;
   Hit hit;
   ShadowRay<double> shadow;
+  WallCrossing<float> wall;
   bool is_alive;
 };
 
@@ -45,15 +47,18 @@ STAGE camera_stage(const Globals* globals, const PixelSample* sample, Work* path
 }
 
 STAGE miss_stage(const Globals* globals, Work* path) {
-  shade_miss(*globals, narrow(path->ray.direction), path->state);
+  shade_miss(*globals, path->ray, path->state);
 }
 
 STAGE surface_stage(const Globals* globals, Work* path) {
   const SurfaceInteraction surface =
       compute_interaction(globals->scene, path->ray, path->t, path->hit, Detail::textured);
-  path->is_alive =
-      shade_surface(*globals, path->hit, surface, path->t, path->ray, path->state,
-                    [&](bool, const ShadowRay<double>& shadow) { path->shadow = shadow; });
+  path->is_alive = shade_surface(
+      *globals, path->hit, surface, path->t, path->ray, path->state,
+      [&](bool, const ShadowRay<double>& shadow) { path->shadow = shadow; },
+      [&](bool, uint32_t after, const Ray& ray, const Path<float>& branch) {
+        path[after] = {branch, ray};
+      });
 }
 
 STAGE volume_stage(const Globals* globals, const MediumSet<uint32_t>* media, Work* path) {
@@ -64,13 +69,19 @@ STAGE volume_stage(const Globals* globals, const MediumSet<uint32_t>* media, Wor
           .is_alive;
 }
 
-STAGE shadow_stage(const Scene* scene, Work* path) {
+STAGE shadow_stage(const Scene* scene, const ThinWalls* walls, Work* path) {
   ShadowRay<double>& shadow = path->shadow;
   const SurfaceInteraction surface =
       compute_interaction(*scene, shadow.ray, path->t, path->hit, Detail::textured);
-  shadow.value *= shade_shadow(*scene, shadow.ray.direction, path->t, surface, shadow.medium);
+  shadow.value *= shade_shadow(*scene, *walls, surface, path->t, shadow.ray, shadow.t_max,
+                               shadow.medium, path->wall);
   shadow.value *= shade_probe(*scene, probe_ray(shadow.ray, shadow.distance).first, path->t,
                               path->hit, shadow.probed);
+}
+
+STAGE fitting_stage(GuideLobes<float, scatter_lobe_count>* lobes,
+                    const DirectionSample<float>* samples, uint32_t count) {
+  fit_lobes(*lobes, count, [&](uint32_t i) { return samples[i]; });
 }
 
 STAGE intersection_tests(const Scene* scene, const std::array<Vec3f, 3>* corners,

@@ -61,11 +61,14 @@ class Bsdf {
   Scattering<Float> eval(Vector3<Float> wi) const { return eval_in_frame(at.frame.to_local(wi)); }
 
   /// u.x picks a lobe and is then stretched to [0, 1) again, which keeps it stratified.
-  BsdfSample<Float> sample(const ClosureSample<Float>& numbers) const {
+  /// Where `is_given`, the sample is as if it had chosen the `given` direction of the world.
+  BsdfSample<Float> sample(const ClosureSample<Float>& numbers, Bool is_given = false,
+                           const Vector3<Float>& given = {}) const {
     const Float total = non_delta_weight_ + delta_weight();
-    const Float pick = numbers.u.x * total;
+    const Float pick = select(is_given, -1, numbers.u.x * total);
     const Bool is_delta = !(pick < non_delta_weight_);
     Vector3<Float> wi;
+    if (any(is_given)) wi = select(is_given, at.frame.to_local(given), {});
     Float before = 0;
     for (int i = 0; i < count_; ++i) {
       const Bool is_picked = pick >= before && pick < before + weights_[i];

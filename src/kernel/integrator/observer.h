@@ -33,6 +33,12 @@ struct NoObserver {
   template <class Bool, class Write>
   static void report(Bool /*chosen*/, Write /*write*/) {}
 
+  /// In training, a path's hits are numbered and noted instead.
+  static bool is_training() { return false; }
+  static uint32_t next_vertex() { return 0; }
+  template <class Vertex>
+  static void add_vertex(const Vertex& /*vertex*/) {}
+
   /// `weight` is what the ray's colour is multiplied by on its way to the pixel.
   static RayId ray(RayId /*parent*/, RayKind /*kind*/, const Ray& /*ray*/, Rgb /*weight*/) {
     return 0;

@@ -40,14 +40,10 @@ inline EnvironmentValue<Float> eval(const Environment& sky, const SkyPoint<Float
           select(sine > 0, density / (Float(2 * pi * pi) * sine), 0)};
 }
 
-/// The environment must be one that `is_sampled`. A texel is picked, and then a point of the tent
+/// A texel is picked, and then a point of the tent
 /// over which filtering spreads it. So the density follows even a sun of one texel exactly.
 template <class Float>
-inline EnvironmentSample<Float> sample(const Environment& sky, Vector2<Float> u) {
-  const Basis3<Float> frame = cast<Float>(sky.frame);
-  if (sky.disc > 0)
-    return {frame.to_world(uniform_cone(u, Float(sky.disc))),
-            {cast<Float>(sky.color), Float(1 / (2 * pi * sky.disc))}};
+inline SkyPoint<Float> sample_image(const Environment& sky, Vector2<Float> u) {
   const auto spread = [](const DistributionSample<Float>& picked, int size) {
     return (Float(picked.cell) + 0.5F + sample_tent(picked.within)) * (1.0F / size);
   };
@@ -55,7 +51,17 @@ inline EnvironmentSample<Float> sample(const Environment& sky, Vector2<Float> u)
   const Float v = abs(spread(row, sky.image.height));  // What spills over a pole is folded back.
   const Vector2<Float> uv{wrap_unit(spread(sky.columns.sample(row.cell, u.x), sky.image.width)),
                           min(v, 2 - v)};
-  const SkyPoint<Float> point{direction_at(uv), uv};
+  return {direction_at(uv), uv};
+}
+
+/// The environment must be one that `is_sampled`.
+template <class Float>
+inline EnvironmentSample<Float> sample(const Environment& sky, Vector2<Float> u) {
+  const Basis3<Float> frame = cast<Float>(sky.frame);
+  if (sky.disc > 0)
+    return {frame.to_world(uniform_cone(u, Float(sky.disc))),
+            {cast<Float>(sky.color), Float(1 / (2 * pi * sky.disc))}};
+  const SkyPoint<Float> point = sample_image(sky, u);
   return {frame.to_world(point.direction), eval(sky, point)};
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernel/guiding/guide.h"
 #include "kernel/light/emitter_sampling.h"
 #include "kernel/light/environment_sampling.h"
 #include "kernel/scene.h"
@@ -15,6 +16,7 @@ struct LightSample {
   Float pdf = 1;                   ///< Per solid angle; 0 if there is no sample.
   Mask<Float> can_be_hit = false;  ///< By a scattered ray.
   UIntOf<Float> light = none, probed = none;
+  UIntOf<Float> cluster = 0U;  ///< As in `LightChoice`.
 };
 
 /// Samples each kind of light from one point.
@@ -65,7 +67,6 @@ class LightSampler {
 
   [[gnu::noinline, gnu::flatten]] static Sample from_environment(const Environment& sky,
                                                                  const Vector2<Real>& u) {
-    constexpr float below_one = 1 - 0x1p-24F;
     const auto [wi, value] =
         sample<Float>(sky, {min(Float(u.x), below_one), min(Float(u.y), below_one)});
     return {.direction = normalize(cast<Real>(wi)),
@@ -75,10 +76,32 @@ class LightSampler {
             .can_be_hit = true};
   }
 
+  /// Mostly from the directions in which the guide's `cell` has seen it, so a window needs no
+  /// portal.
+  [[gnu::noinline, gnu::flatten]] Sample from_guided_sky(const Guide& guide, UInt cell,
+                                                         const Vector2<Real>& u,
+                                                         Float& base_pdf) const {
+    const Environment& sky = scene_.environments[guide.sky];
+    const auto mixture = guide.sky_mixture(cell, from_);
+    const auto drawn = mixture.sample({min(Float(u.x), below_one), min(Float(u.y), below_one)});
+    // Guided lanes all search the same place, which stays in the cache.
+    SkyPoint<Float> point = sample_image(sky, select(drawn.is_guided, {}, drawn.u));
+    assign_if(drawn.is_guided, point, locate(sky, drawn.direction));
+    const Vector3<Float> wi = cast<Float>(sky.frame).to_world(point.direction);
+    const EnvironmentValue<Float> value = eval(sky, point);
+    base_pdf = value.pdf;
+    return {.direction = normalize(cast<Real>(wi)),
+            .wi = wi,
+            .radiance = value.radiance,
+            .pdf = mixture.pdf(wi, value.pdf),
+            .can_be_hit = true};
+  }
+
   [[gnu::noinline, gnu::flatten]] Sample from_tree(const LightSampleContext<Float>& context,
-                                                   Vector2<Real> u) const {
+                                                   Vector2<Real> u,
+                                                   LearnedVisibility learned = {}) const {
     const Emitters& emitters = scene_.emitters;
-    const LightChoice<Real> choice = choose_light(emitters.tree, from_, context, u.x);
+    const LightChoice<Real> choice = choose_light(emitters.tree, from_, context, u.x, learned);
     const Bool is_found = choice.emitter != none;
     const BasicEmitter<Float> emitter =
         gather(emitters.all.data(), select(is_found, choice.emitter, 0U));
@@ -92,7 +115,8 @@ class LightSampler {
                                      select(point.cosine > 0, emitter.front, emitter.back)),
                   .pdf = Float(point.pdf * choice.pmf),
                   .can_be_hit = emitter.is_unseen == 0U,
-                  .probed = select(is_probed, choice.emitter, none)};
+                  .probed = select(is_probed, choice.emitter, none),
+                  .cluster = choice.cluster};
     const Bool is_light = is_found && emitter.kind == EmitterKind::light;
     if (!any(is_light)) return result;
     const Sample lab = from_light(select(is_light, emitter.index, 0U), u);
@@ -103,10 +127,13 @@ class LightSampler {
             select(is_light, lab.pdf * Float(choice.pmf), result.pdf),
             !is_light && result.can_be_hit,
             select(is_light, lab.light, none),
-            select(is_light, none, result.probed)};
+            select(is_light, none, result.probed),
+            choice.cluster};
   }
 
  private:
+  static constexpr float below_one = 1 - 0x1p-24F;
+
   const Scene& scene_;
   const Vector3<Real>& from_;
 };

@@ -57,7 +57,16 @@ template <class Float>
 struct LightSampleContext {
   Vector3<Float> normal;  ///< Zero if light from behind counts too.
   GlossyHint<Float> glossy;
+  UIntOf<Float> cell = none;  ///< Of the guide.
 };
+
+/// A factor for each child of the root, which a cell learns from its shadow rays (Vévoda et al.,
+/// "Bayesian Online Regression for Adaptive Direct Illumination Sampling", 2018, much simplified).
+template <class Float>
+using LightVisibility = std::array<Float, LightNode::width>;
+
+/// For each cell, or empty.
+using LearnedVisibility = std::span<const LightVisibility<float>>;
 
 namespace light_tree {
 
@@ -119,7 +128,7 @@ struct Children {
 template <class Float>
 [[gnu::noinline, gnu::flatten]] Children<Float> weigh_children(
     const LightTree& tree, UIntOf<Float> node, const Vector3<RealOf<Float>>& position,
-    const LightSampleContext<Float>& context) {
+    const LightSampleContext<Float>& context, LearnedVisibility learned) {
   Children<Float> children;
   Vector3<Float> from;
   Mask<Float> is_even = false;
@@ -130,6 +139,9 @@ template <class Float>
     is_even = is_even || (has_it && own.is_even);
     children.count = max(children.count, own.count);
   });
+  const Mask<Float> is_learned = node == 0U && context.cell != none && !learned.empty();
+  LightVisibility<Float> visibility;
+  if (any(is_learned)) visibility = gather(learned.data(), select(is_learned, context.cell, 0U));
   const uint32_t first = lane(node, 0);
   for (uint32_t i = 0; i < children.count; ++i) {
     const LightCluster<Float> cluster =
@@ -138,6 +150,7 @@ template <class Float>
     const Float power = cluster.power.x + cluster.power.y + cluster.power.z;
     children.weights[i] =
         all(is_even) ? power : select(is_even, power, importance(cluster, from, context));
+    if (any(is_learned)) children.weights[i] *= select(is_learned, visibility[i], 1);
     children.indices[i] = cluster.child;
     children.total += children.weights[i];
   }
@@ -150,26 +163,30 @@ template <class Real>
 struct LightChoice {
   UIntOf<Real> emitter;  ///< `none` if no light can arrive.
   Real pmf;
-  Real u;  ///< What is left of the random number, stretched to [0, 1) again.
+  Real u;                       ///< What is left of the random number, stretched to [0, 1) again.
+  UIntOf<Real> cluster = none;  ///< The child of the root that it is in.
 };
 
 template <class Float, class Real = RealOf<Float>>
 inline LightChoice<Real> choose_light(const LightTree& tree, const Vector3<Real>& position,
-                                      const LightSampleContext<Float>& context, Real u) {
+                                      const LightSampleContext<Float>& context, Real u,
+                                      LearnedVisibility learned = {}) {
   using UInt = UIntOf<Float>;
   constexpr uint32_t emitter_bit = LightCluster<float>::emitter_bit;
   LightChoice<Real> choice{0U, 1, u};
   for (Mask<Float> walks = true; any(walks); walks = choice.emitter < emitter_bit) {
-    const auto children =
-        light_tree::weigh_children(tree, select(walks, choice.emitter, 0U), position, context);
+    const auto children = light_tree::weigh_children(tree, select(walks, choice.emitter, 0U),
+                                                     position, context, learned);
     const Real target = choice.u * Real(children.total);
     UInt picked = none;
+    UInt child = 0U;
     Float weight = 0;
     Float before = 0;
     Float sum = 0;
     for (uint32_t i = 0; i < children.count; ++i) {
       const Mask<Float> is_reached = Real(sum) <= target && children.weights[i] > 0;
       picked = select(is_reached, children.indices[i], picked);
+      child = select(is_reached, i, child);
       weight = select(is_reached, children.weights[i], weight);
       before = select(is_reached, sum, before);
       sum += children.weights[i];
@@ -177,7 +194,8 @@ inline LightChoice<Real> choose_light(const LightTree& tree, const Vector3<Real>
     choice = {
         select(walks, picked, choice.emitter),
         select(walks, choice.pmf * Real(weight / children.total), choice.pmf),
-        select(walks, clamp((target - Real(before)) / Real(weight), 0, 1 - 0x1p-40), choice.u)};
+        select(walks, clamp((target - Real(before)) / Real(weight), 0, 1 - 0x1p-40), choice.u),
+        select(choice.cluster == none, child, choice.cluster)};
   }
   choice.emitter = select(choice.emitter == none, none, choice.emitter - emitter_bit);
   return choice;
@@ -186,12 +204,13 @@ inline LightChoice<Real> choose_light(const LightTree& tree, const Vector3<Real>
 /// How often `choose_light` ends at the cluster that has this `place`. 1 if that is `none`.
 template <class Float, class Real = RealOf<Float>>
 inline Real light_pmf(const LightTree& tree, const Vector3<Real>& position,
-                      const LightSampleContext<Float>& context, UIntOf<Float> place) {
+                      const LightSampleContext<Float>& context, UIntOf<Float> place,
+                      LearnedVisibility learned = {}) {
   Real pmf = 1;
   while (any(place != none)) {
     const UIntOf<Float> node =
         select(place != none, place >> std::countr_zero(LightNode::width), 0U);
-    const auto children = light_tree::weigh_children(tree, node, position, context);
+    const auto children = light_tree::weigh_children(tree, node, position, context, learned);
     Float weight = 0;
     for (uint32_t i = 0; i < children.count; ++i)
       weight = select(place == node * LightNode::width + i, children.weights[i], weight);

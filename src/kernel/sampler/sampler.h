@@ -25,10 +25,11 @@ struct Sampler {
 
   UInt key = 0, reversed_index = 0;
   UInt hits = 0;
+  UInt branch = 0;  ///< Tells apart the branches of a path that was split.
 
   template <class T>
   Vector2<T> get_2d(Dimension dimension) const {
-    return sobol_point<T>(reversed_index, key,
+    return sobol_point<T>(reversed_index, key + branch,
                           dimensions * hits + static_cast<uint32_t>(dimension));
   }
 };

@@ -76,8 +76,8 @@ class HitQueue {
   };
 
   const Scene& scene_;
-  std::array<Entry, wave_size> entries_;
-  std::array<int, wave_size + lane_count> sorted_;
+  std::array<Entry, max_slots> entries_;
+  std::array<int, max_slots + lane_count> sorted_;
   std::array<int, kinds * keys_a_kind + 1> starts_{};
   int count_ = 0;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "device/cpu/path/lane_observer.h"
 #include "device/cpu/path/passage_queue.h"
 #include "kernel/integrator/path/shade_shadow.h"
 
@@ -8,8 +9,10 @@ namespace lancer::cpu {
 /// Collects shadow rays into batches, traces them, and adds what gets through to their paths.
 class ShadowQueue {
  public:
-  explicit ShadowQueue(const PathWave& wave)
+  ShadowQueue(const PathWave& wave, const LaneObserver& observer)
       : scene_(wave.scene),
+        walls_(wave.caustics.walls),
+        observer_(observer),
         tracer_(wave.tracer),
         work_(wave.work),
         log_(wave.log),
@@ -30,13 +33,18 @@ class ShadowQueue {
     shadow.medium.compress(chosen, &queued.batch.medium[at]);
     shadow.probed.compress(chosen, &queued.probed[at]);
     paths.compress(chosen, &queued.path[at]);
+    if (scene_.has_clear_primitives)
+      shadow.spare_bounces.compress(chosen, &queued.spare_bounces[at]);
     const bool is_probed = any(chosen && shadow.probed != none);
     has_probes_ = has_probes_ || is_probed;
     if (is_probed || log_ != nullptr) shadow.distance.compress(chosen, &queued.distance[at]);
     if (log_ != nullptr) {
       shadow.light.compress(chosen, &queued.light[at]);
       std::fill_n(&queued.term[at], lane_count, term);
+    }
+    if (log_ != nullptr || observer_.is_training()) {
       observed_rays.compress(chosen, &queued.observed_ray[at]);
+      std::fill_n(&queued.slot[at], lane_count, shadow.slot);
     }
     rays.count += count_of(chosen);
   }
@@ -76,6 +84,7 @@ class ShadowQueue {
       open.add_if(!rays.has_ended(i), i);
     }
     if (scene_.has_clear_primitives) {
+      for (const int i : open) walls_crossed_[i] = {queued.spare_bounces[i]};
       cross_clear_surfaces(batch);
     } else if (!scene_.media.empty()) {
       for (const int i : open) queue_media(i, rays[i], batch.medium[i], rays.t_max[i]);
@@ -84,6 +93,11 @@ class ShadowQueue {
     if (has_probes_) probe_emitters(queued);
     for (const int i : open)
       work_.direct_light[queued.path[i]] += batch.transmitted[i] * queued.value[i];
+    if (observer_.is_training()) {
+      for (const int i : open)
+        observer_.credit(queued.observed_ray[i], queued.slot[i],
+                         batch.transmitted[i] * queued.value[i]);
+    }
     for (int i = 0; log_ != nullptr && i < rays.count; ++i) {
       log_->shadow(queued.observed_ray[i], queued.light[i], rays[i], queued.distance[i],
                    batch.transmitted[i]);
@@ -105,6 +119,8 @@ class ShadowQueue {
           crossings_[i] = {walk.rays[i], walk.rays.t_max[i], walk.remaining[i]};
           sources_[i] = source;
           hits_.add(i, walk.hits[i]);
+        } else if (walls_crossed_[source].t_max > 0) {
+          batch.transmitted.set(source, black);
         } else if (batch.medium[source] != none) {
           batch.transmitted.set(source, batch.transmitted[source] *
                                             transmittance(scene_.materials, batch.medium[source],
@@ -143,10 +159,11 @@ class ShadowQueue {
         compute_interactions(scene_, kind, traced, gather(work_.walk.hits.data(), items),
                              shadow_footprint(scene_, traced.ray, traced.t, traced.t_max), count);
     UInts medium = gather(batch.medium.data(), sources);
+    WallCrossing<Floats> wall = gather(walls_crossed_.data(), sources);
+    auto [onward, t, t_max] = traced;
     const Spectrum<Floats> passed =
-        shade_shadow(scene_, traced.ray.direction, traced.t, surface, medium);
-    const Ray3<Doubles> onward{surface.offset_origin(-1), traced.ray.direction};
-    const Doubles t_max = max(traced.t_max - traced.t, 0);
+        shade_shadow(scene_, walls_, surface, t, onward, t_max, medium, wall);
+    scatter(walls_crossed_.data(), sources, wall);
     for (int i = 0; i < count; ++i) {
       const int source = lane(sources, i);
       batch.medium[source] = lane(medium, i);
@@ -175,6 +192,8 @@ class ShadowQueue {
   }
 
   const Scene& scene_;
+  const ThinWalls& walls_;
+  const LaneObserver& observer_;
   Tracer& tracer_;
   PathWorkspace& work_;
   device::RayLog* log_;
@@ -184,6 +203,9 @@ class ShadowQueue {
   HitQueue hits_;
   union {
     PerRay<TracedRay<double>> crossings_;  // Only set for hits.
+  };
+  union {
+    PerRay<WallCrossing<float>> walls_crossed_;  // Only set for rays that nothing opaque stops.
   };
   PerRay<int> sources_;
   PassageQueue<batch_size> passages_;

@@ -16,25 +16,28 @@ class Wavefront {
   explicit Wavefront(const PathWave& wave)
       : wave_(wave),
         work_(wave.work),
-        observer_{wave.log},
-        globals_{wave.scene, wave.settings, wave.caustics, observer_},
+        count_(static_cast<int>(wave.samples.size())),
+        observer_{wave.log, wave.is_training ? &wave.work.vertices : nullptr},
+        globals_{wave.scene, wave.settings, wave.caustics, wave.guide, observer_},
         hits_(wave.scene),
-        shadows_(wave),
+        shadows_(wave, observer_),
         passages_(wave.scene, wave.tracer) {}
 
   void run() {
-    std::iota(alive_.begin(), alive_.begin() + wave_.count, 0);
-    alive_count_ = wave_.count;
-    std::fill_n(work_.results.begin(), wave_.count, PathResult{});
-    std::fill_n(work_.direct_light.begin(), wave_.count, black);
+    std::iota(alive_.begin(), alive_.begin() + count_, 0);
+    alive_count_ = count_;
+    std::fill_n(work_.results.begin(), count_, PathResult{});
+    std::fill_n(work_.direct_light.begin(), count_, black);
     trace_paths();
     shadows_.trace(true);
-    for (int i = 0; i < wave_.count; ++i) work_.results[i].color += work_.direct_light[i];
+    for (int i = 0; i < count_; ++i) work_.results[i].color += work_.direct_light[i];
+    join_branches();
     if (veiled_count_ == 0 || wave_.log != nullptr) return;
     // The denoiser's guides would have holes where a medium stopped a path before its first
     // surface. Those paths go again, through no medium, and only to find them.
     std::copy_n(veiled_.begin(), alive_count_ = veiled_count_, alive_.begin());
     only_finds_aovs_ = true;
+    observer_.vertices = nullptr;
     trace_paths();
   }
 
@@ -55,13 +58,38 @@ class Wavefront {
     }
   }
 
+  /// In the order of their slots, which the other paths of the wave have no say in.
+  void join_branches() {
+    for (size_t word = 0; word < is_branch_.size(); ++word) {
+      for_each_bit(is_branch_[word], [&](int bit) {
+        const size_t slot = 32 * word + bit;
+        work_.results[slot].color += work_.direct_light[slot];
+        work_.results[slot % wave_size] = work_.results[slot % wave_size] + work_.results[slot];
+      });
+    }
+  }
+
+  HWY_INLINE void add_branches(Bools chosen, Ints slots, const Ray3<Doubles>& ray,
+                               const PathState<Floats>& path) {
+    slots = select(chosen, slots, work_.paths.size() - 1);
+    scatter(work_.rays.data(), slots, TracedRay<Doubles>{ray});
+    scatter(work_.paths.data(), slots, path);
+    for_each_lane(chosen, [&](int i) {
+      const int slot = lane(slots, i);
+      work_.results[slot] = {};
+      work_.direct_light[slot] = black;
+      is_branch_[slot / 32] |= 1U << slot % 32;
+    });
+    append(slots, chosen, alive_, alive_count_);
+  }
+
   /// The lanes that only repeat the last must not be recorded twice.
   void observe_first(int count) { observer_.lanes = (1U << count) - 1; }
 
   HWY_NOINLINE HWY_FLATTEN void start_paths() {
     std::array<std::array<int32_t, 4>, wave_size> samples;
-    for (int i = 0; i < wave_.count; ++i) {
-      const PixelSample& sample = work_.samples[i];
+    for (int i = 0; i < count_; ++i) {
+      const PixelSample& sample = wave_.samples[i];
       samples[i] = {sample.x, sample.y,
                     static_cast<int32_t>(pixel_key(wave_.settings.seed, sample)),
                     static_cast<int32_t>(sample.index)};
@@ -82,7 +110,13 @@ class Wavefront {
     scatter(work_.paths.data(), paths, path);
   }
 
-  HWY_INLINE void add_results(Ints paths, BasicPathResult<Floats> more) {
+  /// `ids` are those that the paths had before the stage.
+  HWY_INLINE void add_results(Ints paths, UInts ids, BasicPathResult<Floats> more) {
+    if (observer_.is_training()) {
+      for_each_bit(observer_.lanes & bits_of(average(more.color) != 0), [&](int i) {
+        observer_.credit(lane(ids, i), RaySlot::scattered, lane(more.color, i));
+      });
+    }
     if (only_finds_aovs_) more = {.albedo = more.albedo, .normal = more.normal};
     scatter(work_.results.data(), paths, gather(work_.results.data(), paths) + more);
   }
@@ -155,7 +189,7 @@ class Wavefront {
       path.clear(is_veiled, PathFlag::wants_denoiser_aovs);
       append(paths, is_own && is_veiled, veiled_, veiled_count_);
       store(paths, count, {ray, gather(work_.rays.data(), paths).t}, path);
-      if (any(average(path.result.color) != 0)) add_results(paths, path.result);
+      if (any(average(path.result.color) != 0)) add_results(paths, path.id, path.result);
       append(paths, is_own && is_alive && scatters, alive_, alive_count_);
       for_each_lane(is_own && is_alive && !scatters,
                     [&](int i) { go_on_from(lane(paths, i), lane(part.t_max, i)); });
@@ -163,7 +197,7 @@ class Wavefront {
     });
   }
 
-  using PathList = std::array<int, wave_size + lane_count>;
+  using PathList = std::array<int, max_slots + lane_count>;
 
   HWY_INLINE static void append(Ints paths, Bools chosen, PathList& list, int& count) {
     paths.compress(chosen, &list[count]);
@@ -189,13 +223,13 @@ class Wavefront {
   }
 
   HWY_NOINLINE HWY_FLATTEN void shade_misses() {
-    for_each_register(
-        std::span(missed_).first(std::exchange(missed_count_, 0)), [&](Ints paths, int count) {
-          Path<Floats> path{gather(work_.paths.data(), paths)};
-          observe_first(count);
-          shade_miss(globals_, cast<Floats>(gather(work_.rays.data(), paths).ray.direction), path);
-          add_results(paths, path.result);
-        });
+    for_each_register(std::span(missed_).first(std::exchange(missed_count_, 0)),
+                      [&](Ints paths, int count) {
+                        Path<Floats> path{gather(work_.paths.data(), paths)};
+                        observe_first(count);
+                        shade_miss(globals_, gather(work_.rays.data(), paths).ray, path);
+                        add_results(paths, path.id, path.result);
+                      });
   }
 
   HWY_NOINLINE HWY_FLATTEN void shade_hits(HitKind kind, Ints paths, int count) {
@@ -215,23 +249,30 @@ class Wavefront {
     const auto queue = [&](Bools chosen, const ShadowRay<Doubles>& shadow) {
       shadows_.add(chosen && is_own && !only_finds_aovs_, shadow, paths, path.id, Term::light);
     };
+    const auto queue_branch = [&](Bools chosen, UInts after, const Ray3<Doubles>& ray,
+                                  const PathState<Floats>& branch) {
+      add_branches(chosen && is_own, paths + Ints(after) * wave_size, ray, branch);
+    };
+    const UInts ids = path.id;
     observe_first(count);
-    const Bools is_alive =
-        is_own && shade_surface(globals_, hit, surface, traced.t, traced.ray, path, queue);
+    const Bools is_alive = is_own && shade_surface(globals_, hit, surface, traced.t, traced.ray,
+                                                   path, queue, queue_branch);
     store(paths, count, {traced.ray}, path);
-    if (may_note_aovs || any(average(path.result.color) != 0)) add_results(paths, path.result);
+    if (may_note_aovs || any(average(path.result.color) != 0)) add_results(paths, ids, path.result);
     append(paths, is_alive && (!only_finds_aovs_ || path.is(PathFlag::wants_denoiser_aovs)), alive_,
            alive_count_);
   }
 
   const PathWave& wave_;
   PathWorkspace& work_;
+  int count_;
   LaneObserver observer_;
   PathGlobals<LaneObserver> globals_;
   HitQueue hits_;
   ShadowQueue shadows_;
   PassageQueue<wave_size> passages_;
   PathList alive_, missed_, veiled_;
+  std::array<uint32_t, max_slots / 32> is_branch_{};
   int alive_count_ = 0, missed_count_ = 0, veiled_count_ = 0;
   bool only_finds_aovs_ = false;
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/integrator/path/state.h"
+#include "kernel/integrator/path/shading_point.h"
 #include "kernel/light/shadow_ray.h"
 
 namespace lancer::kernel {
@@ -14,42 +14,82 @@ class DirectLight {
   using Bool = Mask<Float>;
 
  public:
-  DirectLight(const PathGlobals<Observer>& globals, const BasicInteraction<Real>& surface,
-              const Bsdf<Float>& bsdf, const LightSampleContext<Float>& context,
+  DirectLight(const PathGlobals<Observer>& globals, ShadingPoint<Float>& point,
               const PathState<Float>& path, Queue& queue)
-      : scene_(globals.scene),
-        strategy_(globals.settings.strategy),
-        surface_(surface),
-        bsdf_(bsdf),
-        context_(context),
+      : globals_(globals),
+        point_(point),
+        surface_(point.surface),
+        bsdf_(point.bsdf),
         path_(path),
         queue_(queue),
-        from_(surface.offset_origin(1)) {}
+        from_(surface_.offset_origin(1)) {}
 
   void sample_all(Bool active) {
-    const Emitters& emitters = scene_.emitters;
-    if (emitters.every_time.empty() && scene_.sampled_environments == 0 &&
+    const Scene& scene = globals_.scene;
+    const Emitters& emitters = scene.emitters;
+    if (emitters.every_time.empty() && scene.sampled_environments == 0 &&
         emitters.tree.nodes.empty())
       return;
+    const Guide& guide = globals_.guide;
     const Vector2<Real> u = path_.sampler.template get_2d<Real>(Dimension::light);
-    const LightSampler<Float> lights(scene_, from_);
+    const LightSampler<Float> lights(scene, from_);
     for (const uint32_t light : emitters.every_time) {
-      connect(active, scene_.lights[light].is_directional ? lights.from_direction(light)
-                                                          : lights.from_light(light, u));
+      connect({active}, scene.lights[light].is_directional ? lights.from_direction(light)
+                                                           : lights.from_light(light, u));
     }
-    for (const Environment& sky : scene_.environments.first(scene_.sampled_environments))
-      connect(active, lights.from_environment(sky, u));
-    if (!emitters.tree.nodes.empty()) connect(active, lights.from_tree(context_, u));
+    for (uint32_t i = 0; i < scene.sampled_environments; ++i) {
+      if (i != guide.sky) {
+        connect({active}, lights.from_environment(scene.environments[i], u));
+      } else if (const Draw draw = roulette(active, RaySlot::sky, point_.guidance.sky_chance(), u);
+                 any(draw.is_taken)) {
+        sample_sky(lights, draw);
+      }
+    }
+    if (emitters.tree.nodes.empty()) return;
+    const Draw draw = roulette(active, RaySlot::tree, point_.guidance.tree_chance(), u);
+    if (!any(draw.is_taken)) return;
+    const LightSample<Float> sample =
+        lights.from_tree(point_.context, draw.u, guide.light_visibility);
+    point_.vertex.light_cluster = sample.cluster;
+    connect(draw, sample);
   }
 
  private:
-  [[gnu::noinline, gnu::flatten]] void connect(Bool active, const LightSample<Float>& sample) {
+  struct Draw {
+    Bool is_taken;
+    uint32_t slot = RaySlot::other_lights;
+    Float chance = 1;
+    Vector2<Real> u;
+  };
+
+  /// u.x decides, and is then stretched to [0, 1) again.
+  static Draw roulette(Bool active, uint32_t slot, Float chance, Vector2<Real> u) {
+    if (all(chance == 1)) return {active, slot, chance, u};
+    const Bool survives = u.x < Real(chance);
+    return {active && survives, slot, chance, {select(survives, u.x / Real(chance), u.x), u.y}};
+  }
+
+  void sample_sky(const LightSampler<Float>& lights, const Draw& draw) {
+    const Guide& guide = globals_.guide;
+    DrawnDirection<Float>& drawn = point_.vertex.sky;
+    const bool has_lobes = !guide.sky_lobes.empty();
+    const LightSample<Float> sample =
+        has_lobes ? lights.from_guided_sky(guide, point_.context.cell, draw.u, drawn.base_pdf)
+                  : lights.from_environment(globals_.scene.environments[guide.sky], draw.u);
+    drawn = {sample.wi, has_lobes ? drawn.base_pdf : sample.pdf, sample.pdf};
+    connect(draw, sample);
+  }
+
+  [[gnu::noinline, gnu::flatten]] void connect(const Draw& draw, const LightSample<Float>& sample) {
+    point_.vertex.chance[draw.slot] = select(draw.is_taken, draw.chance, 0);
     const auto [scattered, scattering_pdf] = bsdf_.eval(sample.wi);
     const Bool reflects = dot(sample.wi, bsdf_.at.frame.z) > 0;
-    const Float weight = sampled_weight(strategy_, sample, scattering_pdf);
-    const Spectrum<Float> value = (weight / sample.pdf * select(reflects, 1, square(bsdf_.eta))) *
-                                  (path_.throughput * scattered * sample.radiance);
-    active = active && sample.pdf > 0 && max_component(value) > 0;
+    const Float weight =
+        point_.share * sampled_weight(globals_.settings.strategy, sample, scattering_pdf);
+    const Spectrum<Float> value =
+        (weight / (sample.pdf * draw.chance) * select(reflects, 1, square(bsdf_.eta))) *
+        (path_.throughput * scattered * sample.radiance);
+    const Bool active = draw.is_taken && sample.pdf > 0 && max_component(value) > 0;
     if (!any(active)) return;
 
     const Real lift = lift_share(surface_.geometric_normal, sample.direction);
@@ -67,14 +107,13 @@ class DirectLight {
            ShadowRay<Real>{
                ray, shadow_t_max(distance, surface_.ray_offset), distance, value,
                select(!reflects && surface_.bounds_medium, surface_.medium_after, path_.medium),
-               sample.light, sample.probed});
+               sample.light, sample.probed, spare_bounces(globals_.settings, path_), draw.slot});
   }
 
-  const Scene& scene_;
-  Strategy strategy_;
+  const PathGlobals<Observer>& globals_;
+  ShadingPoint<Float>& point_;
   const BasicInteraction<Real>& surface_;
   const Bsdf<Float>& bsdf_;
-  const LightSampleContext<Float>& context_;
   const PathState<Float>& path_;
   Queue& queue_;
   Vector3<Real> from_;

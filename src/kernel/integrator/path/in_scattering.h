@@ -18,7 +18,7 @@ class InScattering {
   InScattering(const PathGlobals<Observer>& globals, const Stretch<Real>& stretch,
                const FreeFlight<Float>& flight, const PathState<Float>& path, Queue& queue)
       : scene_(globals.scene),
-        strategy_(globals.settings.strategy),
+        settings_(globals.settings),
         stretch_(stretch),
         flight_(flight),
         path_(path),
@@ -89,8 +89,9 @@ class InScattering {
 
   [[gnu::noinline, gnu::flatten]] void connect(const Vertex& at, const LightSample<Float>& sample) {
     const Float phase = at.phase.eval(cast<Float>(stretch_.ray.direction), sample.wi);
-    const Spectrum<Float> value = (phase * sampled_weight(strategy_, sample, phase) / sample.pdf) *
-                                  (path_.throughput * at.weight * sample.radiance);
+    const Spectrum<Float> value =
+        (phase * sampled_weight(settings_.strategy, sample, phase) / sample.pdf) *
+        (path_.throughput * at.weight * sample.radiance);
     const Bool adds = at.is_lit && sample.pdf > 0 && max_component(value) > 0;
     if (!any(adds)) return;
     queue_(adds, ShadowRay<Real>{{at.position, sample.direction},
@@ -99,11 +100,12 @@ class InScattering {
                                  value,
                                  path_.medium,
                                  sample.light,
-                                 sample.probed});
+                                 sample.probed,
+                                 spare_bounces(settings_, path_)});
   }
 
   const Scene& scene_;
-  Strategy strategy_;
+  const PathSettings& settings_;
   const Stretch<Real>& stretch_;
   const FreeFlight<Float>& flight_;
   const PathState<Float>& path_;

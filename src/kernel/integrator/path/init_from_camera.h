@@ -10,7 +10,7 @@ template <class Float, class Observer, class Real = RealOf<Float>>
 inline Ray3<Real> init_from_camera(const PathGlobals<Observer>& globals,
                                    Vector2<IntOf<Float>> pixel, UIntOf<Float> key,
                                    UIntOf<Float> index, PathState<Float>& path) {
-  path = {.sampler = {key, reverse_bits(index)}};
+  path = {.sampler = {key, reverse_bits(index)}, .max_branches = globals.guide.max_branches};
   const PixelFilter& filter = globals.settings.filter;
   const Camera& camera = globals.scene.camera;
   const Vector2<Real> u = path.sampler.template get_2d<Real>(Dimension::pixel);

@@ -64,8 +64,9 @@ template <class Float, class Observer, class Real>
         gather(emitters.all.data(), select(index != none, index, 0U));
     const UIntOf<Float> place = select(index != none, emitter.place, none);
     const Vector3<Real> from = ray.at(-Real(path.passed));
-    const Real light_pdf = light_pmf(emitters.tree, from, path.context, place) *
-                           pdf(emitters, emitter, from, surface.position, hit.face, place != none);
+    const Real light_pdf =
+        light_pmf(emitters.tree, from, path.context, place, globals.guide.light_visibility) *
+        pdf(emitters, emitter, from, surface.position, hit.face, place != none);
     emission = scattered_weight(globals.settings.strategy, path.pdf, Float(light_pdf)) * emission;
     emits = emits && !(is_caustic && index != none && is_left_to_photons(globals, index, emitter));
   }
@@ -94,15 +95,52 @@ inline LightSampleContext<Float> light_context(const Bsdf<Float>& bsdf, Vector3<
           {wo, bsdf.glossy_alpha, select(is_glossy, share, 0)}};
 }
 
+template <class Float, class Observer, class Real, class Queue>
+[[gnu::noinline, gnu::flatten]] Mask<Float> go_on(const PathGlobals<Observer>& globals,
+                                                  ShadingPoint<Float>& point, Mask<Float> active,
+                                                  Mask<Float> is_lit, Ray3<Real>& ray,
+                                                  Path<Float>& path, Queue& queue_shadow_ray) {
+  if (any(active && is_lit))
+    DirectLight(globals, point, path, queue_shadow_ray).sample_all(active && is_lit);
+  return scatter(globals, point, active, ray, path);
+}
+
+/// Sends off all but one of `count` branches, each with random numbers of its own. They share the
+/// path's `max_branches`, which numbers them in a way that no other path has a say in.
+template <class Float, class Observer, class Real, class Queue, class BranchQueue>
+[[gnu::noinline, gnu::flatten]] void split(const PathGlobals<Observer>& globals,
+                                           ShadingPoint<Float>& point, const UIntOf<Float>& count,
+                                           const Ray3<Real>& ray, PathState<Float>& path,
+                                           Queue& queue_shadow_ray, BranchQueue& queue_branch) {
+  globals.observer.report(count > 1U, [&](auto& log, int i) {
+    log.split(lane(path.id, i), static_cast<int>(lane(count, i)));
+  });
+  point.share = 1 / Float(count);
+  const auto each = UIntOf<Float>(Float(path.max_branches) / Float(count));
+  for (uint32_t i = 1; any(count > i); ++i) {
+    path.max_branches = select(count > i, path.max_branches - each, path.max_branches);
+    Path<Float> branch{path};
+    branch.max_branches = each;
+    branch.sampler.branch = mix_bits32(path.sampler.branch + path.sampler.hits * max_branches + i);
+    branch.clear(true, PathFlag::wants_denoiser_aovs);
+    Ray3<Real> own_ray = ray;
+    const Mask<Float> is_alive =
+        go_on(globals, point, count > i, Mask<Float>(true), own_ray, branch, queue_shadow_ray);
+    queue_branch(is_alive, path.max_branches, own_ray, branch);
+  }
+}
+
 }  // namespace shading
 
 /// A path's ray has hit a surface, at `t`. It adds what that emits, samples the lights, and goes on
-/// in one direction. Returns whether it is still alive; `ray` is then its next.
-template <class Float, class Observer, class Queue, class Real = RealOf<Float>>
+/// in one direction. Returns whether it is still alive; `ray` is then its next. If it is split, the
+/// other branches go to `queue_branch(lanes, how many places after the path's own, ray, state)`.
+template <class Float, class Observer, class Queue, class BranchQueue, class Real = RealOf<Float>>
 inline Mask<Float> shade_surface(const PathGlobals<Observer>& globals,
                                  const BasicHit<UIntOf<Float>>& hit,
                                  const BasicInteraction<Real>& surface, Real t, Ray3<Real>& ray,
-                                 Path<Float>& path, Queue&& queue_shadow_ray) {
+                                 Path<Float>& path, Queue&& queue_shadow_ray,
+                                 BranchQueue&& queue_branch) {
   const Scene& scene = globals.scene;
   path.sampler.hits += 1U;
   shading::attenuate(globals, surface, t, path);
@@ -114,15 +152,29 @@ inline Mask<Float> shade_surface(const PathGlobals<Observer>& globals,
 
   const Float index_shift = scene.has_dispersion ? shading::disperse(inputs, path) : 0;
   const Bsdf<Float> bsdf = make_bsdf(scene, inputs, surface, ray.direction, index_shift);
-  const LightSampleContext<Float> context =
-      shading::light_context(bsdf, cast<Float>(-ray.direction));
+  LightSampleContext<Float> context = shading::light_context(bsdf, cast<Float>(-ray.direction));
   const Mask<Float> is_lit = bsdf.non_delta_weight() > 0 &&
                              path.bounces < static_cast<uint32_t>(globals.settings.max_bounces);
-  if (any(is_lit)) {
-    DirectLight(globals, surface, bsdf, context, path, queue_shadow_ray).sample_all(is_lit);
-    shading::add_caustics(globals, surface, bsdf, is_lit, path);
+  if (any(is_lit)) shading::add_caustics(globals, surface, bsdf, is_lit, path);
+
+  Guidance<Float> guidance(globals.guide);
+  ShadingPoint<Float> point{surface, inputs, bsdf, context, guidance, Float(t)};
+  if (!globals.guide.is_empty()) guidance.look_up(surface, bsdf, context, path);
+  if (globals.observer.is_training()) {
+    point.vertex = guidance.vertex(context.cell, path);
+    path.id = globals.observer.next_vertex();
   }
-  return scatter(globals, surface, inputs, bsdf, context, t, ray, path);
+  if (globals.guide.max_branches > 1) {
+    // The denoiser may look on through a clear surface, and needs all of the path for that.
+    const UIntOf<Float> branches = guidance.split(
+        is_lit && bsdf.non_delta_weight() >= 0.05F && max_component(bsdf.passed) == 0, path);
+    if (any(branches > 1U))
+      shading::split(globals, point, branches, ray, path, queue_shadow_ray, queue_branch);
+  }
+  const Mask<Float> is_alive =
+      shading::go_on(globals, point, Mask<Float>(true), is_lit, ray, path, queue_shadow_ray);
+  if (globals.observer.is_training()) globals.observer.add_vertex(point.vertex);
+  return is_alive;
 }
 
 }  // namespace lancer::kernel

@@ -60,6 +60,7 @@ inline VolumeEvent<Float> shade_volume(const PathGlobals<Observer>& globals,
   path.pdf = select(scatters, select(stretch.is_subsurface, 0, flight.phase.eval(before, after)),
                     path.pdf);
   path.passed = select(scatters, 0, path.passed);
+  path.wall_pdf = select(scatters, 0, path.wall_pdf);
   assign_if(scatters, path.context, {});
   path.clear(scatters, PathFlag::delta | PathFlag::focused);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernel/guiding/vertex.h"
 #include "kernel/integrator/observer.h"
 #include "kernel/integrator/path/result.h"
 #include "kernel/integrator/path/settings.h"
@@ -40,12 +41,17 @@ struct PathState {
   UInt medium = none;
   UInt bounces = 0;
   UInt flags = PathFlag::from_camera | PathFlag::delta | PathFlag::wants_denoiser_aovs;
-  UInt id = 0;  ///< The observer's name for its ray.
+  UInt id = none;          ///< The observer's name for its ray, or in training for its last vertex.
+  Float importance = 0;    ///< About one over its pixel's brightness, once the guide has told that.
+  UInt max_branches = 1U;  ///< What it may yet be split into.
 
-  // Its last bounce, for multiple importance sampling.
+  // Where it last scattered widely, for multiple importance sampling.
   Float pdf = 0;     ///< 0 if no light sample could compete.
-  Float passed = 0;  ///< How far behind the ray's origin it is, through cut-outs and panes.
+  Float passed = 0;  ///< How far behind the ray's origin it is, through cut-outs and thin glass.
   LightSampleContext<Float> context;
+  /// Within what may be a thin wall: the direction and the `pdf` that it came with. Else 0.
+  Vector3<Float> wall_entry;
+  Float wall_pdf = 0;
 
   Mask<Float> is(uint32_t flag) const { return (flags & flag) != 0U; }
   void set(Mask<Float> where, uint32_t flag) { flags = select(where, flags | flag, flags); }
@@ -76,6 +82,8 @@ struct ShadowRay {
   UIntOf<Real> medium;
   UIntOf<Real> light;   ///< If it is one of the lab's.
   UIntOf<Real> probed;  ///< An emitter whose radiance `shade_probe` has yet to find, or `none`.
+  UIntOf<Real> spare_bounces;          ///< For the refractions of thin walls.
+  uint32_t slot = RaySlot::scattered;  ///< Of the path's last vertex, for training.
 };
 
 /// What all paths share.
@@ -84,8 +92,15 @@ struct PathGlobals {
   const Scene& scene;
   const PathSettings& settings;
   const PhotonMap& caustics;
+  const Guide& guide;
   Observer& observer;
 };
+
+/// The bounces that are left to light which the path would take with its next one.
+template <class Float>
+inline UIntOf<Float> spare_bounces(const PathSettings& settings, const PathState<Float>& path) {
+  return static_cast<uint32_t>(settings.max_bounces - 1) - path.bounces;
+}
 
 /// Adds light that reaches the path's ray.
 template <class Float, class Observer>

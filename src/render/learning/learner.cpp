@@ -1,0 +1,88 @@
+#include "render/learning/learner.h"
+
+namespace lancer::render {
+namespace {
+
+/// Noise in what is much darker than the picture as a whole hardly shows.
+constexpr double dark_share = 0.5;
+
+/// In the open, scattered rays find the sky and light samples are seldom blocked.
+bool is_in_the_open(std::span<const std::vector<Observation>> observations) {
+  FadingMean escapes;
+  for (const std::vector<Observation>& some : observations) {
+    for (const Observation& seen : some) {
+      if (seen.scatter_cost > 0) escapes.add(seen.escapes ? 1 : 0);
+    }
+  }
+  return escapes.count == 0 || escapes.mean() > 0.25;
+}
+
+/// Lobes cost time at every hit, even those that are seldom picked.
+template <class Lobes>
+void drop_if_slight(std::vector<Lobes>& cells) {
+  double sum = 0;
+  for (const Lobes& lobes : cells) {
+    for (const kernel::GuideLobe<float>& lobe : lobes) sum += lobe.weight;
+  }
+  if (sum < 0.1 * static_cast<double>(cells.size())) cells = std::vector<Lobes>();
+}
+
+uint32_t first_sky_with_image(const kernel::Scene& scene) {
+  for (uint32_t i = 0; i < scene.sampled_environments; ++i) {
+    if (scene.environments[i].disc == 0) return i;
+  }
+  return kernel::none;
+}
+
+}  // namespace
+
+Learner::Learner(const Setup& setup) : setup_(setup) {
+  // Under a shutter each sample has a scene of its own.
+  if (!setup.schedule.learns || setup.shutter) {
+    guides_.emplace_back();
+    return;
+  }
+  field_ = std::make_unique<Field>();
+  add_guide(0);
+}
+
+void Learner::learn(std::span<const std::vector<Observation>> observations, uint64_t paths,
+                    bool is_last) {
+  if (guides_.size() == 1 && is_in_the_open(observations)) {
+    guides_.emplace_back();
+    field_.reset();
+    return;
+  }
+  cost_ = {camera_ray_cost * static_cast<double>(paths), static_cast<double>(paths)};
+  for (const std::vector<Observation>& some : observations) {
+    for (const Observation& seen : some) {
+      if (!seen.is_first) continue;
+      brightness_.add(seen.weight * seen.total());
+      cost_.sum += seen.cost;
+    }
+  }
+  field_->learn(observations, dark_share * brightness_.mean());
+  const double variance = field_->pixel_errors() / static_cast<double>(paths);
+  add_guide(setup_.path.has_roulette && variance > 0 ? std::sqrt(cost_.mean() / variance) : 0);
+  if (!is_last) return;
+  // Training needs paths that are chains, and the queue of media has no room for branches.
+  if (setup_.scene().media.empty()) guides_.back().max_branches = kernel::max_branches;
+  field_.reset();
+}
+
+void Learner::add_guide(double effort) {
+  const kernel::Scene& scene = setup_.scene();
+  GuideTables& tables = tables_.emplace_back(field_->tables());
+  if (scene.emitters.tree.nodes.empty() || scene.emitters.tree.nodes[0].is_even)
+    tables.light_visibility = {};
+  drop_if_slight(tables.scatter_lobes);
+  drop_if_slight(tables.sky_lobes);
+  const Bounds& bounds = setup_.geometry().bounds;
+  const Vec3 eye = scene.camera.position;
+  guides_.push_back(
+      {bounds.is_empty() ? eye : min(max(eye, bounds.low), bounds.high), tables.nodes, tables.cells,
+       tables.scatter_lobes, tables.sky_lobes, tables.light_visibility, first_sky_with_image(scene),
+       static_cast<float>(dark_share * brightness_.mean()), static_cast<float>(effort)});
+}
+
+}  // namespace lancer::render
