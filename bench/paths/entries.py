@@ -71,6 +71,7 @@ ENTRIES = {
     "interiors": Entry(list(subjects.INTERIORS), partial(_races, subjects.interior, 2)),
     "models": Entry(list(subjects.MODELS), partial(_races, subjects.model, 3.5)),
     "volumes": Entry(list(subjects.VOLUMES), partial(_races, subjects.volume, 2)),
+    "guided": Entry(subjects.GUIDED, partial(_races, subjects.guided, 2)),
     "oracle": Entry(list(small_scenes.SCENES), oracle.against_mitsuba),
     "khronos": Entry(oracle.KHRONOS_MODELS, oracle.against_cycles),
     "lights": Entry(["hall"], partial(_races, subjects.many_lights, None)),

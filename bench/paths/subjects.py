@@ -6,7 +6,7 @@ from typing import Literal
 
 from bench import corpus
 from bench.measure import WORK
-from bench.paths import hall, small_scenes
+from bench.paths import hall, plain_plastic, small_scenes
 from bench.paths.view import View, framing
 from bench.tables import Options, Size
 
@@ -19,6 +19,7 @@ INTERIORS: dict[str, tuple[str, Size]] = {
     "staircase2": ("mitsuba/staircase2/scene.xml", (240, 240)),
     "veach-ajar": ("mitsuba/veach-ajar/scene-mi3.xml", (320, 180)),
 }
+GUIDED = ["living-room", "veach-ajar"]
 VOLUMES = {"beam": "fog-spot", "cloud": "smoke", "dense-ball": "grey-medium"}
 MODELS = {
     "AlphaBlendModeTest": "glTF-Binary/AlphaBlendModeTest.glb",
@@ -40,6 +41,7 @@ class Subject:
     view: View | None = None
     sky: Path | None = None
     is_timed: bool = True  # If not, the peer runs in whatever way starts soonest.
+    is_guided: bool = False  # Whether Cycles uses its path guiding.
 
     def lancer_options(self) -> list[str]:
         options = [str(self.file), "--size={}x{}".format(*self.size)]
@@ -53,6 +55,13 @@ class Subject:
 def interior(name: str, options: Options) -> Subject:
     file, size = INTERIORS[name]
     return Subject("Mitsuba", corpus.find(file), options.size(size), 64)
+
+
+def guided(name: str, options: Options) -> Subject:
+    """Cycles gets as many samples as it trains for by default."""
+    file, size = INTERIORS[name]
+    copy = plain_plastic.write(corpus.find(file), WORK / "paths" / name / "for-cycles.xml")
+    return Subject("Cycles", copy, options.size(size), 128, is_guided=True)
 
 
 def volume(name: str, options: Options) -> Subject:

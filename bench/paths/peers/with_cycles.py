@@ -1,15 +1,16 @@
-"""Renders a glTF file with Cycles, through Blender's own importer."""
+"""Renders with Cycles: a glTF file through Blender's own importer, or a Mitsuba scene."""
 
 import math
 import statistics
 import tempfile
 import time
+from pathlib import Path
 from typing import Any
 
 import bpy
 import numpy as np
 
-from bench.paths.peers import job
+from bench.paths.peers import job, mitsuba_in_blender
 
 
 def hide_back_faces(material: Any, shader: Any) -> None:
@@ -100,6 +101,7 @@ def configure(subject: job.Fields) -> None:
     cycles.use_denoising = cycles.use_adaptive_sampling = False
     cycles.sample_clamp_direct = cycles.sample_clamp_indirect = cycles.blur_glossy = 0
     cycles.pixel_filter_type = "BOX"
+    cycles.use_guiding = subject["is_guided"]
 
 
 def timed(samples: int, seed: int) -> float:
@@ -123,12 +125,19 @@ def last_picture() -> Any:
     return values.reshape(height, width, 4)[..., :3]
 
 
-def main() -> None:
-    subject = job.subject()
+def load(subject: job.Fields) -> None:
+    if subject["file"].endswith(".xml"):
+        mitsuba_in_blender.build(Path(subject["file"]))
+        return
     import_model(subject["file"], subject["is_timed"])
     if subject["sky"]:
         add_sky(subject["sky"])
     add_camera(subject["view"])
+
+
+def main() -> None:
+    subject = job.subject()
+    load(subject)
     configure(subject)
     if not subject["is_timed"]:
         job.serve(lambda samples, seed: (timed(samples, seed), last_picture()))
