@@ -84,8 +84,9 @@ Picture Scene::render(const Settings& settings, const std::function<bool(double)
 PixelRays Scene::inspect(int x, int y, const Settings& settings) const {
   return with_renderer(
       content_->description, *content_->source, settings, [&](const job::Renderer& renderer) {
-        const inspect::Report report = inspect::record_pixel(
-            renderer.setup(), content_->description, *content_->source, {x, y});
+        const inspect::Report report =
+            inspect::record_pixel(renderer.setup(), content_->description, *content_->source,
+                                  {.x = x, .y = y, .wants_all = settings.samples.has_value()});
         return PixelRays{
             {report.color.r, report.color.g, report.color.b}, as_text(report), as_json(report)};
       });

@@ -37,8 +37,10 @@ int run(const InspectCommand& command) {
     const auto [source, description] = load_and_report(command.scene, command.load);
     if (writes_file) require_writable(command.output, description.files);
     const job::Renderer renderer(description, command.options);
-    const inspect::Report report = record_pixel(
-        renderer.setup(), posed(description, command.options.frame), source, command.pixel);
+    inspect::PixelQuery query = command.pixel;
+    query.wants_all = command.options.samples.has_value();
+    const inspect::Report report =
+        record_pixel(renderer.setup(), posed(description, command.options.frame), source, query);
     const std::string text =
         command.json || extension == ".json" ? as_json(report) : as_text(report);
     if (writes_file) {

@@ -99,7 +99,9 @@ std::string as_json(const Report& report) {
   };
   for (size_t id = rays.size(); id-- > 0;) {
     const RayRecord& ray = report.rays[id];
-    rays[id] = {{"kind", name_of(ray.kind)},
+    const bool is_guided = ray.kind == kernel::RayKind::guided;
+    rays[id] = {{"kind", name_of(is_guided ? kernel::RayKind::scattered : ray.kind)},
+                {"guided", is_guided},
                 {"origin", json_of(ray.ray.origin)},
                 {"direction", json_of(ray.ray.direction)},
                 {"weight", json_of(ray.weight)},
@@ -107,6 +109,7 @@ std::string as_json(const Report& report) {
                 {"hit", ray.hit ? json_of(*ray.hit) : Json()},
                 {"terms", json_of(ray.terms)},
                 {"ends", json_of(ray.endings)}};
+    if (ray.hit) rays[id]["hit"]["branches"] = ray.branches;
     if (ray.frame) rays[id]["frame"] = *ray.frame;
     if (ray.scattering) rays[id]["scattering"] = json_of(*ray.scattering);
     rays[id]["rays"] = take(ray.children);
@@ -116,6 +119,7 @@ std::string as_json(const Report& report) {
             {"size", Json::array({width, height})},
             {"mode", name_of(report.mode)},
             {"samples", report.samples.size()},
+            {"all_samples", report.has_all_samples},
             {"color", json_of(report.color)}};
   json["rays"] = take(report.samples);
   return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';

@@ -38,7 +38,8 @@ class Explainer {
   }
 
   RayRecord explain(const device::RayLog::Entry& entry) {
-    RayRecord record{.kind = entry.kind, .ray = entry.ray, .weight = entry.weight};
+    RayRecord record{
+        .kind = entry.kind, .ray = entry.ray, .weight = entry.weight, .branches = entry.branches};
     if (entry.surface) record.hit = hit_of(entry, *entry.surface);
     if (entry.scattering) {
       const auto [distance, material] = *entry.scattering;
@@ -150,6 +151,18 @@ void record_slices(const render::Setup& setup, const Names& names, uint32_t samp
   report.color = to_rgb(sum / samples);
 }
 
+uint32_t samples_to_record(const render::Setup& setup, const PixelQuery& query,
+                           std::optional<uint32_t> rendered, bool is_patient) {
+  // Under a shutter, each sample needs a scene of its own.
+  constexpr uint32_t few = 16, few_slices = 4;
+  if (setup.mode == scene::Mode::classic) return setup.classic.samples;
+  const uint32_t most = setup.schedule.max_samples;
+  if (query.wants_all)
+    return rendered.value_or(setup.schedule.seconds ? std::min(few, most) : most);
+  const uint32_t samples = rendered.value_or(std::min(few, most));
+  return std::min(samples, setup.shutter && !is_patient ? few_slices : limits::inspected_samples);
+}
+
 void link_rays(const device::RayLog& log, Report& report) {
   const auto count = static_cast<kernel::RayId>(log.rays.size());
   for (kernel::RayId id = 0; id < count; ++id) {
@@ -173,8 +186,10 @@ Report record_pixel(const render::Setup& setup, const scene::Description& descri
     throw Error(fmt::format("there is no pixel {},{}: this image goes from 0,0 to {},{}", query.x,
                             query.y, width - 1, height - 1));
   }
-  const uint32_t samples =
-      query.samples ? *query.samples : render::samples_at(setup, {query.x, query.y}, progress);
+  const std::optional<uint32_t> rendered =
+      query.samples ? query.samples : render::samples_at(setup, {query.x, query.y}, progress);
+  const bool is_patient = query.wants_all || render::is_slight(setup);
+  const uint32_t samples = samples_to_record(setup, query, rendered, is_patient);
   if (samples > limits::inspected_samples) {
     throw Error(fmt::format("{} samples are too many to list; the limit is {}", samples,
                             limits::inspected_samples));
@@ -183,16 +198,17 @@ Report record_pixel(const render::Setup& setup, const scene::Description& descri
   Report report{query.x, query.y, setup.view, setup.mode};
   const Names names(description, source);
   if (setup.shutter) {
-    const bool is_classic = setup.mode == scene::Mode::classic;
-    record_slices(setup, names, is_classic ? setup.classic.samples : samples, progress, log,
-                  report);
+    record_slices(setup, names, samples, progress, log, report);
   } else {
-    report.color = render::trace_pixel(setup, {query.x, query.y}, samples, log, progress);
+    report.color = render::trace_pixel(
+        setup, {query.x, query.y}, samples, log, progress,
+        is_patient ? render::Patience::all_samples : render::Patience::one_pass_of_photons);
     Explainer explainer(setup, description, names);
     for (const device::RayLog::Entry& entry : log.rays)
       report.rays.push_back(explainer.explain(entry));
   }
   link_rays(log, report);
+  report.has_all_samples = setup.mode == scene::Mode::classic || report.samples.size() == rendered;
   return report;
 }
 

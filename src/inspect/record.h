@@ -8,8 +8,11 @@ namespace lancer::inspect {
 
 struct PixelQuery {
   int x = 0, y = 0;
-  /// In path mode, how many of its samples. Absent: as many as the render gives it.
+  /// In path mode, how many samples a picture gave it, if that is known.
   std::optional<uint32_t> samples;
+  /// Whether a number of samples was asked for. If not, only the first few are recorded where the
+  /// rest would be slow.
+  bool wants_all = false;
 };
 
 /// Renders a pixel again with the observer that records, and names what its rays met. `setup`

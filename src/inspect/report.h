@@ -79,6 +79,7 @@ struct RayRecord {
   Ray ray;
   Rgb weight;
   int bounce = 0;
+  int branches = 1;             ///< More if the path was split where this ray ends.
   std::optional<double> frame;  ///< Of a camera ray, under a shutter.
   std::optional<HitRecord> hit;
   std::optional<ScatteringRecord> scattering;  ///< In place of a hit.
@@ -101,6 +102,9 @@ struct Report {
   Rgb color;                           ///< The mean of the samples, not denoised.
   std::vector<RayRecord> rays;         ///< By id. A ray comes before its children.
   std::vector<kernel::RayId> samples;  ///< The camera ray of each.
+
+  /// If not, they are the render's first ones.
+  bool has_all_samples = true;
 
   size_t brightest_sample() const {
     const auto brightness = [&](kernel::RayId id) { return average(rays[id].total); };

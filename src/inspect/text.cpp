@@ -1,5 +1,3 @@
-#include "base/text.h"
-
 #include <fmt/format.h>
 
 #include "inspect/print.h"
@@ -35,9 +33,9 @@ void append_ray(std::string& text, const RayRecord& ray) {
 
 std::string as_text(const Report& report) {
   const auto [width, height] = report.view.camera.size;
-  std::string text = fmt::format("Pixel {},{} of {}x{}, {} mode, {}  [{}]\n", report.x, report.y,
-                                 width, height, name_of(report.mode),
-                                 counted(report.samples.size(), "sample"), to_text(report.color));
+  std::string text =
+      fmt::format("Pixel {},{} of {}x{}, {} mode, {}  [{}]\n", report.x, report.y, width, height,
+                  name_of(report.mode), samples_of(report), to_text(report.color));
   const size_t brightest = report.brightest_sample();
   for (size_t sample = 0; sample < report.samples.size(); ++sample) {
     if (report.samples.size() > 1)

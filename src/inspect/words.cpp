@@ -42,7 +42,7 @@ void add_facts(const MaterialRecord& material, Facts& list) {
 }  // namespace
 
 std::string_view name_of(kernel::RayKind kind) {
-  return pick(kind, std::array{"camera", "mirrored", "refracted", "scattered", "scattered"});
+  return pick(kind, std::array{"camera", "mirrored", "refracted", "scattered", "guided"});
 }
 
 std::string_view name_of(kernel::Term term) {
@@ -80,11 +80,17 @@ std::string to_text(Vec3 vector) {
                      tidy(vector.z, largest));
 }
 
+std::string samples_of(const Report& report) {
+  return (report.has_all_samples ? "" : "the first ") + counted(report.samples.size(), "sample");
+}
+
 std::string headline(const RayRecord& ray) {
   const std::string_view kind =
       pick(ray.kind, std::array{"Camera", "Mirrored", "Refracted", "Scattered", "Guided"});
-  if (ray.scattering) return fmt::format("{} ray scatters in a medium", kind);
-  return ray.hit ? fmt::format("{} ray hits {}", kind, title_and_line(ray.hit->object))
+  const std::string split =
+      ray.branches > 1 ? fmt::format(", and is split into {} branches", ray.branches) : "";
+  if (ray.scattering) return fmt::format("{} ray scatters in a medium{}", kind, split);
+  return ray.hit ? fmt::format("{} ray hits {}{}", kind, title_and_line(ray.hit->object), split)
                  : fmt::format("{} ray leaves the scene", kind);
 }
 

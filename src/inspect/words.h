@@ -18,6 +18,8 @@ std::string_view name_of(MaterialModel model);
 std::string to_text(Rgb color);
 std::string to_text(Vec3 vector);
 
+/// `16 samples`, or `the first 4 samples`
+std::string samples_of(const Report& report);
 /// `Mirrored ray hits Sphere "ball", line 12`
 std::string headline(const RayRecord& ray);
 /// `PointLight, line 4`, or `Ambient`

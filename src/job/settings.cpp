@@ -94,6 +94,7 @@ render::Schedule schedule_for(const Description& description, const Options& opt
   } else if (samples || options.seconds) {
     schedule.max_samples = samples.value_or(limits::samples);
   } else {
+    schedule.favours_small_lights = true;
     schedule.noise = denoises ? 6 : 2;
     schedule.max_samples = denoises ? 128 : 1024;
     // A model in the open has no rare, bright paths that a few samples could miss.

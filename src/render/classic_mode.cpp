@@ -160,6 +160,13 @@ class ClassicRender {
 
 }  // namespace
 
+RenderState ClassicSamples::state() const {
+  std::vector<char> is_pixel_finished(image.pixels().size());
+  std::ranges::transform(image.pixels(), is_pixel_finished.begin(),
+                         [](const Rgba& pixel) -> char { return pixel.alpha > 0 ? 1 : 0; });
+  return {Film::of_classic(image, samples), 0, std::move(is_pixel_finished)};
+}
+
 ClassicSamples render_classic(const Setup& setup, Control control) {
   return ClassicRender(setup, control).run();
 }

@@ -15,7 +15,7 @@ struct ClassicSamples {
   SamplingStatistics statistics;  ///< A pixel that is not finite counts as one invalid sample.
   bool is_complete = false;
 
-  RenderState state() const { return {Film::of_classic(image, samples), 0, is_tile_finished}; }
+  RenderState state() const;
 };
 
 ClassicSamples render_classic(const Setup& setup, Control control);

@@ -1,16 +1,9 @@
 #include "render/film.h"
 
 namespace lancer::render {
-namespace {
-
-/// The noise of photons is shared by a pass's samples and by neighbouring pixels. It is larger than
-/// their variance suggests, and comes as blotches that the denoiser takes for detail.
-constexpr double blotchiness = 100;
-
-}  // namespace
 
 void Film::clear(std::span<const Pixel> pixels) {
-  for (const Pixel pixel : pixels) sums_[int64_t{pixel.y} * size_.width + pixel.x] = {};
+  for (const Pixel pixel : pixels) sums_[index_of(pixel, size_)] = {};
 }
 
 void Film::copy_row(int y, std::span<double> values) const {
@@ -57,22 +50,16 @@ double Film::mean_samples() const {
   return total / static_cast<double>(sums_.size());
 }
 
-double Film::noise(std::span<const Pixel> pixels, double gain) const {
-  double total = 0;
-  for (const Pixel pixel : pixels) {
-    const Sums& sums = sums_[int64_t{pixel.y} * size_.width + pixel.x];
-    const double count = sums.count;
-    const double mean = dot(sums.color, splat(1.0 / 3)) / count;
-    const double variance =
-        sums.squares / count - square(mean) +
-        blotchiness * (sums.caustic_squares / count - square(sums.caustic / count));
-    const double error = std::sqrt(std::max(0.0, variance) / (count - 1));
-    if (gain * (mean - 3 * error) > 4) continue;  // Surely white, with any view transform.
-    // The slope of the sRGB curve, which is about that of a square root.
-    const double slope = 0.45 / std::sqrt(gain * mean + 0.002);
-    total += square(255 * slope * gain * error);
-  }
-  return std::sqrt(total / static_cast<double>(pixels.size()));
+PixelStatistics Film::statistics_at(Pixel pixel) const {
+  const Sums& sums = sums_[index_of(pixel, size_)];
+  const double count = sums.count;
+  return {.samples = count,
+          .mean = dot(sums.color, splat(1.0 / 3)) / count,
+          .mean_square = sums.squares / count,
+          .seen = average(sums.seen) / count,
+          .caustic_variance = sums.caustic_squares / count - square(sums.caustic / count),
+          .albedo = average(sums.albedo) / count,
+          .normal_length = length(to_vec3(sums.normal)) / count};
 }
 
 Image Film::mean(Channel channel) const {

@@ -8,6 +8,17 @@
 
 namespace lancer::render {
 
+/// What a pixel's samples tell of its noise. All values are means of one sample's brightness.
+struct PixelStatistics {
+  double samples = 0;
+  double mean = 0, mean_square = 0;
+  double seen = 0;  ///< The part of `mean` that the camera sees directly.
+  double caustic_variance = 0;
+  double albedo = 0;
+  /// Of the mean normal: 0 on the background, and less than 1 on a silhouette or a crease.
+  double normal_length = 0;
+};
+
 /// The sums of a path render's samples. A pixel is only ever added to by one thread at a time.
 class Film {
  public:
@@ -44,12 +55,8 @@ class Film {
   uint32_t max_samples() const;
   double mean_samples() const;
 
-  /// The RMS standard error of the pixels once multiplied by `gain` and shown, in levels of 255.
-  double noise(std::span<const Pixel> pixels, double gain) const;
-
-  uint32_t samples_at(Pixel pixel) const {
-    return sums_[int64_t{pixel.y} * size_.width + pixel.x].count;
-  }
+  PixelStatistics statistics_at(Pixel pixel) const;
+  uint32_t samples_at(Pixel pixel) const { return sums_[index_of(pixel, size_)].count; }
 
   enum class Channel : uint8_t { color, seen, albedo, normal };
   Image mean(Channel channel) const;

@@ -1,19 +1,20 @@
 #include "render/path_mode.h"
 
-#include <numeric>
+#include <bit>
 #include <utility>
 
 #include <tbb/parallel_for.h>
 
 #include "base/stopwatch.h"
+#include "render/overtime.h"
 #include "render/partition.h"
-#include "render/path_tracers.h"
 #include "render/slice.h"
+#include "render/stopping.h"
 
 namespace lancer::render {
 namespace {
 
-/// Adds passes to the tiles that are still noisy, until none is or a limit is reached. Samples are
+/// Adds passes to the pixels that are still noisy, until none is or a limit is reached. Samples are
 /// numbered from the start of the whole render, of which this may be a part.
 class PathRender {
  public:
@@ -26,7 +27,8 @@ class PathRender {
         end_(schedule_.first_sample + schedule_.max_samples),
         partition_(control.communicator, certain_passes()),
         tiles_(setup.size()),
-        next_of_tile_(tiles_.count(), schedule_.first_sample),
+        stopping_(setup, partition_, control.communicator),
+        next_of_pixel_(setup.size().area(), schedule_.first_sample),
         state_(starting_state(std::exchange(control.resumed, std::nullopt))),
         still_(setup.shutter ? nullptr : std::make_unique<PathTracers>(setup)),
         counter_(control.progress, static_cast<double>(setup.size().area()) *
@@ -38,10 +40,9 @@ class PathRender {
   }
 
   PathSamples run() && {
-    // Under a time limit, the one sample that every pixel must have comes first.
-    const bool starts_with_one = schedule_.seconds || control_.on_pass;
+    if (is_in_overtime()) finish_clean_pixels();  // A resumed film may be past the limit already.
     while (has_work()) {
-      work_on_round(starts_with_one);
+      work_on_round();
       if (control_.on_pass && !status_.is_interrupted)
         control_.on_pass(state_.film, state_.next_sample - schedule_.first_sample);
       if (status_.is_checkpoint_due && has_work()) control_.write_checkpoint(state_);
@@ -51,25 +52,6 @@ class PathRender {
     return {std::move(state_), statistics, !status_.is_interrupted};
   }
 
-  /// Renders only the tiles that have a say in when the pixel's own stops. That spreads by one tile
-  /// each time noise is judged, but only along a chain of tiles that each turn noisy again just in
-  /// time. One that is longer than `max_chain` is too unlikely to be worth the whole image.
-  uint32_t samples_at(Pixel pixel) {
-    constexpr uint32_t max_chain = 8;
-    const int own = tiles_.containing(pixel);
-    while (has_work() && state_.is_tile_finished[own] == 0) {
-      const uint32_t judgements_left =
-          (end_ - 1) / judging_step_ - state_.next_sample / judging_step_;
-      for (int tile = 0; tile < tiles_.count(); ++tile) {
-        if (tiles_.steps_between(tile, own) >
-            static_cast<int>(std::min(max_chain, judgements_left)))
-          state_.is_tile_finished[tile] = 1;
-      }
-      work_on_round(false);
-    }
-    return state_.film.samples_at(pixel);
-  }
-
  private:
   uint32_t certain_passes() const {
     if (schedule_.noise > 0 || schedule_.seconds) return 1;
@@ -77,22 +59,27 @@ class PathRender {
   }
 
   RenderState starting_state(std::optional<RenderState> resumed) {
-    const std::vector<char> none_finished(tiles_.count());
+    const std::vector<char> none_finished(next_of_pixel_.size());
     if (!resumed) return {Film(setup_.size()), schedule_.first_sample, none_finished};
     for (int tile = 0; tile < tiles_.count(); ++tile) {
       cpu::PerRay<Pixel> room;
       const std::span<const Pixel> pixels = tiles_.pixels(tile, room);
-      next_of_tile_[tile] += resumed->film.samples_at(pixels[0]);
+      for (const Pixel pixel : pixels) next_of(pixel) += resumed->film.samples_at(pixel);
       if (partition_.group() > 0 || !partition_.has_tile(tile)) resumed->film.clear(pixels);
     }
     if (control_.resumes_same_schedule) return std::move(*resumed);
-    // Under another rule for stopping, every tile is looked at again.
-    return {std::move(resumed->film), std::ranges::min(next_of_tile_), none_finished};
+    // Under another rule for stopping, every pixel is looked at again.
+    return {std::move(resumed->film), std::ranges::min(next_of_pixel_), none_finished};
   }
 
+  uint32_t& next_of(Pixel pixel) { return next_of_pixel_[index_of(pixel, setup_.size())]; }
+
+  bool is_in_overtime() const { return is_overtime(schedule_, state_.next_sample); }
+
   bool has_work() const {
-    return state_.next_sample < end_ && std::ranges::count(state_.is_tile_finished, 0) > 0 &&
-           !status_.is_interrupted && !status_.is_late;
+    return (state_.next_sample < end_ || is_in_overtime()) && !status_.is_interrupted &&
+           !status_.is_late &&
+           std::ranges::find(state_.is_pixel_finished, 0) != state_.is_pixel_finished.end();
   }
 
   double share_of_time() const { return stopwatch_.seconds() / seconds_; }
@@ -112,24 +99,37 @@ class PathRender {
     return length;
   }
 
-  /// A round is a pass for each group. A lone group may break it off, and come back to it.
-  void work_on_round(bool starts_with_one) {
-    const uint32_t start = state_.next_sample - state_.next_sample % pass_length_;
-    const uint32_t length = starts_with_one ? pass_length_ : joined_passes_from(start);
-    const uint32_t round_end = starts_with_one && state_.next_sample == schedule_.first_sample
-                                   ? state_.next_sample + 1
-                                   : std::min(start + partition_.groups() * length, end_);
-    const uint32_t own_start = start + partition_.group() * length;
-    const bool has_tiles_left = !add_samples(std::max(own_start, state_.next_sample),
-                                             std::min(own_start + length, round_end));
+  /// Where the next round ends, and this rank's samples in it.
+  struct Round {
+    uint32_t first, end, end_of_all;
+  };
 
+  /// A round is a pass for each group. In overtime it doubles the samples.
+  Round next_round() const {
+    const uint32_t next = state_.next_sample;
+    if (is_in_overtime()) return {next, std::bit_ceil(next + 1), std::bit_ceil(next + 1)};
+    // Under a time limit, the one sample that every pixel must have comes first.
+    const bool starts_with_one = schedule_.seconds || control_.on_pass;
+    const uint32_t start = next - next % pass_length_;
+    const uint32_t length = starts_with_one ? pass_length_ : joined_passes_from(start);
+    const uint32_t end_of_all = starts_with_one && next == schedule_.first_sample
+                                    ? next + 1
+                                    : std::min(start + partition_.groups() * length, end_);
+    const uint32_t own_start = start + partition_.group() * length;
+    return {std::max(own_start, next), std::min(own_start + length, end_of_all), end_of_all};
+  }
+
+  /// A lone group may break it off, and come back to it.
+  void work_on_round() {
+    const Round round = next_round();
+    const bool has_tiles_left = !add_samples(round.first, round.end);
     status_ = control_.synchronize({has_tiles_left, counter_.is_stopped(), share_of_time() >= 1});
     if (status_.has_tiles_left) {
       status_.is_late &= state_.next_sample > schedule_.first_sample;
       return;
     }
-    state_.next_sample = round_end;
-    if (schedule_.noise > 0 && state_.next_sample % judging_step_ == 0) finish_clean_tiles();
+    state_.next_sample = round.end_of_all;
+    if (schedule_.noise > 0 && state_.next_sample % judging_step_ == 0) finish_clean_pixels();
   }
 
   /// Returns whether every tile of this rank got them.
@@ -144,49 +144,49 @@ class PathRender {
   }
 
   bool add_samples(PathTracers& tracers, uint32_t first, uint32_t end) {
-    tracers.prepare(first, end);
+    prepare(tracers, schedule_, first, end);
     std::atomic<bool> is_whole = true;
     std::atomic<bool> has_begun = false;
     tbb::parallel_for(0, tiles_.count(), [&](int tile) {
-      const uint32_t from = std::max(first, next_of_tile_[tile]);
-      if (from >= end || state_.is_tile_finished[tile] != 0 || !partition_.has_tile(tile)) return;
+      if (!partition_.has_tile(tile)) return;
+      cpu::PerRay<Pixel> room;
+      const std::span<Pixel> all = std::span(room).first(tiles_.pixels(tile, room).size());
+      const auto rest = std::ranges::remove_if(all, [&](Pixel pixel) {
+        return state_.is_pixel_finished[index_of(pixel, setup_.size())] != 0 ||
+               next_of(pixel) >= end;
+      });
+      if (rest.size() == all.size()) return;
       const bool is_called_off = counter_.is_stopped() || is_late() ||
                                  (has_begun.exchange(true) && control_.is_checkpoint_due());
       if (is_called_off && partition_.groups() == 1) {
         is_whole = false;
-        return;
+      } else {
+        add_samples(tracers, {all.begin(), rest.begin()}, first, end);
       }
-      cpu::PerRay<Pixel> room;
-      const std::span<const Pixel> pixels = tiles_.pixels(tile, room);
-      tracers.render({pixels, from, end}, nullptr,
-                     [&](const kernel::PixelSample& sample, const kernel::PathResult& result) {
-                       if (!state_.film.add(sample, result)) ++invalid_samples_;
-                     });
-      next_of_tile_[tile] = end;
-      counter_.add(static_cast<int>(pixels.size() * (end - from)), share_of_time());
     });
     return is_whole;
   }
 
-  void finish_clean_tiles() {
-    const double done = state_.next_sample - schedule_.first_sample;
-    std::vector<double> samples_left(tiles_.count());
-    tbb::parallel_for(0, tiles_.count(), [&](int tile) {
-      if (state_.is_tile_finished[tile] != 0 || !partition_.has_tile(tile)) return;
-      cpu::PerRay<Pixel> room;
-      const std::span<const Pixel> pixels = tiles_.pixels(tile, room);
-      const double noise = state_.film.noise(pixels, setup_.view_transform.gain);
-      const double needed =
-          std::min<double>(done * square(noise / schedule_.noise), schedule_.max_samples);
-      samples_left[tile] = std::max(0.0, needed - done) * static_cast<double>(pixels.size());
-    });
-    counter_.expect(std::reduce(samples_left.begin(), samples_left.end(), counter_.done()));
-    control_.communicator.all_reduce_sum(samples_left);
-    // A tile beside a noisy one may only have missed the same rare, bright paths so far.
-    const auto is_noisy = [&](int tile) { return samples_left[tile] > 0; };
-    for (int tile = 0; tile < tiles_.count(); ++tile) {
-      if (std::ranges::none_of(tiles_.around(tile), is_noisy)) state_.is_tile_finished[tile] = 1;
+  /// After resuming, some of the pixels may have some of the samples.
+  void add_samples(PathTracers& tracers, std::span<const Pixel> pixels, uint32_t first,
+                   uint32_t end) {
+    const auto start_of = [&](Pixel pixel) { return std::max(first, next_of(pixel)); };
+    while (!pixels.empty()) {
+      const uint32_t from = start_of(pixels[0]);
+      const auto is_alike = [&](Pixel pixel) { return start_of(pixel) == from; };
+      const std::span<const Pixel> run(pixels.begin(), std::ranges::find_if_not(pixels, is_alike));
+      tracers.render({run, from, end}, nullptr,
+                     [&](const kernel::PixelSample& sample, const kernel::PathResult& result) {
+                       if (!state_.film.add(sample, result)) ++invalid_samples_;
+                     });
+      for (const Pixel pixel : run) next_of(pixel) = end;
+      counter_.add(static_cast<int>(run.size() * (end - from)), share_of_time());
+      pixels = pixels.subspan(run.size());
     }
+  }
+
+  void finish_clean_pixels() {
+    counter_.expect(counter_.done() + stopping_.finish_clean_pixels(state_));
   }
 
   Stopwatch stopwatch_;
@@ -196,7 +196,8 @@ class PathRender {
   uint32_t pass_length_, judging_step_, end_;
   Partition partition_;
   Tiles tiles_;
-  std::vector<uint32_t> next_of_tile_;
+  StoppingRule stopping_;
+  std::vector<uint32_t> next_of_pixel_;
   RenderState state_;
   std::atomic<uint64_t> invalid_samples_ = 0;
   std::unique_ptr<PathTracers> still_;  ///< Null under a shutter.
@@ -210,28 +211,6 @@ class PathRender {
 
 PathSamples render_path(const Setup& setup, Control control) {
   return PathRender(setup, control).run();
-}
-
-uint32_t adaptive_samples_at(const Setup& setup, Pixel pixel, const Progress& progress) {
-  Control control{.progress = progress};
-  return PathRender(setup, control).samples_at(pixel);
-}
-
-Rgb inspect_path(const Setup& setup, Pixel pixel, uint32_t start, uint32_t samples,
-                 device::RayLog& log, const Progress& progress) {
-  PathTracers tracers(setup);
-  const uint32_t length = pass_length(setup);
-  Vec3 sum;
-  for (uint32_t first = start; first < start + samples; first += length - first % length) {
-    if (progress && !progress(static_cast<double>(first - start) / samples)) break;
-    const uint32_t end = std::min(first + length - first % length, start + samples);
-    tracers.prepare(first, end);
-    tracers.render({{&pixel, 1}, first, end}, &log,
-                   [&](const kernel::PixelSample& /*sample*/, const kernel::PathResult& result) {
-                     sum += to_vec3(result.color);
-                   });
-  }
-  return to_rgb(sum / samples);
 }
 
 }  // namespace lancer::render

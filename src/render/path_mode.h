@@ -1,6 +1,5 @@
 #pragma once
 
-#include "device/ray_log.h"
 #include "render/scheduler.h"
 #include "render/setup.h"
 
@@ -13,12 +12,5 @@ struct PathSamples {
 };
 
 PathSamples render_path(const Setup& setup, Control control);
-
-/// How many samples the pixel gets before it is found clean.
-uint32_t adaptive_samples_at(const Setup& setup, Pixel pixel, const Progress& progress);
-
-/// The mean of some of the pixel's samples.
-Rgb inspect_path(const Setup& setup, Pixel pixel, uint32_t start, uint32_t samples,
-                 device::RayLog& log, const Progress& progress);
 
 }  // namespace lancer::render

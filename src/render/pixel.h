@@ -9,13 +9,21 @@
 
 namespace lancer::render {
 
-/// How many samples a render gives it. Under a time limit nobody can tell, and this says 16.
-uint32_t samples_at(const Setup& setup, Pixel pixel, const Progress& progress = {});
+/// Whether all of a path render takes about as long as one pass of a usual one.
+bool is_slight(const Settings& settings);
+
+/// How many samples a render gives it. Absent if that depends on the clock, or if it would take a
+/// long render to find out.
+std::optional<uint32_t> samples_at(const Setup& setup, Pixel pixel, const Progress& progress = {});
+
+/// Whether to go on to samples that each need a whole picture's photons traced again.
+enum class Patience : uint8_t { one_pass_of_photons, all_samples };
 
 /// Renders it again, recording all of its rays, and returns its colour before denoising. In path
-/// mode it takes the first `samples`. The setup has no shutter.
+/// mode it takes the first `samples`, or as many as there is patience for. The setup has no
+/// shutter.
 Rgb trace_pixel(const Setup& setup, Pixel pixel, uint32_t samples, device::RayLog& log,
-                const Progress& progress = {});
+                const Progress& progress = {}, Patience patience = Patience::all_samples);
 
 /// The same for one sample, which is counted as a render counts it, in that sample's slice.
 Rgb trace_sample(const Setup& slice, Pixel pixel, uint32_t sample, device::RayLog& log);

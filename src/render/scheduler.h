@@ -14,8 +14,8 @@ namespace lancer::render {
 /// How far a render has got. Of several ranks, each has its own part of the film.
 struct RenderState {
   Film film;
-  uint32_t next_sample = 0;  ///< Every tile that is not finished has all before it.
-  std::vector<char> is_tile_finished;
+  uint32_t next_sample = 0;  ///< Every pixel that is not finished has all before it.
+  std::vector<char> is_pixel_finished;
 };
 
 /// Is shown a path render's film after each pass, with the most samples that a pixel has had.

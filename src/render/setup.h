@@ -18,7 +18,9 @@ namespace lancer::render {
 /// Which samples path mode takes, and when it stops.
 struct Schedule {
   uint32_t max_samples = 0;
-  double noise = 0;  ///< A tile stops once it is this clean. 0: never.
+  double noise = 0;  ///< A pixel stops once its surroundings are this clean. 0: never.
+  /// The few pixels that show a light much smaller than themselves may go past `max_samples`.
+  bool favours_small_lights = false;
   /// Noise is judged at its multiples, whatever the threads or the clock.
   uint32_t judging_step = 16;
   std::optional<double> seconds;

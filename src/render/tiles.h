@@ -12,16 +12,36 @@ struct Pixel {
   int x = 0, y = 0;
 };
 
+/// Its place among an image's pixels, in rows from the top.
+inline int64_t index_of(Pixel pixel, ImageSize size) {
+  return int64_t{pixel.y} * size.width + pixel.x;
+}
+
+/// Calls `visit(other)` for the square of pixels that are at most `reach` away, and in the image.
+template <class Visit>
+void for_each_pixel_near(Pixel pixel, int reach, ImageSize size, Visit visit) {
+  for (int y = std::max(pixel.y - reach, 0); y <= std::min(pixel.y + reach, size.height - 1); ++y) {
+    for (int x = std::max(pixel.x - reach, 0); x <= std::min(pixel.x + reach, size.width - 1); ++x)
+      visit(Pixel{x, y});
+  }
+}
+
 /// An image cut into squares of one batch of pixels, which threads take one at a time.
 class Tiles {
  public:
+  static constexpr int side = 16;
+
   explicit Tiles(ImageSize size) : size_(size), columns_((size.width + side - 1) / side) {}
 
   int count() const { return columns_ * ((size_.height + side - 1) / side); }
 
   int containing(Pixel pixel) const { return pixel.y / side * columns_ + pixel.x / side; }
-  int steps_between(int a, int b) const {
-    return std::abs(a % columns_ - b % columns_) + std::abs(a / columns_ - b / columns_);
+
+  /// Calls `visit(other)` for the square of tiles that are at most `reach` away.
+  template <class Visit>
+  void for_each_near(int tile, int reach, Visit visit) const {
+    for_each_pixel_near({tile % columns_, tile / columns_}, reach, {columns_, count() / columns_},
+                        [&](Pixel other) { visit(other.y * columns_ + other.x); });
   }
 
   /// A tile and the four beside it. At the image's edge it stands in for those that are missing.
@@ -47,7 +67,6 @@ class Tiles {
   }
 
  private:
-  static constexpr int side = 16;
   static_assert(side * side == cpu::batch_size);
 
   ImageSize size_;

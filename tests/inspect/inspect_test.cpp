@@ -18,8 +18,9 @@ class Inspected {
                                 diagnostics_)),
         renderer_(scene_.description, options) {}
 
-  inspect::Report at(int x, int y) const {
-    return inspect::record_pixel(renderer_.setup(), scene_.description, scene_.source, {x, y});
+  inspect::Report at(int x, int y, bool wants_all = false) const {
+    return inspect::record_pixel(renderer_.setup(), scene_.description, scene_.source,
+                                 {.x = x, .y = y, .wants_all = wants_all});
   }
   Image image() const { return rendered(renderer_).image; }
 
@@ -85,6 +86,34 @@ TEST(Inspect, JsonTermsAddUpToTheRenderedPixelInBothModes) {
     }
     EXPECT_EQ(counts.size() > 1, options.noise.has_value())
         << "adaptive pixels stop at different counts";
+  }
+}
+
+TEST(Inspect, ALongRenderShowsItsFirstSamplesAndSaysSo) {
+  const inspect::Report first = Inspected(glass_on_floor(), unbiased(4096, 33)).at(16, 20);
+  EXPECT_TRUE(mentions(as_text(first), "the first 4 samples"));
+  EXPECT_EQ(Json::parse(as_json(first))["all_samples"], false);
+  const Image short_render = Inspected(glass_on_floor(), unbiased(4, 33)).image();
+  EXPECT_TRUE(is_near(first.color, short_render.at(16, 20).rgb, 1e-4));
+
+  const inspect::Report all = Inspected(glass_on_floor(), unbiased(40, 128)).at(64, 80, true);
+  EXPECT_EQ(all.samples.size(), 40);
+  EXPECT_TRUE(all.has_all_samples);
+}
+
+TEST(Inspect, GuidingAndSplittingOnlyAddToTheJson) {
+  inspect::Report report;
+  report.rays = {{.branches = 2, .hit = inspect::HitRecord{}, .children = {1, 2}},
+                 {.kind = kernel::RayKind::guided, .bounce = 1},
+                 {.kind = kernel::RayKind::scattered, .bounce = 1}};
+  report.samples = {0};
+  EXPECT_TRUE(mentions(as_text(report), "is split into 2 branches"));
+  EXPECT_TRUE(mentions(as_text(report), "Guided ray leaves the scene"));
+  const Json camera_ray = Json::parse(as_json(report))["rays"][0];
+  EXPECT_EQ(camera_ray["hit"]["branches"], 2);
+  for (const int i : {0, 1}) {
+    EXPECT_EQ(camera_ray["rays"][i]["kind"], "scattered");
+    EXPECT_EQ(camera_ray["rays"][i]["guided"], i == 0);
   }
 }
 

@@ -54,6 +54,32 @@ TEST(PathMode, DenoisingBringsAPictureCloserAndKeepsItsMean) {
   EXPECT_TRUE(is_near(mean_of(denoised), mean_of(reference), 0.01));
 }
 
+TEST(PathMode, WithoutRouletteEveryPathGoesToTheDepth) {
+  // Inside a ball that emits 1 and reflects a half, each bounce adds half of what the last did.
+  const std::string inside = rgb("DiffuseColor", grey(0.5F)) + rgb("EmissiveColor", white);
+  const std::string room = sphere(1, {}, tag("BackMaterial", "", inside)) + camera({}, {1, 0, 0});
+  Options options = unbiased(1);
+  options.plain = options.no_roulette = true;
+  options.strategy = kernel::Strategy::materials;
+  for (const std::optional<int> depth : {std::optional(6), std::optional<int>()}) {
+    options.depth = depth;
+    const Rgb expected = grey(static_cast<float>(2 - std::pow(0.5, depth.value_or(64))));
+    const auto is_right = [&](Rgb color) -> bool { return is_near(color, expected, 1e-4); };
+    EXPECT_EQ(count_pixels(picture(room, options), is_right), 16);
+  }
+}
+
+TEST(PathMode, APlainRenderHasNoPhotons) {
+  // Nothing else brings a point light through glass.
+  const std::string scene = floor_at(0, matte(white)) + sphere(1, {0, 0, 2}, glass(1.5)) +
+                            lamp({0, 0, 9}) + camera({0, 0, 0.5}, {}, "fieldOfView='5deg'");
+  Options options = unbiased(4);
+  options.depth = 3;
+  EXPECT_GT(mean_of(picture(scene, options)).r, 0.5);
+  options.plain = true;
+  EXPECT_LT(mean_of(picture(scene, options)).r, 0.1);
+}
+
 TEST(PathMode, AScenesDefaultsAreForTheModeThatItNames) {
   EXPECT_EQ(samples_taken(lit_corner() + "<Render mode='path' samples='3'/>", sized(8, 8)), 3);
   EXPECT_GE(samples_taken(lit_corner() + "<Render mode='classic' samples='3'/>", by_default()), 16);

@@ -1,5 +1,7 @@
 #include "model/inspection.h"
 
+#include <utility>
+
 #include "base/limits.h"
 #include "live/navigation.h"
 #include "model/relay.h"
@@ -10,8 +12,6 @@ namespace lancer::viewer {
 namespace {
 
 constexpr int every_bounce = std::numeric_limits<int>::max();
-/// For a path picture that is still a draft.
-constexpr uint32_t fewest_path_samples = 16;
 
 }  // namespace
 
@@ -34,10 +34,10 @@ void Inspection::inspect_picture(int x, int y) {
   const live::Picture& picture = workspace_.picture();
   if (!picture.renderer) return;
   const render::Setup& setup = picture.renderer->setup();
-  uint32_t samples = std::min(fewest_path_samples, setup.schedule.max_samples);
+  std::optional<uint32_t> samples;
   if (picture.sample_counts)
     samples = (*picture.sample_counts)[int64_t{y} * setup.size().width + x];
-  target_ = {{x, y, std::min(samples, limits::inspected_samples)}, setup.view};
+  target_ = {{x, y, samples}, setup.view};
   record(true);
 }
 
@@ -69,9 +69,12 @@ void Inspection::record(bool is_new_pixel) {
     // Recording a path may need photons, which would slow a drag down.
     const bool waits = !is_new_pixel && renderer.setup().mode == scene::Mode::path;
     if (waits && !live::wait_unless(outdated, std::chrono::milliseconds(200))) return;
+    inspect::PixelQuery query = target.pixel;
+    query.wants_all =
+        options.samples && std::cmp_less_equal(*options.samples, limits::inspected_samples);
     const auto report = std::make_shared<const inspect::Report>(
-        record_pixel(renderer.setup(), posed(description, options.frame), file->source,
-                     target.pixel, [&](double /*share*/) { return !outdated.stop_requested(); }));
+        record_pixel(renderer.setup(), posed(description, options.frame), file->source, query,
+                     [&](double /*share*/) { return !outdated.stop_requested(); }));
     if (waits && outdated.stop_requested()) return;
     relay(this, [=, this] {
       if (!outdated.stop_requested()) receive(report, is_new_pixel);

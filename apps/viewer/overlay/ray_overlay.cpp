@@ -33,7 +33,8 @@ class RaySketcher {
     if (ray.bounce == 0) mark(ray.ray.origin, color, 5, Marker::Shape::ring).label = "Eye";
     if (!ray.end()) return;
     if (ray.hit) line(end, end + pixels(34, end) * ray.hit->normal, Qt::white, 1.3);
-    mark(end, color, 3, Marker::Shape::dot);
+    Marker& dot = mark(end, color, 3, Marker::Shape::dot);
+    if (ray.branches > 1) dot.label = QString("× %1").arg(ray.branches);
     if (is_current) mark(end, Qt::white, 8, Marker::Shape::ring);
   }
 

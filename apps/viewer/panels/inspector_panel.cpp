@@ -5,7 +5,6 @@
 #include <QScrollArea>
 #include <QToolButton>
 
-#include "base/text.h"
 #include "inspect/words.h"
 #include "panels/ray_tree.h"
 #include "panels/sample_chart.h"
@@ -40,8 +39,8 @@ QLabel* legend() {
     text += QString("<nobr><font color='%1'>%2</font>&nbsp;%3</nobr> &nbsp; ")
                 .arg(color.name(), mark, name);
   };
-  for (const RayKind kind :
-       {RayKind::camera, RayKind::mirrored, RayKind::refracted, RayKind::scattered})
+  for (const RayKind kind : {RayKind::camera, RayKind::mirrored, RayKind::refracted,
+                             RayKind::scattered, RayKind::guided})
     add(colors::of(kind), "━", to_qt(inspect::name_of(kind)));
   add(colors::lit, "╍", "reaches a light");
   add(colors::blocked, "╍", "blocked");
@@ -120,8 +119,8 @@ QWidget* make_inspector_panel(Models& models, const InspectorActions& actions) {
                        .arg(report->view.camera.size.width)
                        .arg(report->view.camera.size.height)
                        .arg(inspection.is_recording() ? "  (recording…)" : ""));
-    value->setText(to_qt(inspect::to_text(report->color) + "  from " +
-                         counted(report->samples.size(), "sample")));
+    value->setText(
+        to_qt(inspect::to_text(report->color) + "  from " + inspect::samples_of(*report)));
     sample->setText(
         QString("Sample %1 of %2").arg(inspection.sample() + 1).arg(report->samples.size()));
     bounce->setText(QString("Rays to depth %1 of %2")

@@ -15,7 +15,6 @@ namespace {
 namespace fs = std::filesystem;
 using Json = nlohmann::json;
 using render::Film;
-using render::Tiles;
 
 constexpr int format_version = 1;
 constexpr const char* note_name = "lancer:checkpoint";
@@ -69,7 +68,6 @@ CheckpointHeader header_in(const Json& note, ImageSize size) {
 
 /// Adds the file's sums to the film's.
 void add_file(const fs::path& path, Checkpoint& checkpoint) {
-  const Tiles tiles(checkpoint.header.size);
   const int width = checkpoint.header.size.width;
   std::vector<double> values(Film::values_a_pixel * width);
   read_channels(path, channel_names(), [&](int y, std::span<float> row) {
@@ -85,7 +83,7 @@ void add_file(const fs::path& path, Checkpoint& checkpoint) {
       if (std::isnan(pixel[0] + pixel[1] + pixel[2]))
         throw Error(
             fmt::format("cannot read the checkpoint {}: its sums are damaged", path.string()));
-      checkpoint.is_tile_finished[tiles.containing({x, y})] = stored[finished_channel] > 0 ? 1 : 0;
+      checkpoint.is_pixel_finished[int64_t{y} * width + x] = stored[finished_channel] > 0 ? 1 : 0;
     }
     checkpoint.film.add_row(y, values);
   });
@@ -94,14 +92,13 @@ void add_file(const fs::path& path, Checkpoint& checkpoint) {
 Checkpoint blank_checkpoint(CheckpointHeader header) {
   const ImageSize size = header.size;
   require_memory(100 * static_cast<double>(size.area()), "a checkpoint of this size");
-  return {std::move(header), Film(size), std::vector<char>(Tiles(size).count())};
+  return {std::move(header), Film(size), std::vector<char>(size.area())};
 }
 
 }  // namespace
 
 void write_checkpoint(const fs::path& path, const CheckpointHeader& header, const Film& film,
-                      std::span<const char> is_tile_finished) {
-  const Tiles tiles(header.size);
+                      std::span<const char> is_pixel_finished) {
   std::vector<double> values(Film::values_a_pixel * header.size.width);
   write_channels(path, {header.size, channel_names(), {{note_name, note_of(header)}}},
                  [&](int y, std::span<float> row) {
@@ -114,7 +111,8 @@ void write_checkpoint(const fs::path& path, const CheckpointHeader& header, cons
                      for (size_t i = 0; i < doubled_values; ++i)
                        stored[Film::values_a_pixel + i] =
                            std::isfinite(stored[i]) ? static_cast<float>(pixel[i] - stored[i]) : 0;
-                     stored[finished_channel] = is_tile_finished[tiles.containing({x, y})];
+                     stored[finished_channel] =
+                         is_pixel_finished[render::index_of({x, y}, header.size)];
                    }
                  });
 }

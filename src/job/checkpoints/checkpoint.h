@@ -26,12 +26,12 @@ struct CheckpointHeader {
 struct Checkpoint {
   CheckpointHeader header;
   render::Film film;
-  std::vector<char> is_tile_finished;
+  std::vector<char> is_pixel_finished;
 };
 
 // docs/long-renders.md describes the file. These throw `Error` with the path and the cause.
 void write_checkpoint(const std::filesystem::path& path, const CheckpointHeader& header,
-                      const render::Film& film, std::span<const char> is_tile_finished);
+                      const render::Film& film, std::span<const char> is_pixel_finished);
 CheckpointHeader read_checkpoint_header(const std::filesystem::path& path);
 Checkpoint read_checkpoint(const std::filesystem::path& path);
 

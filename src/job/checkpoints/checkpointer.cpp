@@ -58,7 +58,7 @@ render::Control Checkpointer::control() {
   if (!settings_) return control;
   if (std::optional<Checkpoint> resumed = std::exchange(settings_->resumed, std::nullopt)) {
     control.resumed = {std::move(resumed->film), resumed->header.next_sample,
-                       std::move(resumed->is_tile_finished)};
+                       std::move(resumed->is_pixel_finished)};
     control.resumes_same_schedule = resumed->header.schedule == settings_->header.schedule;
   }
   return control;
@@ -80,7 +80,7 @@ void Checkpointer::write_file(const fs::path& path, const RenderState& state,
   CheckpointHeader header = settings_->header;
   header.next_sample = state.next_sample;
   header.samples.end = header.samples.first + whole.max_samples();
-  write_checkpoint(path, header, whole, state.is_tile_finished);
+  write_checkpoint(path, header, whole, state.is_pixel_finished);
 }
 
 void Checkpointer::write(const RenderState& state) {
