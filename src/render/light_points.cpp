@@ -1,11 +1,14 @@
 #include "render/light_points.h"
 
+#include "kernel/bsdf/material_point.h"
 #include "kernel/light/emitter_sampling.h"
+#include "render/probe.h"
 
 namespace lancer::render {
 namespace {
 
-constexpr double points_a_pixel = 4;
+/// Along any emitter, and over one of which a texture or a boolean may leave only a speck.
+constexpr double points_along_pixel = 4, points_in_uneven_pixel = 64;
 /// For all emitters, unless there are more of those, and for one.
 constexpr size_t most_points = 1 << 18, most_points_on_emitter = 8192;
 
@@ -14,54 +17,95 @@ constexpr float sun_contrast = 30;
 /// A disc whose radius is over two degrees is no sun, but a soft light.
 constexpr double largest_sun = 6e-4;
 
-/// A point from which the scene looks as it does to the camera.
-Vec3 viewpoint(const Setup& setup) {
-  const kernel::Camera& camera = setup.scene().camera;
-  const double far = 100 * camera.pixel_size * (camera.center.x + camera.center.y);
-  return camera.position + (camera.is_orthographic ? far : 0) * camera.axes.z;
-}
+/// Spreads points over emitters, as the camera sees them.
+class EmitterScatterer {
+ public:
+  explicit EmitterScatterer(const Setup& setup) : scene_(setup.scene()), probe_(setup) {
+    const kernel::Camera& camera = scene_.camera;
+    const double far = 100 * camera.pixel_size * (camera.center.x + camera.center.y);
+    viewpoint_ = camera.position + (camera.is_orthographic ? far : 0) * camera.axes.z;
+  }
+
+  std::vector<LightPoint> points_on(const kernel::Emitter& emitter) {
+    const size_t most =
+        std::clamp<size_t>(most_points / scene_.emitters.all.size(), 1, most_points_on_emitter);
+    Bounds bounds;
+    double area = 0;
+    for (const LightPoint& point : scatter(emitter, 4)) {
+      bounds = merge(bounds, point.position);
+      area += point.area;
+    }
+    const kernel::Camera& camera = scene_.camera;
+    const double pixel =
+        camera.pixel_size * (camera.is_orthographic ? 1 : length(bounds.center() - viewpoint_));
+    // Four points span about half of its length, or of the way around it.
+    double wanted = 1 + points_along_pixel * 2 * bounds.diagonal() / pixel;
+    if (emitter.needs_probe != 0) wanted += points_in_uneven_pixel * area / square(pixel);
+    std::vector<LightPoint> points =
+        scatter(emitter, wanted < static_cast<double>(most) ? static_cast<size_t>(wanted) : most);
+    if (emitter.needs_probe != 0) probe(points, 0.02 * pixel);
+    return points;
+  }
+
+ private:
+  /// They all get the same area, or those on the rim of a large light would pass for small ones.
+  std::vector<LightPoint> scatter(const kernel::Emitter& emitter, size_t count) const {
+    std::vector<LightPoint> points;
+    double total = 0;
+    for (uint32_t i = 0; i < count; ++i) {
+      const kernel::EmitterSample<double> found =
+          sample(scene_.emitters, emitter, viewpoint_, plastic_point(i, {0.3, 0.4}), true);
+      if (!(found.pdf > 0 && std::isfinite(found.distance))) continue;
+      points.push_back({.position = viewpoint_ + found.distance * found.direction,
+                        .brightness = average(max(emitter.front, emitter.back))});
+      total += square(found.distance) / found.pdf;
+    }
+    for (LightPoint& point : points)
+      point.area = static_cast<float>(total / static_cast<double>(count * points.size()));
+    return points;
+  }
+
+  /// A short ray finds what a texture makes of each point, and whether a boolean has cut it away.
+  void probe(std::span<LightPoint> points, double margin) {
+    std::vector<Ray> rays;
+    while (!points.empty()) {
+      const std::span<LightPoint> batch =
+          points.first(std::min<size_t>(points.size(), cpu::batch_size));
+      points = points.subspan(batch.size());
+      rays.clear();
+      for (LightPoint& point : batch) {
+        const Vec3 direction = normalize(point.position - viewpoint_);
+        rays.push_back({point.position - margin * direction, direction});
+        point.brightness = 0;
+      }
+      probe_.look_along(rays, 2 * margin, [&](size_t i, const ProbeHit& found) {
+        batch[i].brightness +=
+            average(emission_at(scene_, scene_.materials[found.surface.material], found.surface));
+      });
+    }
+  }
+
+  const kernel::Scene& scene_;
+  Probe probe_;
+  Vec3 viewpoint_;
+};
 
 }  // namespace
 
 LightPoints LightPoints::on_emitters(const Setup& setup) {
-  const kernel::Emitters& emitters = setup.scene().emitters;
-  const kernel::Camera& camera = setup.scene().camera;
-  const Vec3 from = viewpoint(setup);
-  std::vector<Point> points;
-  for (const kernel::Emitter& emitter : emitters.all) {
+  EmitterScatterer scatterer(setup);
+  std::vector<LightPoint> points;
+  for (const kernel::Emitter& emitter : setup.scene().emitters.all) {
     if (emitter.kind == kernel::EmitterKind::light || emitter.is_unseen != 0) continue;
-    const size_t first = points.size();
-    const float brightness = average(max(emitter.front, emitter.back));
-    double area = 0;
-    Bounds bounds;
-    const auto add_points = [&](size_t count) {
-      for (size_t i = points.size() - first; i < count; ++i) {
-        const auto found = sample(emitters, emitter, from, plastic_point(i, {0.3, 0.4}), true);
-        points.push_back({from + found.distance * found.direction, 0, brightness});
-        bounds = merge(bounds, points.back().position);
-        if (found.pdf > 0) area += square(found.distance) / found.pdf;
-      }
-    };
-    const size_t most =
-        std::clamp<size_t>(most_points / emitters.all.size(), 1, most_points_on_emitter);
-    add_points(std::min<size_t>(most, 4));
-    const double pixel =
-        camera.pixel_size * (camera.is_orthographic ? 1 : length(bounds.center() - from));
-    // The first few points span about half of its length, or of the way around it.
-    const double wanted = points_a_pixel * 2 * bounds.diagonal() / pixel;
-    add_points(wanted < static_cast<double>(most) ? static_cast<size_t>(wanted) : most);
-    const auto count = static_cast<double>(points.size() - first);
-    for (Point& point : std::span(points).subspan(first))
-      point.area = static_cast<float>(area / square(count));
+    for (const LightPoint& point : scatterer.points_on(emitter)) {
+      if (std::isnormal(point.area * point.brightness)) points.push_back(point);
+    }
   }
-  std::erase_if(points, [](const Point& point) {
-    return !std::isnormal(point.area) || !is_finite(point.position);
-  });
   return LightPoints(std::move(points));
 }
 
 LightPoints LightPoints::in_sky(const kernel::Scene& scene) {
-  std::vector<Point> points;
+  std::vector<LightPoint> points;
   for (const kernel::Environment& sky : scene.environments) {
     if (sky.disc > 0 && sky.disc < largest_sun)
       points.push_back({sky.frame.z, static_cast<float>(2 * pi * sky.disc), average(sky.color)});
@@ -82,16 +126,16 @@ LightPoints LightPoints::in_sky(const kernel::Scene& scene) {
   return LightPoints(std::move(points));
 }
 
-void LightPoints::arrange(std::span<Point> points) {
+void LightPoints::arrange(std::span<LightPoint> points) {
   if (points.empty()) return;
   Bounds bounds;
-  for (const Point& point : points) bounds = merge(bounds, point.position);
+  for (const LightPoint& point : points) bounds = merge(bounds, point.position);
   const Vec3 size = bounds.size();
   const int axis = std::ranges::max({0, 1, 2}, {}, [&](int i) { return size[i]; });
   const size_t middle = points.size() / 2;
   const auto root = points.begin() + static_cast<ptrdiff_t>(middle);
-  std::ranges::nth_element(points, root, {}, [&](const Point& p) { return p.position[axis]; });
-  for (const Point& point : points)
+  std::ranges::nth_element(points, root, {}, [&](const LightPoint& p) { return p.position[axis]; });
+  for (const LightPoint& point : points)
     root->reach = std::max(root->reach, length(point.position - root->position));
   arrange(points.first(middle));
   arrange(points.subspan(middle + 1));
@@ -101,7 +145,7 @@ void LightPoints::gather(const Beam& beam, double length, size_t begin, size_t e
                          Moments& moments) const {
   if (begin == end) return;
   const size_t middle = begin + (end - begin) / 2;
-  const Point& root = points_[middle];
+  const LightPoint& root = points_[middle];
   const Vec3 offset = root.position - beam.ray.origin;
   const double along = dot(offset, beam.ray.direction);
   const double near = std::max(along - root.reach, 0.0);

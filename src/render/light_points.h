@@ -25,6 +25,13 @@ struct Moments {
   double coverage() const { return square<double>(mean) / mean_square; }
 };
 
+struct LightPoint {
+  Vec3 position;
+  float area = 0;  ///< As the camera sees it.
+  float brightness = 0;
+  double reach = 0;  ///< To the farthest point of its subtree.
+};
+
 /// Points that stand for lights, in a tree of bounding spheres. Unlike a ray, a beam cannot miss
 /// one.
 class LightPoints {
@@ -42,20 +49,15 @@ class LightPoints {
   }
 
  private:
-  struct Point {
-    Vec3 position;
-    float area = 0;  ///< As the camera sees it.
-    float brightness = 0;
-    double reach = 0;  ///< To the farthest point of its subtree.
-  };
-
-  explicit LightPoints(std::vector<Point> points) : points_(std::move(points)) { arrange(points_); }
+  explicit LightPoints(std::vector<LightPoint> points) : points_(std::move(points)) {
+    arrange(points_);
+  }
 
   /// A subtree is a run of points, with its root in the middle.
-  static void arrange(std::span<Point> points);
+  static void arrange(std::span<LightPoint> points);
   void gather(const Beam& beam, double length, size_t begin, size_t end, Moments& moments) const;
 
-  std::vector<Point> points_;
+  std::vector<LightPoint> points_;
 };
 
 }  // namespace lancer::render

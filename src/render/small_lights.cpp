@@ -151,6 +151,13 @@ double samples_to_find(const Moments& light, const Setup& setup) {
   return std::min(hits_wanted / light.coverage(), square(noise / setup.schedule.noise));
 }
 
+/// An eighth of what the render may take anyway. In a small picture, lights need no fewer samples.
+double budget_of(const Setup& setup) {
+  const double usual = setup.schedule.max_samples;
+  return std::max(usual * static_cast<double>(setup.size().area()) / 8,
+                  std::min(usual * 16'384, 4e6));
+}
+
 /// Lowers the largest counts until all fit.
 void keep_within(double budget, std::vector<uint32_t>& samples) {
   uint32_t most = most_samples;
@@ -198,9 +205,7 @@ std::vector<uint32_t> samples_for_small_lights(const Setup& setup) {
       count = std::max(count, std::bit_ceil(wanted));
     });
   }
-  constexpr double least_budget = 4e6;
-  const double usual = static_cast<double>(size.area()) * setup.schedule.max_samples;
-  keep_within(std::max(least_budget, usual / 8), samples);
+  keep_within(budget_of(setup), samples);
   return samples;
 }
 

@@ -38,6 +38,9 @@ TEST(Stopping, FindsALightMuchSmallerThanAPixel) {
   const std::string ball = sphere(0.05, place, glow(grey(500)));
   const std::string cut = intersect(ball + box({0.007, 0.007, 0.007}, place, glow(grey(500))));
   EXPECT_NEAR(light_seen(cut + front_camera()) / (500 * 0.007 * 0.007), 1, 0.15);
+
+  const std::string mesh = node(at(place, xyz("scale", splat(0.007))) + cube_mesh(glow(grey(500))));
+  EXPECT_NEAR(light_seen(mesh + front_camera()) / (500 * 0.007 * 0.007), 1, 0.15);
 }
 
 TEST(Stopping, FindsASmallLightInAMirror) {
