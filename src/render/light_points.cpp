@@ -55,7 +55,7 @@ class EmitterScatterer {
     for (uint32_t i = 0; i < count; ++i) {
       const kernel::EmitterSample<double> found =
           sample(scene_.emitters, emitter, viewpoint_, plastic_point(i, {0.3, 0.4}), true);
-      if (!(found.pdf > 0 && std::isfinite(found.distance))) continue;
+      if (!std::isnormal(found.pdf) || !std::isfinite(found.distance)) continue;
       points.push_back({.position = viewpoint_ + found.distance * found.direction,
                         .brightness = average(max(emitter.front, emitter.back))});
       total += square(found.distance) / found.pdf;

@@ -146,7 +146,8 @@ class BeamTracer {
 /// Enough to be about right, or else for the error not to show.
 double samples_to_find(const Moments& light, const Setup& setup) {
   const double gain = setup.view_transform.gain;
-  if (!(gain * light.mean > faintest_shown && light.coverage() < obvious_coverage)) return 0;
+  const bool is_elusive = gain * light.mean > faintest_shown && light.coverage() < obvious_coverage;
+  if (!is_elusive) return 0;
   const double noise = levels_of(gain * std::sqrt(light.mean_square), gain * light.mean);
   return std::min(hits_wanted / light.coverage(), square(noise / setup.schedule.noise));
 }

@@ -76,6 +76,11 @@ class StoppingRule::Findings {
     return (row & bit_of(pixel)) != 0;
   }
 
+  bool has_noisy_pixels(int tile) const {
+    const auto rows = std::span(values_).subspan(stride * tile + noisy_pixels, Tiles::side);
+    return std::ranges::max(rows) > 0;
+  }
+
  private:
   static constexpr size_t stride = noisy_pixels + Tiles::side;
   static int row_of(Pixel pixel) { return noisy_pixels + pixel.y % Tiles::side; }
@@ -154,6 +159,9 @@ double StoppingRule::finish_clean_pixels(RenderState& state) {
   std::vector<double> samples_left(tiles_.count());
   tbb::parallel_for(0, tiles_.count(), [&](int tile) {
     const bool goes_on = may_go_on && must_go_on(findings, tile, done);
+    bool has_lines = false;
+    tiles_.for_each_near(tile, 1,
+                         [&](int other) { has_lines |= findings.has_noisy_pixels(other); });
     double left = findings.at(tile, Findings::samples_left);
     cpu::PerRay<Pixel> room;
     for (const Pixel pixel : tiles_.pixels(tile, room)) {
@@ -161,7 +169,7 @@ double StoppingRule::finish_clean_pixels(RenderState& state) {
       if (state.is_pixel_finished[index] != 0) continue;
       if (const uint32_t fewest = fewest_samples_[index]; fewest > done) {
         left += fewest - done;
-      } else if (!goes_on && !(may_go_on && is_by_noisy_line(pixel))) {
+      } else if (!goes_on && !(has_lines && is_by_noisy_line(pixel))) {
         state.is_pixel_finished[index] = 1;
       }
     }
