@@ -10,6 +10,15 @@ from bench.paths.race import Result, race
 from bench.paths.subjects import Subject
 from bench.tables import Entry, Options, Table, median_seconds, with_spread
 
+# Any other row must only be ahead.
+ROW_TARGETS = {
+    ("Mitsuba", "living-room"): 2,
+    ("Mitsuba", "staircase2"): 2,
+    ("Mitsuba", "veach-ajar"): 10,
+    ("Cycles", "living-room"): 2,
+    ("Cycles", "veach-ajar"): 2,
+}
+
 
 def _cells(name: str, subject: Subject, result: Result) -> list[str]:
     return [
@@ -57,8 +66,11 @@ def _races(
     results = {}
     for name, subject in chosen.items():
         result = results[name] = race(subject, options.seeds, WORK / "paths" / name)
-        is_ahead = result.is_matched and median(result.ratios) >= 1
-        yield Finding(f"{name}: speed over {peer}", with_spread(result.ratios), "1x", is_ahead)
+        target = ROW_TARGETS.get((peer, name), 1)
+        is_met = result.is_matched and median(result.ratios) >= target
+        yield Finding(
+            f"{name}: speed over {peer}", with_spread(result.ratios), f"{target}x", is_met
+        )
         yield result.pictures.finding(name)
     rows = [_cells(name, chosen[name], result) for name, result in results.items()]
     if mean_target and len(results) > 1:
@@ -68,8 +80,8 @@ def _races(
 
 
 ENTRIES = {
-    "interiors": Entry(list(subjects.INTERIORS), partial(_races, subjects.interior, 2)),
-    "models": Entry(list(subjects.MODELS), partial(_races, subjects.model, 3.5)),
+    "interiors": Entry(list(subjects.INTERIORS), partial(_races, subjects.interior, 4)),
+    "models": Entry(list(subjects.MODELS), partial(_races, subjects.model, 4)),
     "volumes": Entry(list(subjects.VOLUMES), partial(_races, subjects.volume, 2)),
     "guided": Entry(subjects.GUIDED, partial(_races, subjects.guided, 2)),
     "oracle": Entry(list(small_scenes.SCENES), oracle.against_mitsuba),

@@ -19,6 +19,7 @@ from bench.tables import THREADS
 # How far outside Lancer's two counts the peer's noise may lie, in doublings.
 MAX_EXTRAPOLATION = 0.25
 MAX_ATTEMPTS = 3
+FIRST_SAMPLES = 16
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ def _first_guess(ours: _Series, theirs: _Series, folder: Path) -> float:
     _take_turns([theirs, ours], range(2), folder)
     weights = noise.relative_weights(ours.images + theirs.images)
     our_noise, their_noise = (noise.relative_variances(s.images, weights) for s in (ours, theirs))
-    return float(our_noise.mean() / their_noise.mean())
+    return float(our_noise.mean() * ours.samples / (their_noise.mean() * theirs.samples))
 
 
 def _doublings(fewer: _Series, more: _Series, theirs: _Series) -> Array:
@@ -98,13 +99,13 @@ def race(subject: Subject, seeds: range, folder: Path) -> Result:
     with peer.started(subject) as by_peer:
         our_series = partial(_Series, "Lancer", partial(by_lancer, subject))
         their_series = partial(_Series, subject.peer, by_peer)
-        few = subject.samples // 4
-        needed = subject.samples * _first_guess(our_series(few), their_series(few), folder)
+        guess = _first_guess(our_series(FIRST_SAMPLES), their_series(FIRST_SAMPLES), folder)
+        needed = subject.samples * guess
+        theirs = their_series(subject.samples)
         for _ in range(MAX_ATTEMPTS):
             count = 2 ** max(0, math.floor(math.log2(needed)))
             fewer, more = our_series(count), our_series(2 * count)
-            theirs = their_series(subject.samples)
-            _take_turns([fewer, theirs, more], seeds, folder)
+            _take_turns([fewer, more] if theirs.images else [fewer, theirs, more], seeds, folder)
             doublings = _doublings(fewer, more, theirs)
             is_matched = bool(abs(np.median(doublings) - 0.5) <= 0.5 + MAX_EXTRAPOLATION)
             if is_matched:

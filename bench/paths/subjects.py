@@ -19,6 +19,8 @@ INTERIORS: dict[str, tuple[str, Size]] = {
     "staircase2": ("mitsuba/staircase2/scene.xml", (240, 240)),
     "veach-ajar": ("mitsuba/veach-ajar/scene-mi3.xml", (320, 180)),
 }
+# A door that is ajar takes far more samples than the others to give a picture.
+INTERIOR_SAMPLES = {"living-room": 256, "staircase2": 256, "veach-ajar": 1024}
 GUIDED = ["living-room", "veach-ajar"]
 VOLUMES = {"beam": "fog-spot", "cloud": "smoke", "dense-ball": "grey-medium"}
 MODELS = {
@@ -54,7 +56,7 @@ class Subject:
 
 def interior(name: str, options: Options) -> Subject:
     file, size = INTERIORS[name]
-    return Subject("Mitsuba", corpus.find(file), options.size(size), 64)
+    return Subject("Mitsuba", corpus.find(file), options.size(size), INTERIOR_SAMPLES[name])
 
 
 def guided(name: str, options: Options) -> Subject:

@@ -52,7 +52,10 @@ def _take_turns(name: str, release: Path, options: Options) -> tuple[_Runs, _Run
     now, old = _Runs("now", lancer.PROGRAM), _Runs("release", release)
     for seed in options.seeds:
         for runs in (now, old) if seed % 2 == 0 else (old, now):
-            runs.add([*arguments, f"--seed={seed}"], folder / f"{runs.name}-{seed}{row.suffix}")
+            # A sample that is split is several paths, and the release has no such thing.
+            own = ["--plain"] if runs is now and row.max_path_cost else []
+            picture = folder / f"{runs.name}-{seed}{row.suffix}"
+            runs.add([*arguments, *own, f"--seed={seed}"], picture)
     return now, old
 
 
