@@ -8,6 +8,7 @@
 #include "base/stopwatch.h"
 #include "render/overtime.h"
 #include "render/partition.h"
+#include "render/path_tracers.h"
 #include "render/slice.h"
 #include "render/stopping.h"
 
@@ -30,7 +31,6 @@ class PathRender {
         stopping_(setup, partition_, control.communicator),
         next_of_pixel_(setup.size().area(), schedule_.first_sample),
         state_(starting_state(std::exchange(control.resumed, std::nullopt))),
-        still_(setup.shutter ? nullptr : std::make_unique<PathTracers>(setup)),
         counter_(control.progress, static_cast<double>(setup.size().area()) *
                                        (end_ - std::min(state_.next_sample, end_ - 1)) /
                                        control.communicator.size()) {
@@ -41,6 +41,7 @@ class PathRender {
 
   PathSamples run() && {
     if (is_in_overtime()) finish_clean_pixels();  // A resumed film may be past the limit already.
+    if (has_work() && !setup_.shutter) still_ = std::make_unique<PathTracers>(setup_);
     while (has_work()) {
       work_on_round();
       if (control_.on_pass && !status_.is_interrupted)
@@ -144,7 +145,8 @@ class PathRender {
   }
 
   bool add_samples(PathTracers& tracers, uint32_t first, uint32_t end) {
-    prepare(tracers, schedule_, first, end);
+    const auto is_stopped = [&] { return partition_.groups() == 1 && !counter_.add(0); };
+    if (!tracers.prepare(first, end, is_stopped)) return false;
     std::atomic<bool> is_whole = true;
     std::atomic<bool> has_begun = false;
     tbb::parallel_for(0, tiles_.count(), [&](int tile) {

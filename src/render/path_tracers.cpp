@@ -2,6 +2,8 @@
 
 #include <tbb/parallel_for.h>
 
+#include "render/overtime.h"
+
 namespace lancer::render {
 namespace {
 
@@ -13,7 +15,8 @@ constexpr uint64_t training_paths = 524'288;
 }  // namespace
 
 PathTracers::PathTracers(const Setup& setup)
-    : pass_length_(pass_length(setup)),
+    : schedule_(setup.schedule),
+      pass_length_(pass_length(setup)),
       caustics_(setup, setup.accelerator()),
       workers_(std::cref(setup), std::cref(setup.accelerator())),
       learner_(setup),
@@ -33,7 +36,8 @@ bool PathTracers::prepare(uint32_t first, uint32_t end, const std::function<bool
 }
 
 void PathTracers::shoot_photons(uint32_t sample) {
-  const uint32_t pass = sample / pass_length_;
+  const uint32_t pass =
+      (is_overtime(schedule_, sample) ? std::bit_floor(sample) : sample) / pass_length_;
   if (std::exchange(photons_pass_, pass) != pass) caustics_.shoot(pass);
 }
 

@@ -61,6 +61,7 @@ class PathTracers {
   const kernel::PathResult* trained(const kernel::PixelSample& sample, PathWorker& worker,
                                     device::RayLog* log) const;
 
+  const Schedule& schedule_;
   uint32_t pass_length_;
   Caustics caustics_;
   std::optional<uint32_t> photons_pass_;

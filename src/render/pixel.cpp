@@ -1,8 +1,8 @@
 #include "render/pixel.h"
 
 #include "render/classic_mode.h"
-#include "render/overtime.h"
 #include "render/path_mode.h"
+#include "render/path_tracers.h"
 
 namespace lancer::render {
 namespace {
@@ -20,7 +20,7 @@ Rgb inspect_path(const Setup& setup, Pixel pixel, uint32_t start, uint32_t sampl
   for (uint32_t first = start; first < last; first = end_of_pass(first)) {
     if (progress && !progress(static_cast<double>(first - start) / samples)) break;
     const uint32_t end = std::min(end_of_pass(first), last);
-    prepare(tracers, setup.schedule, first, end);
+    tracers.prepare(first, end);
     tracers.render({{&pixel, 1}, first, end}, &log,
                    [&](const kernel::PixelSample& /*sample*/, const kernel::PathResult& result) {
                      sum += to_vec3(result.color);

@@ -12,7 +12,7 @@ Image floor_under(Text body, int depth, int samples = 4) {
       options);
 }
 
-std::string pane(double height) { return box({40, 40, 0.01}, {0, 0, height}, glass(1.5)); }
+std::string pane(double height) { return box({1e4, 1e4, 0.01}, {0, 0, height}, glass(1.5)); }
 
 TEST(ThinWalls, APaneLetsTheSunThroughWithNoNoise) {
   const double angle = radians(50);
@@ -37,9 +37,9 @@ TEST(ThinWalls, ASkyBehindAPaneCountsOnce) {
     expected += square(1 - fresnel_reference(angle, 1, 1.5)) / 1000;
   }
   const auto lit = [](Text glazing, kernel::Strategy strategy) {
-    scene::Description scene = load(floor_at(0, matte(white)) + glazing + ambient(black) +
+    scene::Description scene = load(floor_at(0, matte(white)) + glazing + "<EnvironmentLight/>" +
                                     camera({0, 0, 0.5}, {}, "orthographicHeight='4'"));
-    scene.lights.push_back({.kind = scene::LightKind::environment, .disc_radius = radians(40)});
+    scene.lights[{0}].disc_radius = radians(40);
     Options options = unbiased(256, 16);
     options.depth = 3;
     options.strategy = strategy;

@@ -1,3 +1,5 @@
+#include <ranges>
+
 #include <tbb/global_control.h>
 #include <tbb/task_arena.h>
 
@@ -8,26 +10,30 @@
 namespace lancer::test {
 namespace {
 
-/// A closed room, and another beside it that has the lamp. A slit joins them.
+std::string room(Vec3 size, Text material) {
+  std::string walls;
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::string turned = axis == 2 ? "" : turn(unit_axis(1 - axis), 90);
+    for (const double side : {-0.5, 0.5})
+      walls += tag("Plane", "", at(side * size[axis] * unit_axis(axis), turned) + material);
+  }
+  return walls;
+}
+
+/// A wall with a slit cuts the room in two, and the lamp is in the other half.
 std::string two_rooms() {
-  return subtract(matte(grey(0.6F)) + box({9, 5, 4}, {}) + box({4, 4, 3}, {-2.05, 0, 0}) +
-                  box({4, 4, 3}, {2.05, 0, 0}) + box({1, 0.15, 2}, {0, 1, 0})) +
-         sphere(0.3, {3, -1.5, 0}, glow(grey(2000))) + camera({-0.5, 0, 0}, {-4, 0, -1});
+  const std::string paint = matte(grey(0.6F));
+  return room({8, 4, 3}, paint) + box({0.1, 4, 4}, {0, -1, 0}, paint) +
+         box({0.1, 4, 4}, {0, 3.1, 0}, paint) + sphere(0.3, {3, -1.5, 0}, glow(grey(2000))) +
+         camera({-0.5, 0, 0}, {-4, 0, -1});
 }
 
-Options plain(Options options) {
-  options.plain = true;
-  return options;
-}
-
-double variance(Text body, Options options) {
-  const Image first = picture(body, options);
-  options.seed = 1;
-  const Image second = picture(body, options);
+/// Of the pixels' means. The light varies little between neighbours, so they differ by its noise.
+double variance(const Image& image) {
   double sum = 0;
-  for (size_t i = 0; i < first.pixels().size(); ++i)
-    sum += square(first.pixels()[i].rgb.r - second.pixels()[i].rgb.r);
-  return sum;
+  for (size_t i = 0; i < image.pixels().size(); i += 2)
+    sum += square(image.pixels()[i].rgb.r - image.pixels()[i + 1].rgb.r);
+  return sum / static_cast<double>(image.pixels().size());
 }
 
 TEST(SampleOrder, HasEverySampleOnce) {
@@ -44,18 +50,19 @@ TEST(SampleOrder, HasEverySampleOnce) {
 TEST(Learning, AGlowingRoomKeepsItsClosedForm) {
   // Walls that emit 1 and reflect half have a radiance of 2, whatever the room's shape.
   const std::string walls = matte(grey(0.5F), rgb("EmissiveColor", white));
-  const std::string room = subtract(walls + box({5, 5, 5}, {}) + box({4, 4, 3}, {})) +
-                           sphere(0.5, {1, 0, 0}, glass(1.5)) + box({1, 1, 1}, {1, 1, -1}, walls) +
-                           camera({-1.5, 0, 0}, {1, 0, 0});
-  EXPECT_NEAR(mean_of(picture(room, unbiased(256, 64))).r, 2, 0.01);
+  const std::string scene = room({4, 4, 3}, walls) + sphere(0.5, {1, 0, 0}, glass(1.5)) +
+                            box({1, 1, 1}, {1, 1, -1}, walls) + camera({-1.5, 0, 0}, {1, 0, 0});
+  EXPECT_NEAR(mean_of(picture(scene, unbiased(160, 64))).r, 2, 0.01);
 }
 
 TEST(Learning, LightThroughASlitHasItsMeanAndFarLessNoise) {
-  const Options options = unbiased(192, 64);
-  EXPECT_NEAR(mean_of(picture(two_rooms(), options)).r /
-                  mean_of(picture(two_rooms(), plain(unbiased(768, 64)))).r,
-              1, 0.02);
-  EXPECT_LT(variance(two_rooms(), options), variance(two_rooms(), plain(options)) / 3);
+  Options options = unbiased(160, 64);
+  const Image learned = picture(two_rooms(), options);
+  options.plain = true;
+  const Image plain = picture(two_rooms(), options);
+  const double standard_error = std::sqrt((variance(plain) + variance(learned)) / square(64));
+  EXPECT_NEAR(mean_of(learned).r, mean_of(plain).r, 4 * standard_error);
+  EXPECT_LT(variance(learned), variance(plain) / 4);
 }
 
 TEST(Learning, NoSampleDependsOnThreadsOrOnTheSchedule) {
@@ -65,28 +72,27 @@ TEST(Learning, NoSampleDependsOnThreadsOrOnTheSchedule) {
     const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
     return tbb::task_arena(threads).execute([&] { return picture(two_rooms(), options); });
   };
-  const Image whole = with_threads(1);
-  EXPECT_TRUE(std::ranges::equal(with_threads(3).pixels(), whole.pixels()));
-
-  options.samples = 5;
-  const Image first = picture(two_rooms(), options);
-  options.first_sample = 5;
-  const Image second = picture(two_rooms(), options);
+  const Image whole = with_threads(2);
+  options.samples = 1;
+  const Image first = with_threads(1);
+  options.samples = 9;
+  options.first_sample = 1;
+  const Image rest = with_threads(3);
   for (size_t i = 0; i < whole.pixels().size(); ++i) {
-    const Rgb mean = 0.5 * (first.pixels()[i].rgb + second.pixels()[i].rgb);
+    const Rgb mean = 0.1 * first.pixels()[i].rgb + 0.9 * rest.pixels()[i].rgb;
     ASSERT_TRUE(is_near(mean, whole.pixels()[i].rgb, 1e-5 * (1 + mean.r))) << i;
   }
 }
 
 TEST(Learning, TheInspectorSeesTheRendersOwnSamples) {
-  const job::Renderer renderer(load(two_rooms()), unbiased(512, 40));
+  const job::Renderer renderer(load(two_rooms()), unbiased(384, 40));
   const Image image = rendered(renderer).image;
   device::RayLog log;
-  const Rgb inspected = trace_pixel(renderer.setup(), {20, 20}, 512, log);
+  const Rgb inspected = trace_pixel(renderer.setup(), {20, 20}, 384, log);
   EXPECT_TRUE(is_near(inspected, image.pixels()[20 * 40 + 20].rgb, 1e-4));
   Vec3 terms;
   for (const device::RayLog::Entry& ray : log.rays) {
-    for (const device::RayLog::Share& share : ray.shares) terms += to_vec3(share.value) / 512;
+    for (const device::RayLog::Share& share : ray.shares) terms += to_vec3(share.value) / 384;
   }
   EXPECT_TRUE(is_near(to_rgb(terms), inspected, 1e-4));
   EXPECT_GT(std::ranges::count(log.rays, kernel::RayKind::guided, &device::RayLog::Entry::kind), 0);

@@ -40,6 +40,7 @@ void Cell::fade(double factor) {
 
 void Cell::add(Observations observations, double dark) {
   pixel_errors_ = 0;
+  dark_ = dark;
   if (observations.empty()) return;
   constexpr float memory = 0.7F;
   fade(memory);
@@ -121,8 +122,9 @@ kernel::GuideCell<float> Cell::for_kernel() const {
     return static_cast<float>(std::sqrt(std::max(moment, 0.0) / std::max(cost, 0.1)));
   };
   // Light that all these rays have missed may still be there.
+  const double unseen = squared_light_.mean() + square(2 * dark_);
   const auto moment = [&](uint32_t slot) {
-    return squares_[slot].mean() + squared_light_.mean() / (squares_[slot].count + 1);
+    return squares_[slot].mean() + unseen / (squares_[slot].count + 1);
   };
   return {center_,
           inverse_radius_,

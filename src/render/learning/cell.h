@@ -59,7 +59,7 @@ class Cell {
   void fade(double factor);
   void learn_visibility(Observations observations);
 
-  double hits_ = 0, pixel_errors_ = 0;
+  double hits_ = 0, pixel_errors_ = 0, dark_ = 0;
   Vec3f center_;
   float inverse_radius_ = 0;
   FadingMean light_, squared_light_, cost_, smooth_light_, scatter_cost_;

@@ -6,15 +6,14 @@ namespace {
 /// Noise in what is much darker than the picture as a whole hardly shows.
 constexpr double dark_share = 0.5;
 
-/// In the open, scattered rays find the sky and light samples are seldom blocked.
+/// Most paths then end in the sky after a bounce or two, and light samples are seldom blocked.
 bool is_in_the_open(std::span<const std::vector<Observation>> observations) {
   FadingMean escapes;
   for (const std::vector<Observation>& some : observations) {
-    for (const Observation& seen : some) {
-      if (seen.scatter_cost > 0) escapes.add(seen.escapes ? 1 : 0);
-    }
+    escapes.sum += static_cast<double>(std::ranges::count_if(some, &Observation::escapes));
+    escapes.count += static_cast<double>(std::ranges::count_if(some, &Observation::is_first));
   }
-  return escapes.count == 0 || escapes.mean() > 0.25;
+  return escapes.sum >= 0.6 * escapes.count;
 }
 
 /// Lobes cost time at every hit, even those that are seldom picked.
@@ -53,17 +52,23 @@ void Learner::learn(std::span<const std::vector<Observation>> observations, uint
     field_.reset();
     return;
   }
-  cost_ = {camera_ray_cost * static_cast<double>(paths), static_cast<double>(paths)};
+  FadingMean cost{camera_ray_cost * static_cast<double>(paths), static_cast<double>(paths)};
   for (const std::vector<Observation>& some : observations) {
     for (const Observation& seen : some) {
       if (!seen.is_first) continue;
       brightness_.add(seen.weight * seen.total());
-      cost_.sum += seen.cost;
+      squared_brightness_.add(square(double{seen.weight * seen.total()}));
+      cost.sum += seen.cost;
     }
   }
   field_->learn(observations, dark_share * brightness_.mean());
-  const double variance = field_->pixel_errors() / static_cast<double>(paths);
-  add_guide(setup_.path.has_roulette && variance > 0 ? std::sqrt(cost_.mean() / variance) : 0);
+  constexpr double least_variance = 0.02;
+  const double variance =
+      std::max(field_->pixel_errors() / static_cast<double>(paths), least_variance);
+  // Until light has been found by many paths, roulette would only end those that are looking for
+  // it.
+  const bool has_met_light = square(brightness_.sum) > 100 * squared_brightness_.sum;
+  add_guide(setup_.path.has_roulette && has_met_light ? std::sqrt(cost.mean() / variance) : 0);
   if (!is_last) return;
   // Training needs paths that are chains, and the queue of media has no room for branches.
   if (setup_.scene().media.empty()) guides_.back().max_branches = kernel::max_branches;

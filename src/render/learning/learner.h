@@ -29,7 +29,7 @@ class Learner {
 
   const Setup& setup_;
   std::unique_ptr<Field> field_;
-  FadingMean brightness_, cost_, errors_;
+  FadingMean brightness_, squared_brightness_;
   std::deque<GuideTables> tables_;
   std::deque<kernel::Guide> guides_;
 };
