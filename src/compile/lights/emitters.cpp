@@ -59,7 +59,6 @@ class EmitterCompiler {
           : add_light(lights[i], i);
     }
     probe_coincident_emitters(items_, geometry_.bounds.diagonal(), result_);
-    if (has_haze) choose_photon_sources();
     result_.tree = build_light_tree(items_);
     constexpr uint32_t emitter_bit = kernel::LightCluster<float>::emitter_bit;
     for (uint32_t place = 0; place < result_.tree.clusters.size(); ++place) {
@@ -70,22 +69,6 @@ class EmitterCompiler {
   }
 
  private:
-  /// A medium shows the whole cone of a caustic, which paths would hardly ever find.
-  void choose_photon_sources() {
-    constexpr double small = 0.03;
-    constexpr size_t max_sources = 256;
-    std::vector<uint32_t> chosen;
-    for (const auto& [bounds, glow, index] : items_) {
-      const Emitter& emitter = result_.all[index];
-      if (bounds.diagonal() < small * geometry_.bounds.diagonal() && emitter.needs_probe == 0 &&
-          emitter.is_unseen == 0 && emitter.kind != EmitterKind::light &&
-          emitter.kind != EmitterKind::shape)
-        chosen.push_back(index);
-    }
-    if (chosen.size() > max_sources || geometry_.section) return;
-    for (const uint32_t index : chosen) result_.all[index].sends_photons = 1;
-  }
-
   uint32_t count() const { return static_cast<uint32_t>(result_.all.size()); }
 
   void add(const Emitter& emitter, const Bounds& bounds, const Glow& glow) {

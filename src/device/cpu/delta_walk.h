@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "device/cpu/media.h"
 #include "device/cpu/shadows.h"
 #include "kernel/bsdf/dispersion.h"
@@ -15,7 +17,9 @@ struct DeltaPath {
   uint64_t key = 0;     ///< Of its random numbers.
   uint32_t source = 0;  ///< The caller's number for it.
   Rgb throughput = white;
-  double length = 0;  ///< Unfolded.
+  float chance = 1;           ///< That roulette has let it come so far.
+  double length = 0;          ///< Unfolded.
+  double length_to_turn = 0;  ///< Up to its first bounce.
   int bounces = 0;
   uint32_t medium = none;
   std::optional<Wavelength<float>> wavelength;
@@ -24,6 +28,18 @@ struct DeltaPath {
 
   /// Whether it has come by a way that no shadow ray could.
   bool is_focused() const { return has_turned || entered_wall; }
+
+  /// Russian roulette, which also keeps splitting within bounds.
+  bool survives(double u) {
+    constexpr float faint = 0.2F;
+    constexpr int long_walk = 64;
+    const float survival =
+        std::min(max_component(throughput) / faint, bounces < long_walk ? 1 : 0.9F);
+    if (!(u < survival)) return false;
+    throughput = (1 / survival) * throughput;
+    chance *= survival;
+    return true;
+  }
 
   /// It came along `direction` for `distance`, and goes on as `sample` says.
   void note_turn(const ThinWalls& walls, Vec3f direction, float distance,
@@ -64,6 +80,8 @@ struct DeltaWalk {
         if (!scene.media.empty()) cross_media(scene, tracer, i, visit_medium);
         if (hits_[i].primitive != none) step(scene, i, max_bounces, visit);
       }
+      for (; !waiting_.empty() && rays.count < batch_size; waiting_.pop_back())
+        add(waiting_.back().first, waiting_.back().second);
     }
   }
 
@@ -88,8 +106,6 @@ struct DeltaWalk {
 
   template <class Visit>
   void step(const Scene& scene, int i, int max_bounces, Visit& visit) {
-    constexpr float faint = 0.05F;
-    constexpr int long_walk = 64;
     DeltaPath path = paths[i];
     const Ray ray = rays[i];
     const SurfaceInteraction surface =
@@ -98,29 +114,41 @@ struct DeltaWalk {
     if (path.medium != none)
       path.throughput *= transmittance(scene.materials, path.medium, rays.t_max[i]);
     path.length += rays.t_max[i];
+    if (path.bounces == 0) path.length_to_turn = path.length;
     const BsdfInputs<float> inputs = bsdf_inputs(scene, surface, surface.material);
     if (inputs.has(Trait::dispersive) && !path.wavelength) {
       path.wavelength = {static_cast<float>(uniform_point(hash(path.key, 3)).x)};
       path.throughput *= path.wavelength->color();
     }
-    const Bsdf<float> bsdf = make_bsdf(scene, inputs, surface, ray.direction,
-                                       path.wavelength ? path.wavelength->index_shift() : 0);
+    Bsdf<float> bsdf = make_bsdf(scene, inputs, surface, ray.direction,
+                                 path.wavelength ? path.wavelength->index_shift() : 0);
     visit(path, ray, surface, bsdf);
 
-    path.key = hash(path.key, 0);
-    const Vec2 u = uniform_point(path.key);
-    const BsdfSample<float> sample = bsdf.sample_delta(static_cast<float>(u.x));
-    path.throughput *= sample.weight;
-    if (!sample.is_passed) ++path.bounces;
-    path.note_turn(walls, narrow(ray.direction), static_cast<float>(rays.t_max[i]), sample);
-    const float chance =
-        std::min(max_component(path.throughput) / faint, path.bounces < long_walk ? 1 : 0.9F);
-    if (u.y >= chance || path.bounces > max_bounces) return;
-    path.throughput = (1 / chance) * path.throughput;
-    if (sample.is_transmitted && surface.bounds_medium) path.medium = surface.medium_after;
-    add(spawn_ray(surface, ray.direction, sample), path);
+    const auto go_on = [&](uint32_t branch) {
+      DeltaPath next = path;
+      next.key = hash(hash(path.key, 0), branch);
+      const Vec2 u = uniform_point(next.key);
+      const BsdfSample<float> sample = bsdf.sample_delta(static_cast<float>(u.x));
+      next.throughput *= sample.weight;
+      if (!sample.is_passed) ++next.bounces;
+      if (next.bounces > max_bounces || !next.survives(u.y)) return;
+      next.note_turn(walls, narrow(ray.direction), static_cast<float>(rays.t_max[i]), sample);
+      if (sample.is_transmitted && surface.bounds_medium) next.medium = surface.medium_after;
+      waiting_.emplace_back(spawn_ray(surface, ray.direction, sample), next);
+    };
+    // Glass splits a ray. To choose one way at random would leave holes among the photons that go
+    // through, and so undo their even spacing.
+    const Rgb refracted = std::exchange(bsdf.refracted, {});
+    const Rgb passed = std::exchange(bsdf.passed, {});
+    if (bsdf.delta_weight() > 0) go_on(0);
+    bsdf.mirrored = {};
+    bsdf.coat_mirrored = 0;
+    bsdf.refracted = refracted;
+    bsdf.passed = passed;
+    if (bsdf.delta_weight() > 0) go_on(1);
   }
 
+  std::vector<std::pair<Ray, DeltaPath>> waiting_;
   PerRay<Hit> hits_;
   ClearWalk clear_walk_;
 };

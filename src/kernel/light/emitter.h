@@ -23,8 +23,7 @@ struct BasicEmitter {
   /// 1 if only a ray can tell what a point of it gives: it is textured, is an operand of a boolean,
   /// or may coincide with another.
   UInt needs_probe = 0;
-  UInt is_unseen = 0;      ///< 1 if scattered rays pass through it, and find no light.
-  UInt sends_photons = 0;  ///< 1 if it is too small for paths to find through glass.
+  UInt is_unseen = 0;  ///< 1 if scattered rays pass through it, and find no light.
   Spectrum<Float> front, back;
 };
 
@@ -42,6 +41,15 @@ template <class Real>
 struct FlatEmitter {
   EmitterPoint<Real> origin;  ///< A corner, or a disk's centre.
   Vector3<Real> edge_u, edge_v;
+
+  EmitterPoint<Real> sample(UIntOf<Real> kind, Vector2<Real> u) const {
+    Vector2<Real> along = select(kind == EmitterKind::triangle, uniform_triangle(u), u);
+    if (const Mask<Real> is_disk = kind == EmitterKind::disk; any(is_disk))
+      along = select(is_disk, uniform_disc(u), along);
+    EmitterPoint<Real> point = origin;
+    point.position += along.x * edge_u + along.y * edge_v;
+    return point;
+  }
 };
 
 struct ShapeEmitter {
@@ -60,6 +68,11 @@ struct ShapeEmitter {
                                   area_density(kind, local.p) / (volume_scale * norm),
                                   point_ray_offset(position, 0.0)};
     });
+  }
+
+  EmitterPoint<double> sample(Vec2 u) const {
+    return point_at(
+        with_analytic(shape, [&](const auto& kind) { return sample_surface(kind, u); }));
   }
 };
 

@@ -33,12 +33,7 @@ inline EmitterSample<Real> sample(const Emitters& emitters,
   if (const Mask<Real> is_flat = active && emitter.kind >= EmitterKind::triangle; any(is_flat)) {
     const FlatEmitter<Real> flat =
         gather(emitters.flats.data(), select(is_flat, emitter.index, 0U));
-    Vector2<Real> along = select(emitter.kind == EmitterKind::triangle, uniform_triangle(u), u);
-    if (const Mask<Real> is_disk = emitter.kind == EmitterKind::disk; any(is_disk))
-      along = select(is_disk, uniform_disc(u), along);
-    EmitterPoint<Real> point = flat.origin;
-    point.position += along.x * flat.edge_u + along.y * flat.edge_v;
-    assign_if(is_flat, result, towards(point, from));
+    assign_if(is_flat, result, towards(flat.sample(emitter.kind, u), from));
   }
   if (const Mask<Real> is_ball = active && emitter.kind == EmitterKind::ball; any(is_ball)) {
     const BasicBall<Real> ball = gather(emitters.balls.data(), select(is_ball, emitter.index, 0U));
@@ -49,9 +44,7 @@ inline EmitterSample<Real> sample(const Emitters& emitters,
   }
   for_each_lane(active && emitter.kind == EmitterKind::shape, [&](int i) {
     const ShapeEmitter& shape = emitters.shapes[lane(emitter.index, i)];
-    const SurfacePoint local = with_analytic(
-        shape.shape, [&](const auto& kind) { return sample_surface(kind, lane(u, i)); });
-    set_lane(result, i, towards(shape.point_at(local), lane(from, i)));
+    set_lane(result, i, towards(shape.sample(lane(u, i)), lane(from, i)));
   });
   return result;
 }

@@ -13,11 +13,11 @@ constexpr double smallest_cell = 0x1p-36;
 
 }  // namespace
 
-Aim::Aim(uint32_t light_count, std::span<Hint> hints) {
-  std::ranges::stable_sort(hints, {}, &Hint::light);
-  for (uint32_t light = 0; light < light_count; ++light) {
-    const auto own = std::ranges::equal_range(hints, light, {}, &Hint::light);
-    divide({.light = light}, {own.begin(), own.end()});
+Aim::Aim(size_t source_count, std::vector<Hint> hints) {
+  std::ranges::stable_sort(hints, {}, &Hint::source);
+  for (uint32_t source = 0; source < source_count; ++source) {
+    const auto own = std::ranges::equal_range(hints, source, {}, &Hint::source);
+    divide({.source = source}, {own.begin(), own.end()});
   }
   double worth = 0;
   for (const Cell& cell : cells_) worth += cell.chance;
@@ -47,7 +47,7 @@ void Aim::divide(const Cell& cell, std::span<Hint> hints) {
     const auto quarters =
         halves(rows[y], [&](const Hint& hint) { return hint.place.x < cell.corner.x + half; });
     for (int x = 0; x < 2; ++x)
-      divide({cell.light, cell.corner + Vec2{x * half, y * half}, half}, quarters[x]);
+      divide({cell.source, cell.corner + Vec2{x * half, y * half}, half}, quarters[x]);
   }
 }
 

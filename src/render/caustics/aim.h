@@ -8,27 +8,26 @@
 
 namespace lancer::render {
 
-/// Where to send photons: a quadtree over each light's unit square, with a chance for each cell.
+/// Where to send photons: a quadtree over each source's unit square, with a chance for each cell.
 /// No cell has a chance of 0, so aiming changes the noise and never the limit.
 class Aim {
  public:
   /// A place that is worth this much, known to within `size`.
   struct Hint {
-    uint32_t light = 0;
+    uint32_t source = 0;
     Vec2 place;
     double size = 0;
     double worth = 0;
   };
 
   struct Cell {
-    uint32_t light = 0;
+    uint32_t source = 0;
     Vec2 corner;
     double size = 1;
     double chance = 0;
   };
 
-  /// Reorders `hints`.
-  Aim(uint32_t light_count, std::span<Hint> hints);
+  Aim(size_t source_count, std::vector<Hint> hints);
 
   const Cell& pick(double u) const;
 

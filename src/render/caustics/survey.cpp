@@ -6,9 +6,10 @@
 namespace lancer::render {
 namespace {
 
-constexpr int scout_count = 8192;
 /// Light that is seen only after another bounce matters, but its shape does not.
 constexpr double indirect_weight = 0.1;
+/// A caustic is less missed where gloss, a mirror or glass breaks it up.
+constexpr double muddled_weight = 0.2;
 
 struct Sighting {
   Survey::Patch patch;
@@ -25,8 +26,9 @@ std::vector<Sighting> scout(Walks& walks, size_t count, Start start, Spread spre
       [&](const cpu::DeltaPath& path, const Ray& /*ray*/, const kernel::SurfaceInteraction& surface,
           const kernel::Bsdf<float>& bsdf, std::vector<Sighting>& found) {
         const Vec3 onward = cosine_around(widen(bsdf.at.frame.z), uniform_point(hash(path.key, 1)));
-        found.push_back({{surface.position, spread(path.length),
-                          average(path.throughput) * bsdf.non_delta_weight()},
+        const double shown = (bsdf.non_delta_weight() - (1 - muddled_weight) * bsdf.glossy_weight) *
+                             (path.is_focused() ? muddled_weight : 1);
+        found.push_back({{surface.position, spread(path.length), average(path.throughput) * shown},
                          surface.spawn_ray(onward, 1),
                          bsdf.non_delta_weight() > 0,
                          !is_black(bsdf.mirrored + bsdf.refracted) || bsdf.coat_mirrored > 0});
@@ -45,7 +47,7 @@ std::vector<Sighting> scout(Walks& walks, size_t count, Start start, Spread spre
 
 }  // namespace
 
-Survey::Survey(const Setup& setup, Walks& walks) {
+Survey::Survey(const Setup& setup, Walks& walks, uint32_t scout_count) : scout_count_(scout_count) {
   const kernel::Camera& camera = setup.scene().camera;
   const double spacing =
       camera.pixel_size * std::sqrt(static_cast<double>(setup.size().area()) / scout_count);
@@ -66,17 +68,20 @@ Survey::Survey(const Setup& setup, Walks& walks) {
   measure(setup);
 
   std::erase_if(seen, [](const Sighting& sighting) { return !sighting.receives; });
+  // What these find is wide, and so is slow to search.
+  constexpr uint32_t stride = 4;
   const auto from_seen = [&](uint32_t i, cpu::DeltaWalk& walk) {
-    walk.add(seen[i].onward,
-             {.key = hash(2, i), .throughput = grey(static_cast<float>(seen[i].patch.weight))});
+    const Sighting& from = seen[size_t{stride} * i];
+    walk.add(from.onward,
+             {.key = hash(2, i), .throughput = grey(static_cast<float>(from.patch.weight))});
   };
   note(scout(
-           walks, seen.size(), from_seen, [](double length) { return 0.1 * length; }, 32),
-       indirect_weight);
+           walks, seen.size() / stride, from_seen, [](double length) { return 0.15 * length; }, 16),
+       stride * indirect_weight);
   add_primitive_leads(setup);
 
   std::erase_if(receivers_,
-                [&](const Patch& patch) { return is_on_horizon(patch.position, center_, scale_); });
+                [&](const Patch& patch) { return stage_.is_on_horizon(patch.position); });
   std::vector<compile::BvhItem> boxes(receivers_.size());
   for (uint32_t i = 0; i < boxes.size(); ++i)
     boxes[i] = {grow(merge({}, receivers_[i].position), receivers_[i].radius), i};
@@ -106,10 +111,10 @@ void Survey::add_primitive_leads(const Setup& setup) {
     if (can && !geometry.primitive_bounds[i].is_infinite())
       boxes.push_back(geometry.primitive_bounds[i]);
   }
-  for (int i = 0; i < scout_count / 2 && !boxes.empty(); ++i) {
+  for (uint32_t i = 0; i < scout_count_ / 2 && !boxes.empty(); ++i) {
     const uint64_t key = hash(3, i);
     const Bounds& box =
-        boxes[boxes.size() < scout_count / 2 ? i % boxes.size() : key % boxes.size()];
+        boxes[boxes.size() < scout_count_ / 2 ? i % boxes.size() : key % boxes.size()];
     const Vec2 u = uniform_point(key);
     leads_.push_back({box.low + Vec3{u.x, u.y, uniform_point(hash(key, 0)).x} * box.size(),
                       box.diagonal() / 4, 1});
@@ -122,20 +127,38 @@ void Survey::measure(const Setup& setup) {
     for (size_t i = 0; i < receivers_.size(); ++i) values[i] = value(receivers_[i].position);
     return median(std::move(values));
   };
-  const Vec3 eye = center_ = setup.scene().camera.position;
+  const Vec3 eye = stage_.center = setup.scene().camera.position;
   if (receivers_.empty()) return;
-  center_ = {median_of([](Vec3 p) { return p.x; }), median_of([](Vec3 p) { return p.y; }),
-             median_of([](Vec3 p) { return p.z; })};
-  const Bounds all = merge(merge(setup.geometry().bounds, center_), eye);
-  scale_ = std::max(median_of([&](Vec3 p) { return length(p - center_); }), 1e-2 * all.diagonal());
+  stage_.center = {median_of([](Vec3 p) { return p.x; }), median_of([](Vec3 p) { return p.y; }),
+                   median_of([](Vec3 p) { return p.z; })};
+  const Bounds all = merge(merge(setup.geometry().bounds, stage_.center), eye);
+  stage_.scale =
+      std::max(median_of([&](Vec3 p) { return length(p - stage_.center); }), 1e-2 * all.diagonal());
 }
 
-double Survey::importance(Vec3 position, double radius) const {
-  double sum = 0;
-  for_each_overlap(tree_, nodes_, grow(merge({}, position), radius), [&](uint32_t index) {
-    sum += receivers_[index].weight / square(receivers_[index].radius + radius);
+std::vector<double> Survey::shares_of_picture(std::span<const Patch> splats,
+                                              double brightness) const {
+  constexpr double albedo = 0.5;
+  const auto for_each_lit = [&](const Patch& splat, auto add) {
+    for_each_overlap(tree_, nodes_, grow(merge({}, splat.position), splat.radius), [&](uint32_t i) {
+      add(i, albedo / pi * splat.weight / square(2 * (receivers_[i].radius + splat.radius)));
+    });
+  };
+  std::vector<double> lights(receivers_.size(), brightness);
+  const size_t stride = 1 + splats.size() / 2048;
+  for (size_t k = 0; k < splats.size(); k += stride) {
+    for_each_lit(splats[k], [&](uint32_t i, double light) {
+      lights[i] += static_cast<double>(stride) * light;
+    });
+  }
+  std::vector<double> shares(splats.size());
+  tbb::parallel_for(size_t{0}, splats.size(), [&](size_t k) {
+    for_each_lit(splats[k], [&](uint32_t i, double light) {
+      shares[k] +=
+          receivers_[i].weight / (albedo * scout_count_) * light / std::max(lights[i], light);
+    });
   });
-  return sum;
+  return shares;
 }
 
 }  // namespace lancer::render

@@ -2,21 +2,16 @@
 
 #include <vector>
 
+#include "render/caustics/ray_square.h"
 #include "render/caustics/walks.h"
 #include "render/setup.h"
 
 namespace lancer::render {
 
-/// Whether a point is so far from what is seen that it would make the floats of a box tree too
-/// coarse for all the others.
-inline bool is_on_horizon(Vec3 position, Vec3 center, double scale) {
-  return length(position - center) > 1e3 * scale;
-}
-
 /// Where a caustic would show in the picture, found by a coarse render's worth of scouts.
 class Survey {
  public:
-  Survey(const Setup& setup, Walks& walks);
+  Survey(const Setup& setup, Walks& walks, uint32_t scout_count);
 
   struct Patch {
     Vec3 position;
@@ -27,22 +22,21 @@ class Survey {
   /// Places on mirrors and glass, for photons to be aimed at first.
   const std::vector<Patch>& leads() const { return leads_; }
 
-  /// How much a unit of flux that lands within `radius` of a point would add to the picture.
-  double importance(Vec3 position, double radius) const;
+  /// For patches that each get their `weight` of flux: how much of the picture each makes up. Light
+  /// counts by its share of all the light at its place, of which `brightness` is from elsewhere.
+  std::vector<double> shares_of_picture(std::span<const Patch> splats, double brightness) const;
 
-  /// The middle and the size of what is seen.
-  Vec3 center() const { return center_; }
-  double scale() const { return scale_; }
+  const Stage& stage() const { return stage_; }
 
  private:
   void add_primitive_leads(const Setup& setup);
   void measure(const Setup& setup);
 
+  uint32_t scout_count_;
   std::vector<Patch> receivers_, leads_;
   std::vector<kernel::BvhNode> nodes_;
   kernel::Bvh tree_;
-  Vec3 center_;
-  double scale_ = 1;
+  Stage stage_;
 };
 
 }  // namespace lancer::render

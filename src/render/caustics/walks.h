@@ -7,6 +7,7 @@
 
 #include "device/cpu/delta_walk.h"
 #include "device/cpu/tracer.h"
+#include "kernel/integrator/path/shade_shadow.h"
 
 namespace lancer::render {
 
@@ -40,6 +41,16 @@ class Walks {
     return all;
   }
 
+  /// What a ray sees of an emitter that should be at this distance. `start` may call it.
+  Rgb probe(const Ray& ray, double distance, uint32_t emitter) {
+    Thread& thread = threads_.local();
+    const auto [short_ray, length] = kernel::probe_ray(ray, distance);
+    thread.probes.count = 0;
+    thread.probes.add(short_ray, length);
+    thread.tracer.intersect(thread.probes, thread.probe_hits);
+    return shade_probe(scene_, short_ray, thread.probes.t_max[0], thread.probe_hits[0], emitter);
+  }
+
   kernel::ThinWalls walls;  ///< A walk that has only crossed these is not focused.
 
   uint64_t rays_traced() const {
@@ -54,6 +65,8 @@ class Walks {
         : tracer(accelerator, scene) {}
     cpu::Tracer tracer;
     cpu::DeltaWalk walk;
+    cpu::RayBatch probes;
+    cpu::PerRay<kernel::Hit> probe_hits;
   };
 
   const kernel::Scene& scene_;

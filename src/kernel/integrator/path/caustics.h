@@ -11,22 +11,28 @@ namespace lancer::kernel::shading {
 template <class Float, class Observer>
 inline Mask<Float> may_be_caustic(const PathGlobals<Observer>& globals,
                                   const PathState<Float>& path) {
-  return path.is(PathFlag::focused) && globals.caustics.is_lit_by_emitters;
+  return path.is(PathFlag::focused) && !globals.caustics.emitters.empty();
 }
 
 /// Where it `may_be_caustic`: whether they have, for the emitter of this index.
-template <class Float, class Observer>
-inline Mask<Float> is_left_to_photons(const PathGlobals<Observer>& /*globals*/,
-                                      UIntOf<Float> /*index*/, const BasicEmitter<Float>& emitter) {
-  return emitter.sends_photons != 0U;
+template <class UInt, class Observer>
+inline auto is_left_to_photons(const PathGlobals<Observer>& globals, UInt index) {
+  return look_up_each(index, [&](uint32_t i) {
+           return i < globals.caustics.emitters.size() ? globals.caustics.emitters[i] : 0;
+         }) != 0U;
 }
 
 /// What photons leave to the path of the `light` that it finds at this point of an environment.
 template <class Float, class Observer>
-inline Spectrum<Float> sky_left_to_path(const PathGlobals<Observer>& /*globals*/,
-                                        const PathState<Float>& /*path*/,
-                                        const Environment& /*sky*/,
-                                        const SkyPoint<Float>& /*point*/, Spectrum<Float> light) {
+inline Spectrum<Float> sky_left_to_path(const PathGlobals<Observer>& globals,
+                                        const PathState<Float>& path, const Environment& sky,
+                                        const SkyPoint<Float>& point, Spectrum<Float> light) {
+  for (const Sun& sun : globals.caustics.suns) {
+    if (&globals.scene.environments[sun.environment] != &sky) continue;
+    const Mask<Float> is_on_sun =
+        length_squared(point.direction - cast<Float>(sun.axis)) < square(sun.chord);
+    light = select(is_on_sun && path.is(PathFlag::focused), Spectrum<Float>{}, light);
+  }
   return light;
 }
 
@@ -36,6 +42,8 @@ template <class Float, class Observer, class Real>
                                                   const Bsdf<Float>& bsdf, Mask<Float> is_lit,
                                                   Path<Float>& path) {
   if (globals.caustics.photons.empty()) return;
+  constexpr float narrow_lobe = 30;  // As a density: it is about a tenth of a radian in radius.
+  const Mask<Float> is_seen = path.is(PathFlag::delta) || path.pdf > narrow_lobe;
   Spectrum<Float> sum;
   for_each_lane(is_lit, [&](int i) {
     const auto report = [&](const Photon& photon, Rgb share) {
@@ -47,9 +55,14 @@ template <class Float, class Observer, class Real>
     };
     const int bounces_left =
         globals.settings.max_bounces - static_cast<int>(lane(path.bounces, i)) - 1;
-    const PhotonQuery query{lane(surface.position, i), lane(surface.geometric_normal, i),
-                            lane(surface.ray_offset, i), bounces_left};
-    set_lane(sum, i, gather_photons(globals.caustics, query, bsdf.non_delta_part(i), report));
+    const PhotonQuery query{lane(surface.position, i),
+                            lane(surface.geometric_normal, i),
+                            lane(surface.ray_offset, i),
+                            bounces_left,
+                            lane(bsdf.transmission_weight, i) > 0,
+                            lane(is_seen, i)};
+    const auto own_bsdf = [&] { return bsdf.non_delta_part(i); };
+    set_lane(sum, i, gather_photons(globals.caustics, query, own_bsdf, report));
   });
   add_light(globals, path, is_lit, Term::caustic, sum);
 }

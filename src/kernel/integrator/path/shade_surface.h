@@ -68,7 +68,7 @@ template <class Float, class Observer, class Real>
         light_pmf(emitters.tree, from, path.context, place, globals.guide.light_visibility) *
         pdf(emitters, emitter, from, surface.position, hit.face, place != none);
     emission = scattered_weight(globals.settings.strategy, path.pdf, Float(light_pdf)) * emission;
-    emits = emits && !(is_caustic && index != none && is_left_to_photons(globals, index, emitter));
+    emits = emits && !(is_caustic && is_left_to_photons(globals, index));
   }
   add_light(globals, path, emits, Term::emission, emission);
 }

@@ -27,7 +27,6 @@ struct PathFlag {
   static constexpr uint32_t dispersed = 16;          ///< It has taken a wavelength.
   /// It has met a mirror or glass since it last scattered widely, as a photon would have.
   static constexpr uint32_t focused = 32;
-  static constexpr uint32_t has_gathered = 64;  ///< Photons, where it last scattered widely.
 };
 
 /// What a path carries from one stage to the next, besides its ray.
