@@ -9,14 +9,14 @@ std::string with_floor(Text body) {
   return floor_at(0, matte(white)) + body + camera({0, 0, 0.5}, {}, "orthographicHeight='0.4'");
 }
 
-Options at_depth(int depth, int samples = 32) {
+Options at_depth(int depth, int samples = 64) {
   Options options = unbiased(samples, 32);
   options.depth = depth;
   return options;
 }
 
-double floor_patch(Text body, int depth) {
-  return mean_of(picture(with_floor(body), at_depth(depth))).r;
+double floor_patch(Text body, int depth, int samples = 64) {
+  return mean_of(picture(with_floor(body), at_depth(depth, samples))).r;
 }
 
 bool sends_photons(const scene::Description& description) {
@@ -30,35 +30,30 @@ std::string wall() {
              at({2, 0, 1.5}, turn({0, 1, 0}, 90)) + mirror(grey(0.8F)));
 }
 
-/// The mirror shows what is at (0, 0, 3) five away, at a cosine of 0.6.
 constexpr Vec3 overhead{0, 0, 3};
 
-/// What the floor shows of a small light that has these areas towards it and towards the mirror.
-double with_image(double radiance, double area_down, double area_to_mirror) {
-  return radiance / pi * (area_down / 9 + 0.8 * 0.6 * area_to_mirror / 25);
+/// A ball, a disk, a cylinder, a mesh and a boolean, which are each their own mirror image.
+std::vector<std::string> small_lamps(Vec3 center) {
+  constexpr double r = 0.02;
+  const std::string light = glow(grey(1e4));
+  return {sphere(r, center, light), tag("Disk", "radius='0.02'", at(center) + light),
+          cylinder(r, 2 * r, center, light),
+          cube_mesh(at(center, xyz("scale", splat(2 * r))) + light),
+          subtract(light + box(splat(2 * r), center) + sphere(r, center - Vec3{0, 0, r}))};
 }
 
 TEST(PhotonSources, AMirrorAddsTheImageOfASmallEmitterOfAnyKind) {
-  constexpr double r = 0.02, disc = pi * r * r;
-  const std::string light = glow(grey(1e4));
-  const std::string small_cube = at(overhead, "<scale x='0.04' y='0.04' z='0.04'/>");
-  const std::vector<std::tuple<std::string, double, double>> lamps{
-      {sphere(r, overhead, light), disc, disc},
-      {tag("Disk", "radius='0.02'", at(overhead) + light), disc, 0.6 * disc},
-      {cylinder(r, 2 * r, {0, 0, 3 - r}, light), disc, 0.6 * disc + 0.8 * 4 * r * r},
-      {cube_mesh(small_cube + light), 4 * r * r, 1.4 * 4 * r * r},
-      // What is left is a cube.
-      {subtract(light + box({2 * r, 4 * r, 2 * r}, overhead) + box({1, 1, 1}, {0, 0.5, 3})),
-       4 * r * r, 1.4 * 4 * r * r}};
-  for (const auto& [lamp, area_down, area_to_mirror] : lamps) {
-    EXPECT_TRUE(sends_photons(load(with_floor(lamp + wall())))) << lamp;
-    EXPECT_NEAR(floor_patch(lamp + wall(), 2) / with_image(1e4, area_down, area_to_mirror), 1, 0.01)
-        << lamp;
+  const std::vector<std::string> lamps = small_lamps(overhead);
+  const std::vector<std::string> images = small_lamps({4, 0, 3});
+  for (size_t i = 0; i < lamps.size(); ++i) {
+    EXPECT_TRUE(sends_photons(load(with_floor(lamps[i] + wall())))) << i;
+    const double added = floor_patch(lamps[i] + wall(), 2) - floor_patch(lamps[i], 1);
+    EXPECT_NEAR(added / floor_patch(images[i], 1, 512), 0.8, 0.008) << i;
   }
 }
 
-TEST(PhotonSources, ALampInAGlassBallLosesOnlyWhatIsAbsorbed) {
-  // Its rays meet the surface squarely, and those that are turned back meet the lamp.
+TEST(PhotonSources, AThickBulbLetsThroughWhatASlabDoes) {
+  // The lamp's rays meet both surfaces squarely, and those that are turned back meet the lamp.
   const std::string bulb = subtract(glass(1.5) + sphere(0.5, overhead) + sphere(0.1, overhead));
   const double pane = 0.96 * 0.96 / (1 - 0.04 * 0.04);
   EXPECT_NEAR(floor_patch(bulb + sphere(0.002, overhead, glow(grey(1e6))), 8) / (4.0 / 9), pane,
@@ -90,10 +85,10 @@ TEST(PhotonSources, PhotonsAndPathsShareASkyExactly) {
 }
 
 TEST(PhotonSources, AMirrorAddsTheImageOfADiscInTheSky) {
-  scene::Description description = load(with_floor(wall() + "<EnvironmentLight/>"));
+  const std::string frame = at({}, turn({0, 1, 0}, -std::acos(0.6) * 180 / pi));
+  scene::Description description = load(with_floor(wall() + tag("EnvironmentLight", "", frame)));
   scene::Light& sky = description.lights[{0}];
   sky.color = grey(1e4);
-  sky.frame = basis_around({-0.8, 0, 0.6});
   sky.disc_radius = 0.01;
   EXPECT_NEAR(mean_of(rendered(description, at_depth(2)).image).r, 0.6 * 1.8, 0.01);
 }

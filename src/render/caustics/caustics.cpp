@@ -50,7 +50,7 @@ Caustics::Caustics(const Setup& setup, const cpu::Accelerator& accelerator)
 /// Paths can find emitters and suns themselves. Photons take over those that paths would seldom
 /// find, if a small trial says that their caustics show.
 void Caustics::add_sources_that_pay() {
-  constexpr int trials = 2;
+  constexpr int trials = 3;
   constexpr double rare = 30;  // Its radiance, over the picture's.
   const kernel::Scene& scene = setup_.scene();
   const std::vector<kernel::Sun> suns = find_suns(scene);
@@ -75,12 +75,12 @@ void Caustics::add_sources_that_pay() {
 }
 
 void Caustics::aim() {
-  constexpr int trials = 4;
-  const Survey survey(setup_, walks_, in_proportion(setup_, 1.0 / 32, 2048, 8192));
+  constexpr int trials = 5;
+  const Survey survey(setup_, walks_, in_proportion(setup_, 1.0 / 32, 4096, 8192));
   stage_ = survey.stage();
   add_lab_sources(setup_.scene(), stage_, sources_);
   tracer_.emplace(setup_, walks_, sources_, survey);
-  const uint32_t count = in_proportion(setup_, 1.0 / 32, 2048, 16'384);
+  constexpr uint32_t count = 16'384;
   double share = 0;
   for (int trial = 0; trial < trials; ++trial) {
     const uint64_t key = hash(~setup_.path.seed, trial);

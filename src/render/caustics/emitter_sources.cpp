@@ -58,7 +58,8 @@ class EmitterSource final : public Source {
     double total = 0;
     Start kept;
     for (int i = 0; i < count; ++i) {
-      const Start start = start_for(central, lattice_point(i, count, jitter));
+      Start start = start_for(central, lattice_point(i, count, jitter));
+      start.radiance = radiance_at(start);
       const double weight = start.weight();
       if (!(weight > 0 && weight < infinity)) continue;
       total += weight;
@@ -68,7 +69,7 @@ class EmitterSource final : public Source {
     }
     if (total == 0) return {central, black};
     return {{kept.ray.origin + kept.clearance, kept.ray.direction},
-            (total / count / kept.weight() * kept.shown_area) * radiance_at(kept)};
+            (total / count / kept.weight() * kept.shown_area) * kept.radiance};
   }
 
   double angle_from(double distance) const override {
@@ -87,7 +88,7 @@ class EmitterSource final : public Source {
     Ray ray;
     Vec3 clearance;
     double shown_area = 0;  ///< Of the whole lamp, as this one point would have it.
-    Rgb radiance;           ///< Or a guess, if it needs a probe.
+    Rgb radiance;
 
     double weight() const { return shown_area * average(radiance); }
   };

@@ -106,7 +106,7 @@ double PhotonTracer::learn(std::span<const Landing> landings, const Survey& surv
                            double brightness, uint64_t key) {
   std::vector<Survey::Patch> splats;
   for (const Landing& landing : landings) {
-    const double widest = (landing.is_on_surface() ? 0.1 : 0.02) * survey.stage().scale;
+    const double widest = (landing.is_on_surface() ? 1 : 0.02) * survey.stage().scale;
     splats.push_back({landing.photon.position, std::min(landing.beam_width, widest),
                       average(landing.photon.flux)});
   }
