@@ -30,7 +30,7 @@ uint32_t glance_count(const Setup& setup) { return in_proportion(setup, 1.0 / 25
 
 /// Whether caustics that make up this share of the picture would be missed.
 bool shows(const Setup& setup, double share) {
-  return share > 0.008 || share * static_cast<double>(setup.size().area()) > 1000;
+  return share > 0.015 || share * static_cast<double>(setup.size().area()) > 2000;
 }
 
 }  // namespace
@@ -79,12 +79,12 @@ void Caustics::aim() {
   const Survey survey(setup_, walks_, in_proportion(setup_, 1.0 / 32, 4096, 8192));
   stage_ = survey.stage();
   add_lab_sources(setup_.scene(), stage_, sources_);
-  tracer_.emplace(setup_, walks_, sources_, survey);
+  PhotonTracer& tracer = tracer_.emplace(setup_, walks_, sources_, survey);
   constexpr uint32_t count = 16'384;
   double share = 0;
   for (int trial = 0; trial < trials; ++trial) {
     const uint64_t key = hash(~setup_.path.seed, trial);
-    share = tracer_->learn(tracer_->trace(count, key, 0), survey, brightness(), key);
+    share = tracer.learn(tracer.trace(count, key, 0), survey, brightness(), key);
   }
   // A small caustic needs fewer photons, but is sharper than one that lights a whole room.
   photons_in_pass_ = in_proportion(setup_, 0.5 * std::sqrt(share), 4096, 500'000);

@@ -61,7 +61,7 @@ class EmitterSource final : public Source {
       Start start = start_for(central, lattice_point(i, count, jitter));
       start.radiance = radiance_at(start);
       const double weight = start.weight();
-      if (!(weight > 0 && weight < infinity)) continue;
+      if (weight <= 0 || !std::isfinite(weight)) continue;
       total += weight;
       const double chance = weight / total;
       if (u < chance) kept = start;
@@ -175,8 +175,8 @@ void add_emitter_sources(const Setup& setup, Walks& walks, const Stage& stage, S
   std::vector<Lamp> lamps = find_lamps(setup);
   std::erase_if(lamps, [&](const Lamp& lamp) {
     // On average a convex shape shows a quarter of its area.
-    return !(lamp.power > 0 && !lamp.bounds.is_infinite() &&
-             lamp.area / 4 < small_solid_angle * distance_squared(lamp, stage));
+    return lamp.power <= 0 || lamp.bounds.is_infinite() ||
+           lamp.area / 4 > small_solid_angle * distance_squared(lamp, stage);
   });
   std::ranges::stable_sort(lamps, std::greater{}, [&](const Lamp& lamp) {
     return lamp.power / distance_squared(lamp, stage);

@@ -90,7 +90,8 @@ void PhotonIndex::add_surface_photons(std::span<const Landing> landings, const R
     const double fine = radii.of(landings[i], widths[i]);
     const double coarse = std::min(2 * fine, radii.of(landings[i], infinity));
     const double chance = square(fine / coarse) / 3;
-    if ((next -= chance) >= 0) continue;
+    next -= chance;
+    if (next >= 0) continue;
     next += 1;
     kernel::Photon photon = photons_[i];
     photon.flux = (1 / chance) * photon.flux;
