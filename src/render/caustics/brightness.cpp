@@ -16,12 +16,17 @@ double typical_brightness(const Setup& setup, const cpu::Accelerator& accelerato
                  static_cast<int>(u.y * setup.size().height)};
   }
   std::vector<double> values;
-  PathWorker(setup, accelerator)
-      .render({pixels, 0, 1}, {.walls = walls}, nullptr,
-              [&](const kernel::PixelSample& /*sample*/, const kernel::PathResult& result) {
-                const double value = average(result.color);
-                values.push_back(std::isfinite(value) ? std::max(value, 0.0) : 0);
-              });
+  PathWorker worker(setup, accelerator);
+  const kernel::Guide no_guide;
+  cpu::PerPath<kernel::PixelSample> samples;
+  SampleCursor cursor(pixels, 0, 1);
+  while (const int some = cursor.fill(samples)) {
+    for (const kernel::PathResult& result :
+         worker.trace(std::span(samples).first(some), {{.walls = walls}, no_guide})) {
+      const double value = average(result.color);
+      values.push_back(std::isfinite(value) ? std::max(value, 0.0) : 0);
+    }
+  }
   std::ranges::sort(values);
   return std::reduce(values.begin(), values.end() - count / 50) / count;
 }
