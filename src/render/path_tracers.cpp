@@ -41,14 +41,17 @@ void PathTracers::shoot_photons(uint32_t sample) {
   if (std::exchange(photons_pass_, pass) != pass) caustics_.shoot(pass);
 }
 
-/// Goes on to the end of the round or of the sample. A tiny image takes a whole pass.
+/// Goes on to the end of the round or of the sample. A tiny image takes up to a pass, to fill
+/// waves.
 void PathTracers::train(uint32_t first_wanted) {
   if (rounds_.empty() || rounds_.back().end == trained_)
     rounds_.push_back({trained_, trained_ + std::clamp(trained_, first_round, longest_round)});
   Round& round = rounds_.back();
   if (round.end > order_.start_of(first_wanted)) round.results.resize(round.end - round.first);
   const uint32_t sample = order_.sample_at(trained_);
-  const uint32_t step = order_.start_of(1) < cpu::wave_size ? pass_length_ : 1;
+  const uint32_t step = order_.start_of(1) < cpu::wave_size
+                            ? std::clamp(std::bit_floor(sample), 1U, pass_length_)
+                            : 1;
   const uint64_t end = std::min(round.end, order_.start_of(sample - sample % step + step));
   const std::vector<kernel::PixelSample> samples = order_.between(trained_, end);
   shoot_photons(sample);

@@ -116,7 +116,7 @@ void PhotonIndex::add_volume_photons(std::span<const Landing> landings, const Ra
   }
   volume_tree_ = index(volume_photons_, 0);
 
-  // Resampled by their flux. More are kept as they radii.shrink.
+  // Resampled by their flux. More are kept as they shrink.
   const double step = total * square(radii.shrink) / coarse_count;
   double next = step * uniform_point(key).x;
   for (const Landing& landing : landings) {
