@@ -21,7 +21,6 @@ __attribute__((device)) inline void operator delete(void*, void*) {}
 #include "kernel/integrator/path/shade_shadow.h"
 #include "kernel/integrator/path/shade_surface.h"
 #include "kernel/integrator/path/shade_volume.h"
-#include "kernel/light/photon_source.h"
 #pragma clang force_cuda_host_device end
 
 #define STAGE extern "C" __attribute__((global)) void

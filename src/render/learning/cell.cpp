@@ -65,13 +65,11 @@ void Cell::add(Observations observations, double dark) {
   thin_out(sky.directions);
   learn_visibility(observations);
 
-  // A few fireflies must not make all other noise seem slight.
-  constexpr double max_error = 200;
   for (const Observation* seen : observations) {
     if (!seen->is_first) continue;
     const double expected = seen->weight * light_.mean();
-    pixel_errors_ += std::min(max_error, square(seen->weight * seen->total() - expected) /
-                                             (square(expected) + square(dark) + 1e-60));
+    pixel_errors_ += std::min(max_pixel_error, square(seen->weight * seen->total() - expected) /
+                                                   (square(expected) + square(dark) + 1e-60));
   }
 }
 

@@ -4,6 +4,9 @@
 
 namespace lancer::render {
 
+/// Of a squared relative error. A few fireflies must not make all other noise seem slight.
+inline constexpr double max_pixel_error = 200;
+
 /// A mean in which older values count for less, since they were found with a poorer guide.
 struct FadingMean {
   double sum = 0, count = 0;

@@ -16,6 +16,45 @@ bool is_in_the_open(std::span<const std::vector<Observation>> observations) {
   return escapes.sum >= 0.6 * escapes.count;
 }
 
+/// How much relative variance the lobes have spared these paths. A sample that was drawn with one
+/// density tells the second moment under another, by their ratio.
+double variance_spared(std::span<const std::vector<Observation>> observations) {
+  double sum = 0;
+  for (const std::vector<Observation>& some : observations) {
+    for (const Observation& seen : some) {
+      const auto add = [&](const kernel::DrawnDirection<float>& drawn, uint32_t slot) {
+        if (drawn.base_pdf <= 0) return;
+        const double error = square(double{seen.importance} * seen.weight * seen.light[slot]);
+        sum += std::min(error, max_pixel_error) * (drawn.pdf / drawn.base_pdf - 1);
+      };
+      add(seen.scattered, kernel::RaySlot::scattered);
+      add(seen.sky, kernel::RaySlot::sky);
+    }
+  }
+  return sum;
+}
+
+/// Of the light tree's samples.
+double share_that_arrives(std::span<const std::vector<Observation>> observations) {
+  FadingMean arrivals;
+  for (const std::vector<Observation>& some : observations) {
+    for (const Observation& seen : some) {
+      if (seen.chance[kernel::RaySlot::tree] > 0)
+        arrivals.add(seen.light[kernel::RaySlot::tree] > 0 ? 1 : 0);
+    }
+  }
+  return arrivals.count > 0 ? arrivals.mean() : 1;
+}
+
+/// Whether a round shows that light is easy to find here: lobes spare little, and few lights are
+/// hidden. Lobes get better as they learn, so a longer round must show more.
+bool is_easy(std::span<const std::vector<Observation>> observations, uint64_t paths,
+             double pixel_errors) {
+  const double least_gain = static_cast<double>(paths) / 800'000;
+  return paths >= 16'384 && variance_spared(observations) < least_gain * pixel_errors &&
+         share_that_arrives(observations) > 1.0 / 3;
+}
+
 /// Lobes cost time at every hit, even those that are seldom picked.
 template <class Lobes>
 void drop_if_slight(std::vector<Lobes>& cells) {
@@ -38,7 +77,7 @@ uint32_t first_sky_with_image(const kernel::Scene& scene) {
 Learner::Learner(const Setup& setup) : setup_(setup) {
   // Under a shutter each sample has a scene of its own.
   if (!setup.schedule.learns || setup.shutter) {
-    guides_.emplace_back();
+    give_up();
     return;
   }
   field_ = std::make_unique<Field>();
@@ -47,11 +86,7 @@ Learner::Learner(const Setup& setup) : setup_(setup) {
 
 void Learner::learn(std::span<const std::vector<Observation>> observations, uint64_t paths,
                     bool is_last) {
-  if (guides_.size() == 1 && is_in_the_open(observations)) {
-    guides_.emplace_back();
-    field_.reset();
-    return;
-  }
+  if (guides_.size() == 1 && is_in_the_open(observations)) return give_up();
   FadingMean cost{camera_ray_cost * static_cast<double>(paths), static_cast<double>(paths)};
   for (const std::vector<Observation>& some : observations) {
     for (const Observation& seen : some) {
@@ -68,10 +103,16 @@ void Learner::learn(std::span<const std::vector<Observation>> observations, uint
   // Until light has been found by many paths, roulette would only end those that are looking for
   // it.
   const bool has_met_light = square(brightness_.sum) > 100 * squared_brightness_.sum;
+  if (has_met_light && is_easy(observations, paths, field_->pixel_errors())) return give_up();
   add_guide(setup_.path.has_roulette && has_met_light ? std::sqrt(cost.mean() / variance) : 0);
   if (!is_last) return;
   // Training needs paths that are chains, and the queue of media has no room for branches.
   if (setup_.scene().media.empty()) guides_.back().max_branches = kernel::max_branches;
+  field_.reset();
+}
+
+void Learner::give_up() {
+  guides_.emplace_back();
   field_.reset();
 }
 

@@ -25,6 +25,7 @@ class Learner {
   void learn(std::span<const std::vector<Observation>> observations, uint64_t paths, bool is_last);
 
  private:
+  void give_up();
   void add_guide(double effort);
 
   const Setup& setup_;
