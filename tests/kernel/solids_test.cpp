@@ -201,31 +201,6 @@ TEST(Solids, TouchingOverlappingAndNestedGlassesHaveOneBoundary) {
               0.96 * 0.96 * pass / (1 - square(0.04 * pass)), 2e-5);
 }
 
-TEST(Solids, GlassMeshesAreOnlyJoinedIfTheyMeet) {
-  const auto solids_beside_cube = [](Text frame) {
-    const std::string both = cube_mesh(glass(1.5)) + cube_mesh(frame + glass(1.33));
-    return job::Renderer(load(both), sized(1, 1)).setup().geometry().solids.size();
-  };
-  EXPECT_EQ(solids_beside_cube(at({1, 0, 0})), 1) << "face to face";
-  EXPECT_EQ(solids_beside_cube(at({0.7, 0.7, 0})), 1) << "overlapping";
-  EXPECT_EQ(solids_beside_cube(at({}, xyz("scale", splat(0.2)))), 1) << "within it";
-  EXPECT_EQ(solids_beside_cube(at({}, xyz("scale", splat(5)))), 1) << "around it";
-}
-
-TEST(Solids, AGlassMeshInTheHollowOfAnotherNeedsNoSolid) {
-  scene::Description scene = load(cube_mesh(glass(1.5)) + cube_mesh(glass(1.33)));
-  // The first becomes two cubes, with the other in the gap between them.
-  scene::Mesh& pair = scene.meshes[{0}];
-  const scene::Mesh cube = pair;
-  for (Vec3& position : pair.positions) position.x -= 2;
-  for (const Vec3& position : cube.positions) pair.positions.push_back(position + Vec3{2, 0, 0});
-  const auto shift = static_cast<uint32_t>(cube.positions.size());
-  for (const auto& [a, b, c] : cube.triangles)
-    pair.triangles.push_back({a + shift, b + shift, c + shift});
-  pair.normals.clear();
-  EXPECT_TRUE(job::Renderer(scene, sized(1, 1)).setup().geometry().solids.empty());
-}
-
 std::string chain(int length, const std::function<std::pair<std::string, std::string>(int)>& around,
                   Text core) {
   std::string before;

@@ -45,7 +45,7 @@ class GeometryCompiler {
     geometry_.primitives.reserve(items.size());
     geometry_.primitive_bounds.reserve(items.size());
     std::vector<bool> done(items.size());
-    for (const std::vector<uint32_t>& group : touching_glasses(scene_, items)) {
+    for (const std::vector<uint32_t>& group : touching_glasses(items)) {
       if (!geometry_.section && nest_balls(scene_, group, items)) continue;
       std::vector<Placed> bodies;
       for (const uint32_t i : group) {

@@ -4,7 +4,6 @@
 
 #include "base/disjoint_sets.h"
 #include "compile/bvh/builder.h"
-#include "compile/geometry/mesh_contact.h"
 #include "compile/geometry/texture_frames.h"
 
 namespace lancer::compile {
@@ -69,8 +68,7 @@ void find_culled_side(const scene::Description& scene, Item& item) {
 
 /// Joins each clear solid to the media whose bounds it meets. Plain blending, with an index of 1,
 /// only joins one that may hold it as a bubble; elsewhere all its faces must stay visible.
-DisjointSets join_touching(const scene::Description& scene, const std::vector<Item>& items,
-                           const std::vector<uint32_t>& clear) {
+DisjointSets join_touching(const std::vector<Item>& items, const std::vector<uint32_t>& clear) {
   constexpr double touching = 1e-6;
   std::vector<BvhItem> media;
   std::vector<uint32_t> infinite_media;
@@ -84,7 +82,6 @@ DisjointSets join_touching(const scene::Description& scene, const std::vector<It
   const kernel::Bvh tree = build_bvh(media, nodes);
 
   DisjointSets groups(items.size());
-  MeshContact contact(scene);
   // In a heap where everything meets everything, listing the pairs would take quadratic time.
   auto pairs_left = static_cast<int64_t>(200 * clear.size());
   for (const uint32_t i : clear) {
@@ -93,10 +90,8 @@ DisjointSets join_touching(const scene::Description& scene, const std::vector<It
       --pairs_left;
       const Bounds around = grow(items[medium].bounds,
                                  item.bounds.is_infinite() ? 0 : touching * item.bounds.diagonal());
-      const bool bounds_meet = item.optics.is_medium ? !overlap(around, item.bounds).is_empty()
-                                                     : contains(around, item.bounds);
-      if (!bounds_meet || groups.find(i) == groups.find(medium)) return;
-      if (contact.may_touch(item, items[medium], float_margin(merge(around, item.bounds))))
+      if (item.optics.is_medium ? !overlap(around, item.bounds).is_empty()
+                                : contains(around, item.bounds))
         groups.join(i, medium);
     };
     if (pairs_left < 0) break;
@@ -153,15 +148,14 @@ std::vector<Item> list_items(const scene::Description& scene, const ShapeBounds&
   return items;
 }
 
-std::vector<std::vector<uint32_t>> touching_glasses(const scene::Description& scene,
-                                                    const std::vector<Item>& items) {
+std::vector<std::vector<uint32_t>> touching_glasses(const std::vector<Item>& items) {
   std::vector<uint32_t> clear;
   for (uint32_t i = 0; i < items.size(); ++i) {
     if (items[i].optics.is_clear && items[i].is_closed && !items[i].optics.has_volume)
       clear.push_back(i);
   }
   if (clear.size() < 2) return {};
-  DisjointSets sets = join_touching(scene, items, clear);
+  DisjointSets sets = join_touching(items, clear);
   std::map<uint32_t, std::vector<uint32_t>> by_first;
   for (const uint32_t i : clear) {
     const uint32_t first = sets.find(i);

@@ -30,8 +30,7 @@ std::vector<Item> list_items(const scene::Description& scene, const ShapeBounds&
 /// Groups the clear solids that may touch or hold one another, as indices into `items`. Tracing
 /// each group as one solid tells what is on both sides of every surface, with no list of media
 /// carried by rays, and makes one boundary of two faces that touch.
-std::vector<std::vector<uint32_t>> touching_glasses(const scene::Description& scene,
-                                                    const std::vector<Item>& items);
+std::vector<std::vector<uint32_t>> touching_glasses(const std::vector<Item>& items);
 
 /// If such a group is balls that each hold the next, what is around each is known already. This
 /// then notes it, and returns true: they need no solid, whose rays would meet all of them.
