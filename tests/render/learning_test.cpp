@@ -65,6 +65,15 @@ TEST(Learning, LightThroughASlitHasItsMeanAndFarLessNoise) {
   EXPECT_LT(variance(learned), variance(plain) / 4);
 }
 
+TEST(Learning, LeavesASceneInTheOpenAsItIs) {
+  const std::string scene =
+      floor_at(0) + sphere(1, {0, 0, 1}) + sun({1, 0, -1}) + camera({0, -5, 2}, {0, 0, 1});
+  Options options = unbiased(16, 32);
+  const Image by_default = picture(scene, options);
+  options.plain = true;
+  EXPECT_TRUE(std::ranges::equal(picture(scene, options).pixels(), by_default.pixels()));
+}
+
 TEST(Learning, NoSampleDependsOnThreadsOrOnTheSchedule) {
   // Training ends within the ninth sample, so the last has branches.
   Options options = unbiased(10, 250);

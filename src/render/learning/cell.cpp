@@ -107,8 +107,8 @@ void Cell::center_on(Observations observations) {
 Cell Cell::part(uint32_t axis, float split, bool is_low, double share) const {
   Cell own = *this;
   own.hits_ *= share;
-  constexpr double inherit = 0.3;
-  own.fade(inherit * share);
+  constexpr double trust = 0.3;
+  own.fade(trust * share);
   for (auto* directions : {&own.scatter.directions, &own.sky.directions})
     std::erase_if(*directions,
                   [&](const Sighted& each) { return (each.place[axis] < split) != is_low; });

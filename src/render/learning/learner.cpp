@@ -100,8 +100,7 @@ void Learner::learn(std::span<const std::vector<Observation>> observations, uint
   constexpr double least_variance = 0.02;
   const double variance =
       std::max(field_->pixel_errors() / static_cast<double>(paths), least_variance);
-  // Until light has been found by many paths, roulette would only end those that are looking for
-  // it.
+  // Until many paths have found light, roulette would only end those that are looking for it.
   const bool has_met_light = square(brightness_.sum) > 100 * squared_brightness_.sum;
   if (has_met_light && is_easy(observations, paths, field_->pixel_errors())) return give_up();
   add_guide(setup_.path.has_roulette && has_met_light ? std::sqrt(cost.mean() / variance) : 0);
