@@ -86,7 +86,10 @@ Learner::Learner(const Setup& setup) : setup_(setup) {
 
 void Learner::learn(std::span<const std::vector<Observation>> observations, uint64_t paths,
                     bool is_last) {
-  if (guides_.size() == 1 && is_in_the_open(observations)) return give_up();
+  if (guides_.size() == 1 && is_in_the_open(observations)) {
+    give_up();
+    return;
+  }
   FadingMean cost{camera_ray_cost * static_cast<double>(paths), static_cast<double>(paths)};
   for (const std::vector<Observation>& some : observations) {
     for (const Observation& seen : some) {
@@ -102,7 +105,10 @@ void Learner::learn(std::span<const std::vector<Observation>> observations, uint
       std::max(field_->pixel_errors() / static_cast<double>(paths), least_variance);
   // Until many paths have found light, roulette would only end those that are looking for it.
   const bool has_met_light = square(brightness_.sum) > 100 * squared_brightness_.sum;
-  if (has_met_light && is_easy(observations, paths, field_->pixel_errors())) return give_up();
+  if (has_met_light && is_easy(observations, paths, field_->pixel_errors())) {
+    give_up();
+    return;
+  }
   add_guide(setup_.path.has_roulette && has_met_light ? std::sqrt(cost.mean() / variance) : 0);
   if (!is_last) return;
   // Training needs paths that are chains, and the queue of media has no room for branches.
