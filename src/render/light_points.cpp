@@ -130,8 +130,7 @@ void LightPoints::arrange(std::span<LightPoint> points) {
   if (points.empty()) return;
   Bounds bounds;
   for (const LightPoint& point : points) bounds = merge(bounds, point.position);
-  const Vec3 size = bounds.size();
-  const int axis = std::ranges::max({0, 1, 2}, {}, [&](int i) { return size[i]; });
+  const int axis = largest_axis(bounds.size());
   const size_t middle = points.size() / 2;
   const auto root = points.begin() + static_cast<ptrdiff_t>(middle);
   std::ranges::nth_element(points, root, {}, [&](const LightPoint& p) { return p.position[axis]; });

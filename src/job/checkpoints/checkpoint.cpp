@@ -83,7 +83,8 @@ void add_file(const fs::path& path, Checkpoint& checkpoint) {
       if (std::isnan(pixel[0] + pixel[1] + pixel[2]))
         throw Error(
             fmt::format("cannot read the checkpoint {}: its sums are damaged", path.string()));
-      checkpoint.is_pixel_finished[int64_t{y} * width + x] = stored[finished_channel] > 0 ? 1 : 0;
+      checkpoint.is_pixel_finished[render::index_of({x, y}, checkpoint.header.size)] =
+          stored[finished_channel] > 0 ? 1 : 0;
     }
     checkpoint.film.add_row(y, values);
   });

@@ -53,12 +53,10 @@ template <class Float, class Observer, class Real>
                    lane(path.throughput, i) * share);
       });
     };
-    const int bounces_left =
-        globals.settings.max_bounces - static_cast<int>(lane(path.bounces, i)) - 1;
     const PhotonQuery query{lane(surface.position, i),
                             lane(surface.geometric_normal, i),
                             lane(surface.ray_offset, i),
-                            bounces_left,
+                            static_cast<int>(lane(spare_bounces(globals.settings, path), i)),
                             lane(bsdf.transmission_weight, i) > 0,
                             lane(is_seen, i)};
     const auto own_bsdf = [&] { return bsdf.non_delta_part(i); };
@@ -80,13 +78,12 @@ template <class Float, class Observer, class Real>
   const Float asymmetry = select(flight.scatters, flight.phase.asymmetry, start.phase().asymmetry);
   Spectrum<Float> sum;
   for_each_lane(is_lit, [&](int i) {
-    const BeamQuery query{
-        lane(stretch.ray, i),
-        lane(reach, i),
-        lane(extinction, i),
-        {lane(asymmetry, i)},
-        globals.settings.max_bounces - static_cast<int>(lane(path.bounces, i)) - 1,
-        lane(path.is(PathFlag::delta), i)};
+    const BeamQuery query{lane(stretch.ray, i),
+                          lane(reach, i),
+                          lane(extinction, i),
+                          {lane(asymmetry, i)},
+                          static_cast<int>(lane(spare_bounces(globals.settings, path), i)),
+                          lane(path.is(PathFlag::delta), i)};
     set_lane(sum, i, gather_photons(globals.caustics, query));
   });
   add_light(globals, path, is_lit, Term::in_scatter, sum);
