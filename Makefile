@@ -11,11 +11,16 @@ IN_TOOLS := PATH="$$PWD/$(TOOLS)/bin:$$PATH"
 CONFIGURE := $(IN_ENV) cmake -S . -G Ninja --log-level=WARNING -DCMAKE_PREFIX_PATH="$$PWD/$(ENV)" \
   -DCMAKE_C_COMPILER="$$PWD/$(ENV)/bin/gcc" -DCMAKE_CXX_COMPILER="$$PWD/$(ENV)/bin/g++"
 WERROR ?= OFF
+# The code for GPUs is built where there is a card. A build folder keeps what it was last told.
+CUDA ?= $(if $(shell command -v nvidia-smi),ON)
+CUDA_ARCHITECTURES ?= 75 80 90 100 120
+CUDA_TOOLS := .env/cuda
+CONFIGURED := build/build.ninja $(if $(CUDA),cuda-$(CUDA))
 
-.PHONY: all demo install package test races sanitize gpu-check fuzz bench manual pictures lint format clean
+.PHONY: all demo install package test races sanitize gpu-check gpu-trial cuda-ON cuda-OFF fuzz bench manual pictures lint format clean
 .NOTPARALLEL:
 
-all: build/build.ninja
+all: $(CONFIGURED)
 	@$(IN_ENV) cmake --build build --target products
 
 demo: all
@@ -27,7 +32,7 @@ install: all
 package: $(PACKAGER)/.ready
 	$(PACKAGER)/bin/rattler-build build --recipe package/recipe.yaml --output-dir build/package
 
-test: build/build.ninja
+test: $(CONFIGURED)
 	@$(IN_ENV) cmake --build build
 	@$(IN_ENV) ctest --test-dir build --output-on-failure --no-tests=error --parallel
 
@@ -43,9 +48,14 @@ sanitize: build/sanitize/build.ninja
 	@$(IN_ENV) cmake --build build/sanitize --target lancer_tests
 	@$(IN_ENV) tools/sanitized-tests build/sanitize
 
-gpu-check: $(TOOLS)/.ready
-	@mkdir -p build
-	@$(IN_TOOLS) tools/gpu/check build/stages.ptx
+gpu-check: cuda-ON all $(TOOLS)/.ready
+	@$(CUDA_TOOLS)/bin/clang++ -std=c++20 -fsyntax-only -Wall -Werror -Isrc \
+	  -isystem $(wildcard $(CUDA_TOOLS)/targets/*/include) tools/gpu/driver_check.cpp
+	@$(TOOLS)/bin/python -m tools.gpu.check build/cuda $(CUDA_ARCHITECTURES)
+
+gpu-trial: cuda-ON
+	@$(IN_ENV) cmake --build build --target lancer-gpu-pack lancer-gpu-trial
+	@tools/gpu/pack-scenes build/bin build/gpu-trial
 
 fuzz: build/sanitize/build.ninja
 	@$(IN_ENV) cmake --build build/sanitize --target lancer_fuzz
@@ -74,6 +84,13 @@ clean:
 build/build.ninja: $(ENV)/.ready
 	@$(CONFIGURE) -B build --fresh -DLANCER_BUNDLE=ON -DLANCER_WERROR=$(WERROR)
 
+cuda-ON: build/build.ninja $(CUDA_TOOLS)/.ready
+	@$(IN_ENV) cmake -B build --log-level=WARNING -DLANCER_CUDA_TOOLS="$$PWD/$(CUDA_TOOLS)" \
+	  -DLANCER_CUDA_ARCHITECTURES="$$(echo $(CUDA_ARCHITECTURES) | tr ' ' ';')" >/dev/null
+
+cuda-OFF: build/build.ninja
+	@$(IN_ENV) cmake -B build --log-level=WARNING -DLANCER_CUDA_TOOLS= >/dev/null
+
 build/sanitize/build.ninja: $(ENV)/.ready $(TOOLS)/.ready
 	@$(CONFIGURE) -B build/sanitize --fresh -DCMAKE_BUILD_TYPE=None -DLANCER_SANITIZE=ON \
 	  -DLANCER_VIEWER=OFF -DLANCER_MPI=OFF -DCMAKE_CXX_COMPILER="$$PWD/$(TOOLS)/bin/clang++" \
@@ -85,6 +102,10 @@ $(ENV)/.ready: environment.yml
 
 $(TOOLS)/.ready: tools/environment.yml
 	@tools/create-environment $< $(TOOLS)
+	@touch $@
+
+$(CUDA_TOOLS)/.ready: tools/gpu/environment.yml
+	@tools/create-environment $< $(CUDA_TOOLS)
 	@touch $@
 
 $(PACKAGER)/.ready: package/environment.yml

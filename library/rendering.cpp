@@ -1,9 +1,11 @@
 #include <tbb/task_arena.h>
 
 #include "content.h"
+#include "device/cuda/device.h"
 #include "inspect/print.h"
 #include "inspect/record.h"
 #include "job/options/table.h"
+#include "job/options/values.h"
 #include "job/renderer.h"
 #include "scene/validate.h"
 
@@ -12,6 +14,7 @@ namespace lancer {
 struct Picture::Content {
   job::Rendering rendering;
   std::vector<std::filesystem::path> inputs;
+  std::string warning;
 };
 
 namespace {
@@ -32,7 +35,8 @@ job::Options options_for(const Settings& settings) {
                        .transparent = settings.transparent,
                        .no_denoise = !settings.denoise,
                        .plain = settings.plain,
-                       .no_roulette = !settings.roulette};
+                       .no_roulette = !settings.roulette,
+.gpu = job::parse_device(settings.device)};
   if (settings.mode)
     options.mode =
         *settings.mode == Settings::Mode::path ? scene::Mode::path : scene::Mode::classic;
@@ -62,6 +66,8 @@ int Picture::width() const { return content_->rendering.image.width(); }
 int Picture::height() const { return content_->rendering.image.height(); }
 bool Picture::is_complete() const { return content_->rendering.is_complete; }
 
+const std::string& Picture::warning() const { return content_->warning; }
+
 std::span<const float> Picture::values() const {
   const std::span<const Rgba> pixels = content_->rendering.image.pixels();
   return {reinterpret_cast<const float*>(pixels.data()), 4 * pixels.size()};
@@ -76,8 +82,11 @@ void Picture::save(const std::filesystem::path& path) const {
 Picture Scene::render(const Settings& settings, const std::function<bool(double)>& progress) const {
   return with_renderer(
       content_->description, *content_->source, settings, [&](const job::Renderer& renderer) {
-        return Picture(std::make_shared<Picture::Content>(
-            Picture::Content{renderer.render(progress), content_->description.files}));
+        auto picture = std::make_shared<Picture::Content>(Picture::Content{{Image({1, 1})}, content_->description.files});
+        if (const auto& gpu = renderer.setup().gpu)
+          gpu->on_fault = [&](const std::string& message) { picture->warning = message; };
+        picture->rendering = renderer.render(progress);
+        return Picture(picture);
       });
 }
 

@@ -5,7 +5,8 @@ include(GoogleTest)
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(lancer_test_support STATIC ${support})
 target_include_directories(lancer_test_support PUBLIC .)
-target_compile_definitions(lancer_test_support PUBLIC LANCER_SOURCE="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(lancer_test_support PUBLIC LANCER_SOURCE="${PROJECT_SOURCE_DIR}"
+  LANCER_SIMULATOR="$<TARGET_FILE:lancer_simulator>")
 # Optimising the tests themselves would take longer than it saves.
 target_compile_options(lancer_test_support PUBLIC -O0)
 target_link_libraries(lancer_test_support PUBLIC lancer_options lancer_live
@@ -14,7 +15,7 @@ target_link_libraries(lancer_test_support PUBLIC lancer_options lancer_live
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
 list(FILTER sources EXCLUDE REGEX "/tests/viewer/[^/]*$|/race_test.cpp$")
 add_executable(lancer_tests ${sources})
-add_dependencies(lancer_tests lancer)
+add_dependencies(lancer_tests lancer lancer_simulator lancer-gpu-pack lancer-gpu-trial)
 set_target_properties(lancer_tests PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
 target_compile_definitions(lancer_tests PRIVATE LANCER_PROGRAM="$<TARGET_FILE:lancer>")
 target_link_libraries(lancer_tests PRIVATE lancer_library lancer_test_support draco::draco

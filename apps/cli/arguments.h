@@ -12,7 +12,7 @@ struct Exit {
 };
 
 using Request = std::variant<Exit, RenderCommand, MergeCommand, InspectCommand, ViewCommand,
-                             CheckCommand, DiffCommand>;
+                             CheckCommand, DevicesCommand, DiffCommand>;
 
 Request parse_arguments(int count, char* const* arguments);
 

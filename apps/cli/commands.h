@@ -38,6 +38,8 @@ struct ViewCommand : job::Spec {
 
 struct CheckCommand : job::Spec {};
 
+struct DevicesCommand {};
+
 struct DiffCommand {
   std::filesystem::path first, second, heat_map;
   double tolerance = 2;
@@ -48,6 +50,7 @@ int run(const MergeCommand& command);
 int run(const InspectCommand& command);
 int run(const ViewCommand& command);
 int run(const CheckCommand& command);
+int run(const DevicesCommand& command);
 int run(const DiffCommand& command);
 
 /// Loads a scene, and prints its diagnostics whether or not that succeeds.

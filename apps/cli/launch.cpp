@@ -53,4 +53,12 @@ void claim_cores(job::Machine& machine) {
     machine.threads = std::max(1, CPU_COUNT(&cores) / neighbours);
 }
 
+int rank_on_machine() {
+  if (launched_ranks() < 2) return 0;
+  for (const char* variable : {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID"}) {
+    if (std::getenv(variable) != nullptr) return count_in(variable);
+  }
+  return count_in("SLURM_LOCALID");
+}
+
 }  // namespace lancer::cli

@@ -15,4 +15,7 @@ std::unique_ptr<render::Communicator> join_ranks();
 /// Unless told how many to use, this frees it, and gives it an even share of its machine.
 void claim_cores(job::Machine& machine);
 
+/// Among the ranks on this machine, which each take one of its GPUs.
+int rank_on_machine();
+
 }  // namespace lancer::cli

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "device/cuda/device.h"
 #include "job/render_job.h"
 #include "launch.h"
 #include "machine.h"
@@ -10,8 +11,12 @@
 namespace lancer::cli {
 
 int run(const RenderCommand& command) {
-  job::Machine machine = command.machine;
-  claim_cores(machine);
+  job::Spec spec = command;
+  claim_cores(spec.machine);
+  if (std::shared_ptr<cuda::Device>& gpu = spec.options.gpu) {
+    gpu = std::make_shared<cuda::Device>(gpu->number(), rank_on_machine());
+    gpu->on_fault = warn;
+  }
   const std::unique_ptr<render::Communicator> communicator = join_ranks();
   const auto load = [&] {
     if (communicator->is_root()) return load_and_report(command.scene, command.load).description;
@@ -23,8 +28,8 @@ int run(const RenderCommand& command) {
     if (!command.quiet) print_result(fmt::format("Wrote {}\n", printable(image.string())));
     if (command.stats) print_result(stats_text(seconds, rendering));
   };
-  return run_on(machine, [&] {
-    return job::run_render_job(command, *communicator, {load, {tell, warn}, report})
+  return run_on(spec.machine, [&] {
+    return job::run_render_job(spec, *communicator, {load, {tell, warn}, report})
                ? exit_done
                : exit_interrupted;
   });

@@ -41,6 +41,7 @@ std::string stats_text(const job::Timings& seconds, const job::Rendering& render
   text += fmt::format("peak memory      {:.0f} MB\n", peak_megabytes());
   text += fmt::format("threads          {}\n", tbb::this_task_arena::max_concurrency());
   text += fmt::format("instruction set  {}\n", cpu::instruction_set_name());
+  if (!rendering.gpu.empty()) text += fmt::format("GPU              {}\n", rendering.gpu);
   return text;
 }
 

@@ -107,6 +107,16 @@ class MipMap::Tiles {
     texel_bytes_ == 4 ? copy(8) : copy(32);
   }
 
+  void copy_levels(int last, std::byte* to) const {
+    std::vector starts{to};
+    for (const Level& level : std::span(levels_).first(last))
+      starts.push_back(starts.back() + texel_bytes_ * level.size.area());
+    for_each_level_row(*image_, options_, last, [&](int index, int y, const CopyTexels& copy) {
+      const int width = levels_[index].size.width;
+      copy(0, width, starts[index] + texel_bytes_ * width * y);
+    });
+  }
+
  private:
   /// For each level, the texels of each tile that is being made. The others are empty.
   using Batch = std::vector<std::vector<std::vector<std::byte>>>;
@@ -227,5 +237,7 @@ MipMap::~MipMap() = default;
 void MipMap::fetch(int level, int x, int y, void* quad) const {
   tiles_->fetch(level, x, y, static_cast<std::byte*>(quad));
 }
+
+void MipMap::copy_levels(int last, std::byte* to) const { tiles_->copy_levels(last, to); }
 
 }  // namespace lancer

@@ -27,6 +27,10 @@ class MipMap {
   /// Throws `Error` if the image cannot be decoded.
   void fetch(int level, int x, int y, void* quad) const;
 
+  /// Decodes the levels up to `last` whole, and writes their rows one after the other. It keeps
+  /// nothing, and throws as above.
+  void copy_levels(int last, std::byte* to) const;
+
  private:
   class Tiles;
   std::unique_ptr<Tiles> tiles_;

@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "base/interrupt.h"
 #include "base/progress.h"
+#include "device/cuda/device.h"
 #include "job/frames.h"
 #include "job/output.h"
 #include "job/scene_cache.h"
@@ -63,7 +64,12 @@ class RenderJob {
     if (options.shutter.value_or(description.defaults.shutter.value_or(0)) > 0 &&
         !has_movement(description, options))
       warn_once("the scene has no KeyFrame or animation, so the shutter blurs nothing");
-    if (mode_for(description, options) == scene::Mode::path) return;
+    if (mode_for(description, options) == scene::Mode::path) {
+      // Before the scene is built, which may take a while.
+      if (options.gpu) options.gpu->open();
+      return;
+    }
+    if (options.gpu) warn_once("classic mode runs on the CPU; --device only applies to --mode path");
     if (options.first_sample > 0)
       throw Error(
           "--first-sample needs --mode path: classic mode's samples depend on how many there are");

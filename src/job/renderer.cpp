@@ -34,7 +34,8 @@ Rendering with_statistics(Image image, const render::SamplingStatistics& statist
   const double invalid = communicator.sum(static_cast<double>(statistics.invalid_samples));
   return {.image = std::move(image),
           .rays = statistics.rays,
-          .invalid_samples = static_cast<uint64_t>(invalid)};
+          .invalid_samples = static_cast<uint64_t>(invalid),
+          .gpu = statistics.gpu};
 }
 
 }  // namespace

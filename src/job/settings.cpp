@@ -147,7 +147,8 @@ render::Settings settings_for(const Description& description, const Options& opt
       path_settings(description, options),
       schedule_for(description, options),
       view_transform_for(description, options, mode, staged.lighting->metered_gain),
-      {options.frame.value_or(0), options.shutter.value_or(0)}};
+      {options.frame.value_or(0), options.shutter.value_or(0)},
+      options.gpu};
 }
 
 }  // namespace lancer::job

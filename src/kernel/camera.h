@@ -33,11 +33,11 @@ inline double distance_to_near_plane(const Camera& camera, Vec3 direction) {
 template <class Real = double>
 inline Ray3<Real> camera_ray(const Camera& camera, Vector2<Real> on_image, Vector2<Real> on_lens) {
   const Real x =
-      (on_image.x - camera.center.x) * (camera.pixel_size * camera.pixel_aspect) + camera.shift.x;
+      (on_image.x - camera.center.x) * (Real(camera.pixel_size) * camera.pixel_aspect) + camera.shift.x;
   const Real y = (camera.center.y - on_image.y) * camera.pixel_size + camera.shift.y;
   Ray3<Real> local =
       camera.is_orthographic ? Ray3<Real>{{x, y, 0}, {0, 0, -1}} : Ray3<Real>{{}, {x, y, -1}};
-  if (camera.lens_radius > 0) {
+  if (is_positive(camera.lens_radius)) {
     const Vector3<Real> in_focus = local.at(camera.focus_distance);
     const Vector2<Real> shift = camera.lens_radius * uniform_disc(on_lens);
     local.origin += {shift.x, shift.y, 0};

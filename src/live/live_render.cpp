@@ -107,6 +107,7 @@ void LiveRender::draft(Picture& picture) {
   options.noise = options.seconds = std::nullopt;
   options.no_denoise = options.no_photons = true;
   options.outlines = false;
+  options.gpu = nullptr;  // It would take longer to start than a draft may.
   const auto renderer = cache_.renderer_for(picture.request->version.description, options);
 
   const Stopwatch stopwatch;

@@ -92,7 +92,8 @@ inline float linear_from_srgb(float x) {
   return x <= 0.04045F ? x / 12.92F : std::pow((x + 0.055F) / 1.055F, 2.4F);
 }
 
-inline Rgb linear_from_srgb(Rgb color) {
+/// Out of line, since each read of a texel has a branch to it.
+[[gnu::noinline]] inline Rgb linear_from_srgb(Rgb color) {
   return {linear_from_srgb(color.r), linear_from_srgb(color.g), linear_from_srgb(color.b)};
 }
 inline Rgb srgb_from_linear(Rgb color) {

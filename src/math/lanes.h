@@ -35,7 +35,7 @@ struct LaneTraits<std::array<T, size>> : LaneTraits<T> {
 };
 
 template <class T>
-concept OneLane = LaneTraits<T>::count == 1;
+concept PlainValue = std::is_same_v<typename LaneTraits<T>::Scalar, T>;
 
 template <class Model, class T>
 struct Rebind {
@@ -64,6 +64,10 @@ using IntOf = Like<Model, int32_t>;
 template <class Model>
 using UIntOf = Like<Model, uint32_t>;
 
+/// Also of a `Real` that a GPU keeps in floats (device/cuda/kernels/single.h).
+template <class T>
+inline constexpr bool is_single_precision = sizeof(T) == sizeof(FloatOf<T>);
+
 constexpr bool any(bool mask) { return mask; }
 constexpr bool all(bool mask) { return mask; }
 
@@ -72,17 +76,17 @@ constexpr T clamp(T x, std::type_identity_t<T> low, std::type_identity_t<T> high
   return min(max(x, low), high);
 }
 
-template <OneLane T>
+template <PlainValue T>
 constexpr T lane(const T& value, int /*lane*/) {
   return value;
 }
-template <OneLane T>
+template <PlainValue T>
 constexpr void set_lane(T& lanes, int /*lane*/, const T& value) {
   lanes = value;
 }
 
 /// Where `mask` holds, for any struct that can be read by lane.
-template <OneLane T>
+template <class T>
 constexpr void assign_if(bool mask, T& to, const T& value) {
   if (mask) to = value;
 }
@@ -90,7 +94,7 @@ constexpr void assign_if(bool mask, T& to, const T& value) {
 /// The same value in every lane of `Model`.
 template <class Model, class T>
 constexpr Like<Model, T> broadcast(const T& value) {
-  if constexpr (OneLane<Model>) {
+  if constexpr (PlainValue<Model>) {
     return value;
   } else {
     return LaneTraits<Model>::broadcast(value);
@@ -106,8 +110,8 @@ constexpr T gather(const T* array, Index index) {
 /// `array[index]` and the one after it.
 template <class T, class Index>
 auto gather_pair(const T* array, Index index) {
-  if constexpr (OneLane<Index>) {
-    return std::array{array[index], array[index + 1]};
+  if constexpr (LaneTraits<Index>::count == 1) {
+    return std::array{gather(array, index), gather(array, index + 1)};
   } else {
     return gather_run<2>(array, index);
   }
@@ -129,8 +133,8 @@ constexpr void for_each_distinct(uint32_t index, bool mask, Visit visit) {
 /// `find(index)` in each lane.
 template <class UInt, class Find>
 auto look_up_each(UInt index, Find find) {
-  if constexpr (OneLane<UInt>) {
-    return find(index);
+  if constexpr (LaneTraits<UInt>::count == 1) {
+    return broadcast<UInt>(find(lane(index, 0)));
   } else {
     auto found = broadcast<UInt>(find(lane(index, 0)));
     for_each_distinct(index, index != lane(index, 0), [&](uint32_t value, Mask<UInt> has_it) {

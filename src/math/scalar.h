@@ -1,6 +1,8 @@
 #pragma once
 
+#include <bit>
 #include <cmath>
+#include <cstdint>
 #include <limits>
 #include <numbers>
 #include <type_traits>
@@ -12,7 +14,7 @@ inline constexpr double pi = std::numbers::pi;
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
 
 // Formulas that are templates call these unqualified, so that a type of SIMD lanes can bring its
-// own. kernel/lanes.h says what else such a type has.
+// own. math/lanes.h says what else such a type has.
 using std::abs, std::copysign, std::floor, std::sqrt;  // NOLINT(misc-unused-using-decls)
 
 template <class T>
@@ -39,6 +41,9 @@ template <class T>
 constexpr T square(T x) {
   return x * x;
 }
+
+/// As `x > 0`, but by its bits, since most GPUs are slow even to compare doubles.
+constexpr bool is_positive(double x) { return std::bit_cast<int64_t>(x) > 0; }
 
 constexpr double radians(double degrees) { return degrees * (pi / 180); }
 constexpr double degrees(double radians) { return radians * (180 / pi); }

@@ -2,7 +2,6 @@
 
 #include <vector>
 
-#include "kernel/camera.h"
 #include "kernel/integrator/path/result.h"
 #include "render/tiles.h"
 
@@ -24,27 +23,12 @@ class Film {
  public:
   explicit Film(ImageSize size) : size_(size), sums_(size.area()) {}
 
-  /// Returns false for a sample that is not finite. It counts as black, since one overflow must not
-  /// ruin a pixel for good.
-  [[nodiscard]] bool add(const kernel::PixelSample& sample, const kernel::PathResult& result) {
-    Sums& sums = sums_[int64_t{sample.y} * size_.width + sample.x];
-    ++sums.count;
-    const double brightness = average(result.color);
-    if (!std::isfinite(brightness)) return false;
-    sums.color += to_vec3(result.color);
-    sums.squares += square(brightness);
-    sums.caustic += result.caustic;
-    sums.caustic_squares += square(result.caustic);
-    sums.seen += result.seen;
-    sums.albedo += result.albedo;
-    sums.normal += {result.normal.x, result.normal.y, result.normal.z};
-    return true;
-  }
+  kernel::PixelSums& at(Pixel pixel) { return sums_[index_of(pixel, size_)]; }
 
   ImageSize size() const { return size_; }
   void clear(std::span<const Pixel> pixels);
 
-  /// A pixel's sums as plain numbers, in the order of `Sums`. The count is the last.
+  /// A pixel's sums as plain numbers, in the order of their members. The count is the last.
   static constexpr size_t values_a_pixel = 16;
   void copy_row(int y, std::span<double> values) const;
   void add_row(int y, std::span<const double> values);
@@ -62,13 +46,7 @@ class Film {
   Image mean(Channel channel) const;
 
  private:
-  struct Sums {
-    Vec3 color;
-    double squares = 0;
-    float caustic = 0, caustic_squares = 0;
-    Rgb seen, albedo, normal;
-    uint32_t count = 0;
-  };
+  using Sums = kernel::PixelSums;
 
   ImageSize size_;
   std::vector<Sums> sums_;

@@ -75,12 +75,12 @@ void PathTracers::train(uint32_t first_wanted) {
 }
 
 const kernel::PathResult* PathTracers::trained(const kernel::PixelSample& sample,
-                                               PathWorker& worker, device::RayLog* log) const {
+                                               device::RayLog* log) {
   const uint64_t place = order_.place_of(sample);
   if (place >= trained_) return nullptr;
   const auto round = std::ranges::upper_bound(rounds_, place, {}, &Round::end);
   if (log == nullptr) return &round->results[place - round->first];
-  return worker.trace({&sample, 1}, {caustics_.map(), learner_.guide(round - rounds_.begin()), log})
+  return workers_.local().trace({&sample, 1}, {caustics_.map(), learner_.guide(round - rounds_.begin()), log})
       .data();
 }
 

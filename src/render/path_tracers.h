@@ -27,23 +27,36 @@ class PathTracers {
   /// Calls `add(sample, result)` for each sample, in order for each pixel. Any thread may call it.
   template <class Add>
   void render(SampleCursor cursor, device::RayLog* log, Add add) {
-    PathWorker& worker = workers_.local();
     cpu::PerPath<kernel::PixelSample> samples;
     while (int count = cursor.fill(samples)) {
       if (has_trained_samples_) {
         const auto* end = std::remove_if(
             samples.begin(), samples.begin() + count, [&](const kernel::PixelSample& sample) {
-              const kernel::PathResult* result = trained(sample, worker, log);
+              const kernel::PathResult* result = trained(sample, log);
               if (result != nullptr) add(sample, *result);
               return result != nullptr;
             });
         count = static_cast<int>(end - samples.begin());
       }
       if (count == 0) continue;
-      const auto results = worker.trace(std::span(samples).first(count),
-                                        {caustics_.map(), learner_.guide(rounds_.size()), log});
+      const auto results = trace(std::span(samples).first(count), log);
       for (int i = 0; i < count; ++i) add(samples[i], results[i]);
     }
+  }
+
+  /// Null if it is no training sample. With a log it is traced again.
+  const kernel::PathResult* trained(const kernel::PixelSample& sample, device::RayLog* log = nullptr);
+  /// Whether all samples before this one are for training.
+  bool are_all_trained(uint32_t end) const { return order_.start_of(end) <= trained_; }
+
+  /// What the other samples are traced with.
+  cpu::PathAids aids(device::RayLog* log = nullptr) const {
+    return {caustics_.map(), learner_.guide(rounds_.size()), log};
+  }
+  /// At most a wave of them. The results last until this thread's next call.
+  std::span<const kernel::PathResult> trace(std::span<const kernel::PixelSample> samples,
+                                            device::RayLog* log = nullptr) {
+    return workers_.local().trace(samples, aids(log));
   }
 
   uint64_t rays_traced() const;
@@ -57,9 +70,6 @@ class PathTracers {
 
   void shoot_photons(uint32_t sample);
   void train(uint32_t first_wanted);
-  /// Null if it is no training sample. With a log it is traced again.
-  const kernel::PathResult* trained(const kernel::PixelSample& sample, PathWorker& worker,
-                                    device::RayLog* log) const;
 
   const Schedule& schedule_;
   uint32_t pass_length_;

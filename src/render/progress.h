@@ -21,7 +21,7 @@ class ProgressCounter {
   void expect(double samples) { expected_ = samples; }
 
   /// Returns whether to go on. Under a time limit, `share_of_time` is how much of it has gone.
-  bool add(int samples, double share_of_time = 0) {
+  bool add(uint64_t samples, double share_of_time = 0) {
     done_ += samples;
     if (const std::unique_lock lock(mutex_, std::try_to_lock); lock && progress_) {
       shown_ = std::min(1.0, std::max({shown_, done() / expected_, share_of_time}));

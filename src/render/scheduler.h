@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 #include "render/communicator.h"
 #include "render/film.h"
@@ -48,6 +49,7 @@ struct Control {
 struct SamplingStatistics {
   uint64_t rays = 0;
   uint64_t invalid_samples = 0;  ///< Those that were not finite.
+  std::string gpu;  ///< Empty if none traced any.
 };
 
 /// The film of all ranks. Only the root's is of use.

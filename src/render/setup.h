@@ -13,6 +13,10 @@ namespace lancer::cpu {
 class Accelerator;
 }
 
+namespace lancer::cuda {
+class Device;
+}
+
 namespace lancer::render {
 
 /// Which samples path mode takes, and when it stops.
@@ -43,6 +47,7 @@ struct Settings {
   Schedule schedule;
   ViewTransform view_transform;  ///< Noise is judged as it will be shown.
   Shutter shutter;
+  std::shared_ptr<cuda::Device> gpu;  ///< Null for the CPU.
 
   ImageSize size() const { return view.camera.size; }
 };

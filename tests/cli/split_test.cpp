@@ -69,6 +69,20 @@ TEST_F(Mpi, AnyNumberOfRanksGivesTheSingleRender) {
   }
 }
 
+TEST_F(Mpi, EachRankTakesAGpuAndTogetherTheyGiveTheSingleRender) {
+  setenv("SIMULATOR", fs::path(LANCER_SIMULATOR).parent_path().c_str(), 1);
+  const std::string simulated = R"(export LD_LIBRARY_PATH="$SIMULATOR" SIMULATED_GPUS=2; )";
+  const std::string options = "--no-denoise --samples 16 --device cuda ";
+  must_run(simulated + "lancer render glass.scn -o whole.exr " + options);
+  must_run(simulated + on_ranks(3, options + "-o shared.exr"));
+  EXPECT_TRUE(are_same("whole.exr", "shared.exr"));
+
+  const Outcome faulty = run(simulated + "export SIMULATED_FAULT=400 SIMULATED_FAULTY_GPU=1; " +
+                             on_ranks(2, options + "-o rescued.exr"));
+  EXPECT_TRUE(mentions(faulty.errors, "the GPU has failed"));
+  EXPECT_LE(differing(image("whole.exr"), image("rescued.exr"), 2), 19);
+}
+
 TEST_F(Mpi, ALostRankLosesOnlyTheWorkSinceTheCheckpoint) {
   const std::string options = "--no-denoise --checkpoint c.exr --checkpoint-every 0.05 --samples ";
   const Outcome lost = run(on_ranks(2, options + "100000") + R"( &

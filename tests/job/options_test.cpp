@@ -45,7 +45,8 @@ std::string example_for(const job::Option& option) {
                                                            {"--frames", "4-6"},
                                                            {"--turntable", "10"},
                                                            {"--shutter", "0.5"},
-                                                           {"--threads", "3"},
+                                                           {"--device", "cuda:1"},
+{"--threads", "3"},
                                                            {"--cpu", "avx2"},
                                                            {"--checkpoint", "b.exr"},
                                                            {"--checkpoint-every", "2"}};
@@ -118,12 +119,12 @@ TEST(OptionTable, EveryFieldHasARow) {
   const Spec spec = with_every_option();
   const auto& [mode, view, roaming_view, section, samples, depth, shadow_samples, shading, filter,
                seed, layers, tone, exposure, no_studio, transparent, outlines, seconds, noise,
-               strategy, no_denoise, plain, no_roulette, no_photons, first_sample, frame, turntable,
+               strategy, no_denoise, plain, no_roulette, no_photons, first_sample, gpu, frame, turntable,
                shutter] = spec.options;
   EXPECT_TRUE(mode && section && samples && depth && shadow_samples && shading && filter &&
               seed != 0 && !layers.empty() && tone && exposure != 0 && no_studio && transparent &&
               outlines && seconds && noise && strategy && no_denoise && plain && no_roulette &&
-              first_sample && frame && turntable && shutter);
+              first_sample && gpu && frame && turntable && shutter);
   EXPECT_FALSE(roaming_view || no_photons) << "only the viewer sets these, and it never resumes";
   const auto& [size, eye, target, up, field_of_view, side, orthographic] = view;
   EXPECT_TRUE(size && eye && target && up && field_of_view && side && orthographic);

@@ -1,3 +1,4 @@
+#include <dlfcn.h>
 #include <gtest/gtest.h>
 #include <lancer/lancer.h>
 
@@ -28,6 +29,18 @@ TEST(Library, RendersAndInspectsWhatWasBuilt) {
   EXPECT_NEAR(picture.values()[1], 0.5, 1e-5);
   EXPECT_LT(picture.values()[160], 1);
   EXPECT_EQ(scene.inspect(0, 0, tiny).color[0], picture.values()[0]);
+}
+
+TEST(Library, RendersOnAGpu) {
+  ASSERT_NE(dlopen(LANCER_SIMULATOR, RTLD_NOW), nullptr);
+  Settings settings = tiny;
+  settings.plain = true;
+  settings.device = "cuda";
+  const Picture picture = washer().render(settings);
+  EXPECT_NEAR(picture.values()[0], 2, 1e-5);
+  EXPECT_EQ(picture.warning(), "");
+  settings.device = "cuda:5";
+  EXPECT_THROW(washer().render(settings), std::runtime_error);
 }
 
 TEST(Library, ACopyChangesOnItsOwn) {

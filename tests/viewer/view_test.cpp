@@ -4,6 +4,7 @@
 #include <QSlider>
 
 #include "fixture.h"
+#include "support/simulator.h"
 
 namespace lancer::test {
 namespace {
@@ -101,6 +102,25 @@ TEST(View, PathModeStartsWithADraftAndEndsAsTheDenoisedRender) {
   EXPECT_TRUE(std::ranges::is_sorted(seen, {}, &live::Picture::samples));
   EXPECT_TRUE(std::ranges::is_sorted(seen, {}, &live::Picture::is_denoised));
   EXPECT_TRUE(mentions(viewer.find<QLabel>("figures").text().toStdString(), "denoised"));
+}
+
+TEST(View, PathsAreTracedOnTheGpuWhenAskedAndItsFailureIsShown) {
+  load_simulator();
+  Options options{.mode = scene::Mode::path, .samples = 4, .plain = true};
+  Driver viewer = viewing(ball_scene(), options);
+  const Image on_cpu = viewer.traced();
+  viewer.workspace.use_gpu(true);
+  options.view.size = ImageSize{320, 240};
+  EXPECT_TRUE(std::ranges::equal(viewer.traced().pixels(),
+                                 picture(ball_scene(), on_gpu(options)).pixels()));
+  EXPECT_LE(differing(viewer.traced(), on_cpu, 2), 320 * 240 / 200);
+
+  const Simulated none("GPUS", "0");
+  QString failure;
+  QObject::connect(&viewer.workspace, &viewer::Workspace::failed, &viewer.window,
+                   [&](const QString& message) { failure = message; });
+  viewer.workspace.use_gpu(true);
+  Driver::wait_for([&] { return failure.contains("no GPU"); }, "the refusal");
 }
 
 TEST(View, TheMagnifierEnlargesThePixelUnderThePointer) {

@@ -1,5 +1,6 @@
 #include "model/workspace.h"
 
+#include "device/cuda/device.h"
 #include "live/navigation.h"
 #include "model/relay.h"
 #include "scene/animation.h"
@@ -15,7 +16,23 @@ Workspace::Workspace(job::Options options)
           },
           [this](const std::string& message) {
             relay(this, [this, text = to_qt(message)] { Q_EMIT failed(text); });
-          }) {}
+          }) {
+  if (!options_.gpu) return;
+  gpu_number_ = options_.gpu->number();
+  options_.gpu = new_gpu();
+}
+
+std::shared_ptr<cuda::Device> Workspace::new_gpu() {
+  auto gpu = std::make_shared<cuda::Device>(gpu_number_);
+  gpu->on_fault = [this](const std::string& message) {
+    relay(this, [this, text = to_qt(message)] { Q_EMIT failed(text); });
+  };
+  return gpu;
+}
+
+void Workspace::use_gpu(bool is_wanted) {
+  change_options([&](job::Options& options) { options.gpu = is_wanted ? new_gpu() : nullptr; });
+}
 
 void Workspace::open(LoadedScene loaded) {
   if (document_) {

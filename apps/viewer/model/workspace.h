@@ -41,6 +41,8 @@ class Workspace : public QObject {
 
   const job::Options& options() const { return options_; }
   void change_options(const std::function<void(job::Options&)>& change);
+  /// The one that the command line named, or else the first.
+  void use_gpu(bool is_wanted);
   /// It only changes how the picture is shown, so samples are kept.
   void set_exposure(double stops);
   /// A view from the scene's camera goes along with it.
@@ -86,6 +88,7 @@ class Workspace : public QObject {
 
  private:
   void travel(void (live::Document::*step)());
+  std::shared_ptr<cuda::Device> new_gpu();
   void note_replacement();
   void note_edit();
   void measure_selection();
@@ -97,6 +100,7 @@ class Workspace : public QObject {
   scene::Stage stage_;
   bool rides_camera_ = false;
   job::Options options_;
+  std::optional<int> gpu_number_;
   std::optional<scene::View> view_;
   std::array<std::optional<scene::View>, view_slots> stored_views_;
   live::ObjectPath selection_;

@@ -39,6 +39,8 @@ struct Settings {
   bool transparent = false;
   bool plain = false;    ///< The textbook path tracer: no photons, no learning and no denoising.
   bool roulette = true;  ///< Without it, every path is followed to `depth`.
+  /// For path mode: "cuda" or "cuda:N" is an NVIDIA GPU, as `lancer devices` lists them.
+  std::string device = "cpu";
 };
 
 class Picture {
@@ -49,6 +51,9 @@ class Picture {
   std::span<const float> values() const;
   /// False if the render was cancelled. The picture then holds what had been done.
   bool is_complete() const;
+  /// Empty, unless the GPU failed and the CPU had to finish it.
+  const std::string& warning() const;
+
   /// In the format of the extension, as `lancer render -o` would.
   void save(const std::filesystem::path& path) const;
 

@@ -236,6 +236,8 @@ class GeometryCompiler {
 
 kernel::Geometry Geometry::view() const {
   return {.primitives = primitives,
+          .primitive_bounds = primitive_bounds,
+          .volumes = volumes,
           .meshes = {meshes, triangles, positions, normals, uvs, colors, tangents},
           .solids = {solids, leaves, gates, owners, mesh_trees, nodes, prisms, outline_runs},
           .texture_frame_of = texture_frame_of,

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/limits.h"
+#include "kernel/texture/mip_mapping.h"
 #include "scene/patterns.h"
 
 namespace lancer::compile {
@@ -27,10 +28,6 @@ const float* srgb_values() {
     return values;
   }();
   return table.data();
-}
-
-void fetch_quad(const void* mip_map, int level, int x, int y, void* quad) {
-  static_cast<const MipMap*>(mip_map)->fetch(level, x, y, quad);
 }
 
 class TextureCompiler {
@@ -175,7 +172,6 @@ class TextureCompiler {
       mip_map = earlier_->mip_maps.at(key);
     if (!mip_map) mip_map = std::make_shared<MipMap>(image, options);
     node.mip_map = mip_map.get();
-    node.fetch = fetch_quad;
     node.cutoff = options.cutoff;
     node.filters_anisotropically = !is_path_ && node.max_level > 0;
     return node;
@@ -209,3 +205,7 @@ Textures compile_textures(const scene::Description& scene, scene::Mode mode,
 }
 
 }  // namespace lancer::compile
+
+void lancer::kernel::fetch_quad(const TextureMap& map, int level, int x, int y, void* quad) {
+  static_cast<const MipMap*>(map.mip_map)->fetch(level, x, y, quad);
+}

@@ -26,7 +26,7 @@ struct LaneTraits<cpu::Lanes<T, n>> {
 namespace lancer::cpu {
 
 template <class T>
-concept ManyLanes = !OneLane<T>;
+concept ManyLanes = !PlainValue<T>;
 
 /// What a struct's members are taken for while they are moved.
 template <class Struct>

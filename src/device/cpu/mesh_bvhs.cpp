@@ -15,6 +15,8 @@ namespace {
 
 using compile::BvhReference;
 using kernel::Bvh;
+using kernel::MeshInstance;
+using kernel::MeshTag;
 
 constexpr uint32_t max_leaf_size = 16;
 /// A leaf's last row is read as a whole register.

@@ -4,16 +4,9 @@
 #include <vector>
 
 #include "compile/geometry/geometry.h"
+#include "kernel/geometry/mesh_instance.h"
 
 namespace lancer::cpu {
-
-/// A primitive's index, with what a triangle's test needs to know of it.
-struct MeshTag {
-  /// A shadow ray passes if it goes along, or against, the normal that the corners give.
-  static constexpr uint32_t passes_along = 1U << 31U, passes_against = 1U << 30U;
-  static constexpr uint32_t decal = 1U << 29U;
-  static constexpr uint32_t primitive_mask = decal - 1;
-};
 
 /// Up to 16 triangles, to be tested against one ray at once. It has rows of `size` numbers: nine
 /// for the corners, axis by axis, then the triangles' indices, then their tags. The size is even; a
@@ -38,16 +31,6 @@ class TriangleLeaf {
   size_t size_;
 };
 
-struct MeshInstance {
-  /// Marks a leaf that is an instance and not triangles.
-  static constexpr uint32_t leaf_bit = 1U << 30U;
-
-  Affine local_from_world;
-  uint32_t prototype = 0;
-  uint32_t tag = 0;
-  uint32_t first_triangle = 0;  ///< Its prototype's leaves count from here.
-};
-
 /// The hierarchies of all meshes that are not in a boolean, in shared arrays.
 struct MeshBvhs {
   std::vector<kernel::BvhNode> nodes;
@@ -60,7 +43,7 @@ struct MeshBvhs {
   Bounds bounds;
   int depth = 0;  ///< Through an instance too.
 
-  std::vector<MeshInstance> instances;
+  std::vector<kernel::MeshInstance> instances;
   /// They come first in the arrays, so that the next frame can copy them.
   std::vector<kernel::Bvh> prototypes;
   std::map<Id<scene::Mesh>, uint32_t> prototype_of_mesh;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "device/cpu/tracer.h"
-#include "kernel/geometry/interaction.h"
 #include "kernel/geometry/rounded_edges.h"
 
 namespace lancer::cpu {
@@ -32,20 +31,10 @@ template <class Real>
     if (radius_at(i) == 0) return;
     EdgeRounding rounding = rounding_at(i);
     for (int k = 0; k < EdgeRounding::probes; ++k, ++ray) {
-      if (hits[ray].primitive == none) continue;
-      const SurfaceInteraction face =
-          compute_interaction(scene, rays[ray], rays.t_max[ray], hits[ray], Detail::smooth);
-      // It must belong to the same body, and not to a floor or to a part that is buried in it.
-      const bool is_seen_alike = face.is_front == lane(surface.is_front, i);
-
-      if (is_seen_alike != EdgeRounding::is_under(k) &&
-          hits[ray].primitive == lane(surface.primitive, i))
-        rounding.add_face(k, face.position, face.normal);
+      rounding.add_hit(scene, k, rays[ray], rays.t_max[ray], hits[ray], lane(surface.primitive, i),
+                       lane(surface.is_front, i));
     }
-    const Vec3 tilt = rounding.tilt(lane(direction, i));
-    set_lane(surface.normal, i, normalize(lane(surface.normal, i) + tilt));
-    if (const Vec3f coat = lane(surface.coat_normal, i); coat != Vec3f{})
-      set_lane(surface.coat_normal, i, normalize(coat + narrow(tilt)));
+    tilt_normals(surface, i, rounding.tilt(lane(direction, i)));
   });
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compile/bvh/builder.h"
+#include "kernel/geometry/intersection.h"
 
 namespace lancer::cpu {
 namespace {
@@ -98,7 +99,7 @@ ShapeBvh build_shape_bvh(const compile::Geometry& geometry, const std::vector<ui
   }
   std::erase_if(listed, [&](const BvhItem& item) { return is_nested[item.id]; });
   for (uint32_t i = 0; i < result.nests.size(); ++i)
-    listed.push_back({geometry.primitive_bounds[result.nests[i][0]], ShapeBvh::nest_bit | i});
+    listed.push_back({geometry.primitive_bounds[result.nests[i][0]], kernel::nest_bit | i});
   arrange(listed, result);
   return result;
 }

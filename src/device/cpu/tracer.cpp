@@ -4,7 +4,7 @@
 
 #include "device/cpu/accelerator.h"
 #include "device/cpu/dispatch.h"
-#include "kernel/geometry/ray_offset.h"
+#include "kernel/geometry/section.h"
 
 namespace lancer::cpu {
 
@@ -28,23 +28,16 @@ SweepResult Tracer::sweep(const Shape& solid, const Ray& ray) {
   return memory_.sweep<ScalarBoxes>(scene_, solid, ray, infinity);
 }
 
-/// Traces only the stretch of each ray that is on the kept side, and a hair more for the caps.
 void Tracer::trace_within_section(const TraceJob& job) {
-  const HalfSpace& kept = *scene_.geometry.section;
   RayBatch& rays = job.rays;
   RayBatch clipped;
   PerRay<double> starts;
   PerRay<bool> skipped;
   for (int i = 0; i < rays.count; ++i) {
     const Ray ray = rays[i];
-    const double hair = kernel::float_error * std::abs(kept.height(ray.origin)) +
-                        1e3 * kernel::point_ray_offset(ray.origin, 0) +
-                        scene_.geometry.min_ray_offset;
-    const double height = kept.height(ray.origin) - hair;
-    const double climb = dot(kept.normal, ray.direction);
-    starts[i] = height > 0 ? -height / climb : 0;
-    const double end = climb > 0 ? std::min(rays.t_max[i], -height / climb) : rays.t_max[i];
-    skipped[i] = (height > 0 && climb >= 0) || starts[i] > end;
+    const auto [start, end, is_empty] = clip_to_section(scene_.geometry, ray, rays.t_max[i]);
+    starts[i] = start;
+    skipped[i] = is_empty;
     skipped[i] ? clipped.add(ray, RayBatch::ended)
                : clipped.add({ray.at(starts[i]), ray.direction}, end - starts[i]);
   }

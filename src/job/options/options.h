@@ -40,6 +40,8 @@ struct Options {
   bool no_roulette = false;
   bool no_photons = false;  ///< For drafts, which can wait neither for them nor for learning.
   std::optional<int> first_sample;
+  /// Null for the CPU. Pictures that share it share what is on the card.
+  std::shared_ptr<cuda::Device> gpu;
 
   std::optional<double> frame;    ///< Absent for a still picture.
   std::optional<int> turntable;   ///< The frames in one turn.

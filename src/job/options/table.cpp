@@ -245,6 +245,9 @@ std::vector<Option> make_table() {
     {"--shutter", samples, shutter(),
      "Blur what moves in this many frames; 0.5 is usual for film (the scene's, or 0)"}});
   group("Machine", Step::tracing, {
+    {"--device", nothing,
+     single("NAME", &Options::gpu, parse_device, [](const auto& gpu) { return text_of(!!gpu); }),
+     "What traces paths: cpu, cuda, or cuda:N for one of `lancer devices` (cpu)"},
     {"--threads", nothing, whole(&Machine::threads, 1, limits::threads),
      "Threads to use (one for each core)"},
     {"--cpu", nothing, choice("SET", &Machine::cpu, instruction_sets),

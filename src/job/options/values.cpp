@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "device/cuda/device.h"
 #include "formats/text.h"
 
 namespace lancer::job {
@@ -165,6 +166,16 @@ std::set<render::Aov> parse_layers(const std::string& text) {
     aovs.insert(found->aov);
   }
   return aovs;
+}
+
+std::shared_ptr<cuda::Device> parse_device(const std::string& text) {
+  constexpr std::string_view numbered = "cuda:";
+  const std::string name = lower_case(trim(text));
+  if (name == "cpu") return nullptr;
+  if (name == "cuda") return std::make_shared<cuda::Device>();
+  if (!name.starts_with(numbered))
+    throw Error(fmt::format("expected cpu, cuda or cuda:N, not '{}'", text));
+  return std::make_shared<cuda::Device>(parse_whole(name.substr(numbered.size()), 0, 1023));
 }
 
 int64_t parse_whole(const std::string& text, int64_t low, int64_t high) {

@@ -25,6 +25,9 @@ double parse_within(const std::string& text, double low, double high);
 std::filesystem::path parse_path(const std::string& text);
 std::set<render::Aov> parse_layers(const std::string& text);
 /// In decimal, whatever its leading zeros.
+/// Null for the CPU.
+std::shared_ptr<cuda::Device> parse_device(const std::string& text);
+
 int64_t parse_whole(const std::string& text, int64_t low, int64_t high);
 
 }  // namespace lancer::job

@@ -116,11 +116,11 @@ template <class Real>
 inline Real relative_index(const Scene& scene, const BasicInteraction<Real>& surface,
                            FloatOf<Real> shift = 0) {
   const auto index_of = [&](UIntOf<Real> medium) {
-    const Real index = look_up_each(medium, [&](uint32_t i) -> double {
+    const auto index = Real(look_up_each(medium, [&](uint32_t i) -> float {
       if (i == none) return 1;
       const Material& material = scene.materials[i];
       return material.is_thin || is_black(material.transparent) ? 1 : material.refraction_index;
-    });
+    }));
     if (!scene.has_dispersion) return index;
     const FloatOf<Real> dispersion = look_up_each(medium, [&](uint32_t i) {
       const uint32_t layers = i == none ? none : scene.materials[i].layers;

@@ -43,6 +43,8 @@ struct Primitive {
   /// Not 0 for an open surface with an alpha. Where decals are stacked, the highest is on top.
   uint8_t decal_level = 0;
   Shape shape;
+
+  constexpr bool is_ball() const { return is_positive(ball.radius); }
 };
 
 /// What a ray has hit. The distance is kept with the ray.
@@ -58,6 +60,8 @@ using Hit = BasicHit<uint32_t>;
 
 struct Geometry {
   std::span<const Primitive> primitives;
+  std::span<const Bounds> primitive_bounds;
+  std::span<const uint32_t> volumes;  ///< Those primitives that hold a medium of their own.
   MeshArrays meshes;
   SolidArrays solids;
   /// From the world to each primitive's object space, if some texture is laid in that.

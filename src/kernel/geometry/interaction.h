@@ -93,7 +93,7 @@ enum class HitKind : uint8_t { mesh, plain, exact };
 
 inline HitKind kind_of_hit(const Scene& scene, const Primitive& primitive, Detail detail) {
   if (primitive.shape.kind == ShapeKind::mesh) return HitKind::mesh;
-  const bool is_plain = (primitive.ball.radius > 0 || is_flat(primitive.shape.kind)) &&
+  const bool is_plain = (primitive.is_ball() || is_flat(primitive.shape.kind)) &&
                         detail != Detail::parameterized &&
                         !scene.materials[primitive.front].has_maps &&
                         !scene.materials[primitive.back].has_maps;
@@ -134,7 +134,7 @@ inline BasicInteraction<Real> plain_interaction(const Scene& scene, const Ray3<R
   // A ball's centre and radius, or a plane's normal and minus its offset, both to some scale.
   const BasicBall<Real> shape = look_up_each(primitive, [&](uint32_t i) {
     const Affine& map = primitives[i].shape.local_from_outer;
-    return primitives[i].ball.radius > 0
+    return primitives[i].is_ball()
                ? primitives[i].ball
                : Ball{{map.x.z, map.y.z, map.z.z}, -std::abs(map.origin.z)};
   });
@@ -145,7 +145,7 @@ inline BasicInteraction<Real> plain_interaction(const Scene& scene, const Ray3<R
   const Real scale = 1 / length(normal);
   surface.geometric_normal = select(scale < infinity, scale * normal, surface.geometric_normal);
   surface.ray_offset +=
-      double_error * select(shape.radius > 0, shape.radius, -scale * shape.radius);
+      position_error<Real> * select(shape.radius > 0, shape.radius, -scale * shape.radius);
   face_ray(ray.direction, surface);
   set_materials(scene, look_up_each(primitive, [&](uint32_t i) { return sides_of(primitives[i]); }),
                 surface);
@@ -178,8 +178,51 @@ inline SurfaceInteraction exact_interaction(const Scene& scene, const Ray& ray, 
   return surface;
 }
 
-inline SurfaceInteraction compute_interaction(const Scene& scene, const Ray& ray, double t,
-                                              const Hit& hit, Detail detail, float footprint) {
+/// As `set_lane`, which cannot take a struct of mixed members.
+template <class Real>
+inline void set_interaction(BasicInteraction<Real>& lanes, int i, const SurfaceInteraction& one,
+                     const Scene& scene) {
+  set_lane(lanes.position, i, one.position);
+  set_lane(lanes.geometric_normal, i, one.geometric_normal);
+  set_lane(lanes.normal, i, one.normal);
+  set_lane(lanes.lift, i, one.lift);
+  set_lane(lanes.uv, i, one.uv);
+  set_lane(lanes.ray_offset, i, one.ray_offset);
+  set_lane(lanes.tint, i, one.tint);
+  set_lane(lanes.material, i, one.material);
+  set_lane(lanes.part, i, one.part);
+  set_lane(lanes.other_side, i, one.other_side);
+  set_lane(lanes.medium_before, i, one.medium_before);
+  set_lane(lanes.medium_after, i, one.medium_after);
+  set_lane(lanes.bounds_medium, i, one.bounds_medium);
+  set_lane(lanes.is_front, i, one.is_front);
+  set_lane(lanes.is_inner, i, one.is_inner);
+  for (size_t k = 0; k < one.more_uvs.size(); ++k) set_lane(lanes.more_uvs[k], i, one.more_uvs[k]);
+  if (scene.has_footprints) set_lane(lanes.uv_footprints, i, one.uv_footprints);
+  if (scene.layers.empty()) return;
+  set_lane(lanes.coat_normal, i, one.coat_normal);
+  set_lane(lanes.tangent, i, one.tangent);
+}
+
+/// For a `Real` that is a float, in which the position is then rounded. A GPU compiles a copy for
+/// each kernel, so those that only trace had better not get the code of textures.
+template <Detail detail, class Real>
+[[gnu::noinline]] BasicInteraction<Real> narrowed_exact_interaction(const Scene& scene,
+                                                                    Ray3<Real> ray, Real t, Hit hit,
+                                                                    FloatOf<Real> footprint) {
+  BasicInteraction<Real> surface{.footprint = footprint, .primitive = hit.primitive};
+  set_interaction(surface, 0,
+           exact_interaction(scene, lane(ray, 0), lane(t, 0), hit, detail, lane(footprint, 0)),
+           scene);
+  surface.ray_offset += point_ray_offset(surface.position, t);
+  return surface;
+}
+
+/// For one ray.
+template <class Real = double>
+inline BasicInteraction<Real> compute_interaction(const Scene& scene, const Ray3<Real>& ray,
+                                                  std::type_identity_t<Real> t, const Hit& hit,
+                                                  Detail detail, FloatOf<Real> footprint) {
   switch (kind_of_hit(scene, scene.geometry.primitives[hit.primitive], detail)) {
     case HitKind::mesh:
       return mesh_interaction(scene, ray, t, hit.primitive, hit.face, detail, footprint);
@@ -188,12 +231,20 @@ inline SurfaceInteraction compute_interaction(const Scene& scene, const Ray& ray
     case HitKind::exact:
       break;
   }
-  return exact_interaction(scene, ray, t, hit, detail, footprint);
+  if constexpr (PlainValue<Real>) {
+    return exact_interaction(scene, ray, t, hit, detail, footprint);
+  } else {
+    return detail == Detail::smooth
+               ? narrowed_exact_interaction<Detail::smooth>(scene, ray, t, hit, footprint)
+               : narrowed_exact_interaction<Detail::textured>(scene, ray, t, hit, footprint);
+  }
 }
 
 /// For a ray that is no wider than the camera's.
-inline SurfaceInteraction compute_interaction(const Scene& scene, const Ray& ray, double t,
-                                              const Hit& hit, Detail detail) {
+template <class Real = double>
+inline BasicInteraction<Real> compute_interaction(const Scene& scene, const Ray3<Real>& ray,
+                                                  std::type_identity_t<Real> t, const Hit& hit,
+                                                  Detail detail) {
   return compute_interaction(scene, ray, t, hit, detail, ray_footprint(scene, ray, t));
 }
 

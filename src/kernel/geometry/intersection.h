@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "kernel/geometry/geometry.h"
 #include "math/lanes.h"
 
@@ -14,11 +16,27 @@ inline Real intersect_ball(const Ball& ball, const Ray3<Real>& ray) {
   const Vector3<Real> from_center = ray.origin - cast<Real>(ball.center);
   const Real nearest = -dot(from_center, ray.direction);
   const Real half_chord_squared =
-      square(ball.radius) - length_squared(from_center + nearest * ray.direction);
+      square(Real(ball.radius)) - length_squared(from_center + nearest * ray.direction);
   if (!any(half_chord_squared > 0)) return infinity;
   const Real half = sqrt(half_chord_squared);
   const Real t = select(nearest > half, nearest - half, nearest + half);
   return select(half_chord_squared > 0 && t > 0, t, infinity);
+}
+
+/// Marks an entry of a BVH over shapes that is a nest: balls that each hold the next, from the
+/// outermost in. No box tells those apart.
+inline constexpr uint32_t nest_bit = 1U << 30U;
+
+/// The two of a nest that a ray from `origin` can meet. Either may be `none`.
+template <class Real>
+inline std::array<uint32_t, 2> balls_around(std::span<const Primitive> primitives,
+                                            std::span<const uint32_t> nest, Vector3<Real> origin) {
+  const auto first_inside = std::ranges::partition_point(nest, [&](uint32_t id) {
+    const BasicBall<Real> ball = broadcast<Real>(primitives[id].ball);
+    return length_squared(origin - ball.center) < square(ball.radius);
+  });
+  return {first_inside == nest.begin() ? none : first_inside[-1],
+          first_inside == nest.end() ? none : first_inside[0]};
 }
 
 /// For a rectangle or a disk.
@@ -32,14 +50,14 @@ inline Real intersect_flat(const Shape& shape, const Ray3<Real>& ray) {
   };
   const Real t = -(dot(row(2), ray.origin) + map.origin.z) / dot(row(2), ray.direction);
   Mask<Real> is_hit = t > 0 && t < farthest;
-  if (min(shape.size.x, shape.size.y) < infinity) {
+  if (const Vector3<Real> size = cast<Real>(shape.size); any(min(size.x, size.y) < infinity)) {
     const Real x = dot(row(0), ray.at(t)) + map.origin.x;
     const Real y = dot(row(1), ray.at(t)) + map.origin.y;
     const Real ring_squared = x * x + y * y;
     is_hit = is_hit &&
              (shape.kind == ShapeKind::rectangle
-                  ? abs(x) <= shape.size.x && abs(y) <= shape.size.y
-                  : ring_squared <= square(shape.size.x) && ring_squared >= square(shape.size.y));
+                  ? abs(x) <= size.x && abs(y) <= size.y
+                  : ring_squared <= square(size.x) && ring_squared >= square(size.y));
   }
   return select(is_hit, t, infinity);
 }

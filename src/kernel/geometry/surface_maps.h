@@ -57,7 +57,7 @@ template <class Real, class Site>
     along = {2 * found.r - 1, 2 * found.g - 1};
   }
   const auto [cosine, sine] =
-      cast<Float>(circle_point(wrap_unit(values.anisotropy_rotation / (2 * pi))));
+      cast<Float>(circle_point(wrap_unit(values.anisotropy_rotation / float{2 * pi})));
   const TextureMap plain{
       .uv_set = material.normal_map == none ? uint8_t{0} : scene.maps[material.normal_map].uv_set};
   const Basis3<Float> frame = cast<Float>(

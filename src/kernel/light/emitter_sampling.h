@@ -22,7 +22,9 @@ inline EmitterSample<Real> towards(const EmitterPoint<Real>& point, Vector3<Real
   const Real cosine = -dot(direction, point.normal);
   const Real slant = 1 / abs(cosine);
   const Real pdf = point.density * square(distance) * slant;
-  return {direction, distance - point.ray_offset * slant, select(pdf < infinity, pdf, 0), cosine};
+  Real ray_offset = point.ray_offset;
+  if constexpr (is_single_precision<Real>) ray_offset += point_ray_offset(point.position, distance);
+  return {direction, distance - ray_offset * slant, select(pdf < infinity, pdf, 0), cosine};
 }
 
 template <class Real>

@@ -19,8 +19,9 @@ struct Environment {
   /// If not 0 there is no image, only an even disc around +Z: 1 - the cosine of its radius.
   double disc = 0;
 
+  constexpr bool is_disc() const { return is_positive(disc); }
   /// One that is nearly even is left to scattered rays.
-  constexpr bool is_sampled() const { return disc > 0 || !rows.sums.empty(); }
+  constexpr bool is_sampled() const { return is_disc() || !rows.sums.empty(); }
 };
 
 /// One of a list of samples of all the environments. Any aligned run of a power of two is
@@ -71,19 +72,19 @@ struct SkyPoint {
 
   /// By the chord, which unlike the cosine keeps its digits for a small sun.
   Mask<T> is_on_disc(const Environment& sky) const {
-    return length_squared(direction - Vector3<T>{0, 0, 1}) <= T(2 * sky.disc);
+    return length_squared(direction - Vector3<T>{0, 0, 1}) <= 2 * T(sky.disc);
   }
 };
 
 template <class T>
 inline SkyPoint<T> locate(const Environment& sky, Vector3<T> world_direction) {
   const Vector3<T> direction = cast<T>(sky.frame).to_local(world_direction);
-  return {direction, sky.disc > 0 ? Vector2<T>{} : latitude_longitude(direction)};
+  return {direction, sky.is_disc() ? Vector2<T>{} : latitude_longitude(direction)};
 }
 
 template <class T, class Float = FloatOf<T>>
 inline Spectrum<Float> radiance(const Environment& sky, const SkyPoint<T>& point) {
-  if (sky.disc > 0) return select(point.is_on_disc(sky), cast<Float>(sky.color), {});
+  if (sky.is_disc()) return select(point.is_on_disc(sky), cast<Float>(sky.color), {});
   return cast<Float>(sky.color) * look_up_sky(sky.image, point.uv);
 }
 

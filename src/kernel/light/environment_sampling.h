@@ -26,8 +26,8 @@ inline Float sampling_weight(Float brightness, float mean_brightness) {
 template <class Float>
 inline EnvironmentValue<Float> eval(const Environment& sky, const SkyPoint<Float>& point) {
   using Int = IntOf<Float>;
-  if (sky.disc > 0)
-    return {radiance(sky, point), select(point.is_on_disc(sky), Float(1 / (2 * pi * sky.disc)), 0)};
+  if (sky.is_disc())
+    return {radiance(sky, point), select(point.is_on_disc(sky), 1 / (Float(2 * pi) * Float(sky.disc)), 0)};
   if (!sky.is_sampled()) return {radiance(sky, point)};
   const auto [color, density] =
       interpolate(sky.image, place_in_sky(sky.image, point.uv), [&](Int column, Int row) {
@@ -58,9 +58,9 @@ inline SkyPoint<Float> sample_image(const Environment& sky, Vector2<Float> u) {
 template <class Float>
 inline EnvironmentSample<Float> sample(const Environment& sky, Vector2<Float> u) {
   const Basis3<Float> frame = cast<Float>(sky.frame);
-  if (sky.disc > 0)
+  if (sky.is_disc())
     return {frame.to_world(uniform_cone(u, Float(sky.disc))),
-            {cast<Float>(sky.color), Float(1 / (2 * pi * sky.disc))}};
+            {cast<Float>(sky.color), 1 / (Float(2 * pi) * Float(sky.disc))}};
   const SkyPoint<Float> point = sample_image(sky, u);
   return {frame.to_world(point.direction), eval(sky, point)};
 }

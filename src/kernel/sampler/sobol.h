@@ -52,7 +52,7 @@ inline Vector2<T> sobol_point(UIntOf<T> reversed_index, UIntOf<T> key, UIntOf<T>
   const UInt own_key = mix_bits32(key + dimension * 0x9e3779b9U);
   const UInt index = reverse_bits(scramble_upwards(reversed_index, own_key));
   const auto fraction = [](UInt bits) {
-    constexpr int digits = std::is_same_v<T, FloatOf<T>> ? 24 : 31;
+    constexpr int digits = is_single_precision<T> ? 24 : 31;
     return T(IntOf<T>(reverse_bits(bits) >> (32 - digits))) * T(1.0 / (1U << digits));
   };
   return {fraction(scramble_upwards(index, mix_bits32(own_key ^ 0xa511e9b3U))),

@@ -11,7 +11,7 @@ namespace lancer::kernel {
 template <class Real, class Float = FloatOf<Real>>
 inline Float pixel_width_at(const Scene& scene, Vector3<Real> point) {
   const Camera& camera = scene.camera;
-  const auto pixel = static_cast<float>(scene.footprint_scale * camera.pixel_size);
+  const Float pixel = scene.footprint_scale * Float(camera.pixel_size);
   if (camera.is_orthographic) return pixel;
   return pixel * Float(length(point - cast<Real>(camera.position)));
 }
@@ -23,8 +23,8 @@ inline Float ray_footprint(const Scene& scene, const Ray3<Real>& ray, Real t,
   if (!scene.has_footprints) [[likely]]
     return 0;
   const Camera& camera = scene.camera;
-  const double own = camera.is_orthographic ? 0 : scene.footprint_scale * camera.pixel_size;
-  return pixel_width_at(scene, ray.origin) + max(spread, Float(own)) * Float(t);
+  const Float own = camera.is_orthographic ? 0 : scene.footprint_scale * Float(camera.pixel_size);
+  return pixel_width_at(scene, ray.origin) + max(spread, own) * Float(t);
 }
 
 /// A shadow ray narrows towards its light, which is at `t_max`.

@@ -6,6 +6,10 @@
 // Williams, "Pyramidal Parametrics" (1983).
 
 namespace lancer::kernel {
+/// Copies out two texels by two of a mip-map, which wrap at the edges. Each device defines it: the
+/// CPU may first have to load them.
+void fetch_quad(const TextureMap& map, int level, int x, int y, void* quad);
+
 namespace mip_mapping {
 
 template <class Texel, class Int>
@@ -13,7 +17,7 @@ inline auto fetch_quads(const TextureMap& map, Int level, Vector2<Int> corner, M
   Like<Int, std::array<Texel, 4>> quads{};
   for_each_lane(active, [&](int i) {
     std::array<Texel, 4> quad;
-    map.fetch(map.mip_map, lane(level, i), lane(corner.x, i), lane(corner.y, i), quad.data());
+    fetch_quad(map, lane(level, i), lane(corner.x, i), lane(corner.y, i), quad.data());
     set_lane(quads, i, quad);
   });
   return quads;

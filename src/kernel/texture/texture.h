@@ -48,10 +48,7 @@ struct TextureMap {
   double bump_height = 0;
   float strength = 1;  ///< Of a normal map or a bump map.
 
-  /// `fetch(mip_map, level, x, y, quad)` copies out two texels by two. The host may first have to
-  /// load them.
-  const void* mip_map = nullptr;
-  void (*fetch)(const void*, int, int, int, void*) = nullptr;
+  const void* mip_map = nullptr;  ///< For `fetch_quad`.
   int max_level = 0;
   float cutoff = 0;  ///< If above 0, a look-up's alpha is the share of the texels that reach this.
   bool has_bytes = false;
@@ -112,7 +109,12 @@ inline Vector2<T> tile_offset(const TextureMap& map, Vector2<T> step) {
 /// From 0 to 1 across the image.
 template <class T = double>
 inline Vector2<T> tile_coordinates(const TextureMap& map, Vector2<T> uv) {
-  if (map.tile == Vec2{1, 1} && map.origin == Vec2{} && map.turn.x == 1) return uv;
+  // By their bits, since most GPUs are slow even to compare doubles.
+  const auto is = [](Vec2 a, Vec2 b) {
+    const auto bits = [](double x) { return std::bit_cast<uint64_t>(x); };
+    return bits(a.x) == bits(b.x) && bits(a.y) == bits(b.y);
+  };
+  if (is(map.tile, {1, 1}) && is(map.origin, {}) && is(map.turn, {1, 0})) return uv;
   return tile_offset(map, uv - cast<T>(map.origin));
 }
 

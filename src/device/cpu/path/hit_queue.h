@@ -6,6 +6,7 @@
 
 #include "device/cpu/path/interactions.h"
 #include "device/cpu/path_stages.h"
+#include "kernel/integrator/path/hit_order.h"
 
 namespace lancer::cpu {
 
@@ -19,21 +20,14 @@ HWY_INLINE void for_each_register(std::span<const int> items, Visit visit) {
   }
 }
 
-/// Hits that wait to be shaded. They come out sorted by kind of shape, then by kind of material,
-/// then by material, so that the lanes of a register mostly want the same work.
+/// Hits that wait to be shaded. They come out sorted.
 class HitQueue {
  public:
   explicit HitQueue(const Scene& scene) : scene_(scene) {}
 
   void add(int item, const Hit& hit) {
-    const Primitive& primitive = scene_.geometry.primitives[hit.primitive];
-    const uint32_t leaf = hit.after != none ? hit.after : hit.before;
-    const uint32_t index =
-        leaf == none ? primitive.front : scene_.geometry.solids.leaves[leaf].front;
-    const auto kind = static_cast<uint32_t>(kind_of_hit(scene_, primitive, Detail::textured));
-    const uint32_t key =
-        kind * keys_a_kind + (index == none ? 0 : key_of(scene_.materials[index], index));
-    if (primitive.shape.kind == ShapeKind::mesh)
+    const uint32_t key = Order::key_of(scene_, hit);
+    if (scene_.geometry.primitives[hit.primitive].shape.kind == ShapeKind::mesh)
       hwy::Prefetch(&scene_.geometry.meshes.triangles[hit.face]);
     entries_[count_++] = {item, key};
     ++starts_[key + 1];
@@ -45,8 +39,8 @@ class HitQueue {
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
     for (const auto [item, key] : std::span(entries_).first(count_)) sorted_[starts_[key]++] = item;
     int first = 0;
-    for (uint32_t kind = 0; kind < kinds; ++kind) {
-      const int end = starts_[(kind + 1) * keys_a_kind - 1];
+    for (uint32_t kind = 0; kind < Order::kinds; ++kind) {
+      const int end = starts_[(kind + 1) * Order::keys_a_kind - 1];
       for_each_register(std::span(sorted_).subspan(first, end - first), [&](Ints items, int count) {
         shade(static_cast<HitKind>(kind), items, count);
       });
@@ -57,18 +51,7 @@ class HitQueue {
   }
 
  private:
-  static constexpr uint32_t kinds = 3, materials_a_class = 16, keys_a_kind = 4 * materials_a_class;
-
-  static uint32_t key_of(const Material& material, uint32_t index) {
-    const uint32_t is_complex = (material.traits & Trait::lambertian) == 0 ? 1 : 0;
-    const uint32_t is_rare =
-        (material.traits & (Trait::conductor | Trait::clear | Trait::emissive | Trait::layered)) !=
-                0
-            ? 1
-            : 0;
-    const uint32_t is_clear = (material.traits & Trait::clear) != 0 ? 1 : 0;
-    return (is_complex + is_rare + is_clear) * materials_a_class + index % materials_a_class;
-  }
+  using Order = HitOrder<16>;
 
   struct Entry {
     int item;
@@ -78,7 +61,7 @@ class HitQueue {
   const Scene& scene_;
   std::array<Entry, max_slots> entries_;
   std::array<int, max_slots + lane_count> sorted_;
-  std::array<int, kinds * keys_a_kind + 1> starts_{};
+  std::array<int, Order::keys + 1> starts_{};
   int count_ = 0;
 };
 

@@ -27,8 +27,7 @@ class ClosestHit {
   }
 
   void offer_exact(int i, double t, const Hit& hit) {
-    const double tie = any_hit ? 0 : 0.5 * point_ray_offset(rays_.origin[i], t);
-    offer(i, t, tie, tie, hit);
+    offer(i, t, any_hit ? TieBand<double>{} : exact_tie_band(rays_[i], t), hit);
   }
 
   /// Call once all has been offered.
@@ -36,56 +35,32 @@ class ClosestHit {
     for (int i = 0; has_covering_ && i < rays_.count; ++i) {
       if ((*hits_)[i].primitive == none || covered_bands_[i] < 0) continue;
       rays_.t_max[i] =
-          Coincident(scene_, rays_[i], (*hits_)[i], rays_.t_max[i], covered_bands_[i]).raised_t();
+          raised_decal_t(scene_, rays_[i], (*hits_)[i], rays_.t_max[i], covered_bands_[i]);
     }
   }
 
-  /// Hits within `tie` of each other coincide. That is less than the winner's ray offset, so the
-  /// rays that leave it are not stopped by the loser.
-  HWY_INLINE void offer(int i, double t, double tie, double margin, const Hit& hit) {
+  HWY_INLINE void offer(int i, double t, TieBand<double> band, const Hit& hit) {
     double& t_max = rays_.t_max[i];
     if constexpr (any_hit) {
       t_max = t <= t_max ? RayBatch::ended : t_max;
     } else {
-      Hit& best = (*hits_)[i];
-      const double band = best.primitive == none ? -1 : std::max(tie, ties_[i]);
-      if (std::abs(t - t_max) <= band) {
-        if (!wins_tie(i, t, band, hit)) return;
-      } else {
-        if (t > t_max) return;
-        covered_bands_[i] = -1;
-      }
-      best = hit;
-      t_max = t;
-      ties_[i] = tie;
-      margins_[i] = margin;
+      offer_hit<double>({(*hits_)[i], t_max, ties_[i], margins_[i], covered_bands_[i]}, hit, t, band,
+                        [&](double within) { return decide(i, t, within, hit); });
     }
   }
 
  private:
-  HWY_NOINLINE bool wins_tie(int i, double t, double band, Hit hit) {
-    const Hit& best = (*hits_)[i];
-    if (hit.primitive == best.primitive && hit.face == best.face) return false;
-    const Primitive& own = scene_.geometry.primitives[hit.primitive];
-    const Primitive& other = scene_.geometry.primitives[best.primitive];
-    if (rank_decides(own, other))
-      return std::pair(own.rank, hit.primitive) < std::pair(other.rank, best.primitive);
-
-    const Coincident offered(scene_, rays_[i], hit, t, band);
-    const Coincident kept(scene_, rays_[i], best, rays_.t_max[i], band);
-    const bool wins = offered.comes_before(kept);
-    if (wins ? offered.covers(kept) : kept.covers(offered)) {
-      covered_bands_[i] = std::max(covered_bands_[i], band);
-      has_covering_ = true;
-    }
-    return wins;
+  HWY_NOINLINE TieVerdict decide(int i, double t, double band, Hit hit) {
+    const TieVerdict verdict = break_tie(scene_, rays_[i], hit, t, (*hits_)[i], rays_.t_max[i], band);
+    has_covering_ |= verdict.covers;
+    return verdict;
   }
 
   const Scene& scene_;
   RayBatch& rays_;
   PerRay<Hit>* hits_;
   alignas(64) PerRay<double> ties_, margins_;
-  PerRay<double> covered_bands_;  ///< Of the tie in which a decal covers something, or else -1.
+  PerRay<double> covered_bands_;
   bool has_covering_ = false;
 };
 

@@ -2,12 +2,9 @@
 
 #include "device/cpu/lane_structs.h"
 #include "device/cpu/ray_batch.h"
-#include "kernel/geometry/intersection.h"
+#include "kernel/geometry/float_ray.h"
 
 namespace lancer::cpu {
-
-/// Covers the rounding of a ray's distances to floats, and of its box tests.
-inline constexpr float t_slack = 1 + 0x1p-20F;
 
 /// A ray in the floats of a BVH, in one cache line.
 template <class Float>
@@ -24,47 +21,17 @@ struct FloatRay {
   UIntOf<Float> child;
 };
 
-/// How a `FloatRay`'s distances follow from the true ray's.
-template <class Real>
-struct FloatRayScale {
-  Real start, speed;
-
-  FloatOf<Real> to_float(Real t) const {
-    const Real ahead = min((t - start) * speed, 1e30);
-    return select(ahead < 0, FloatOf<Real>(-1), FloatOf<Real>(ahead) * t_slack);
-  }
-};
-
-/// The floats start near the tree, so that a far origin costs them no precision. `speed` is the
-/// length of the ray's direction.
 template <class Real, class Float = FloatOf<Real>>
 HWY_INLINE FloatRayScale<Real> round_ray(const Ray3<Real>& ray, Real speed, Real t_max,
                                          const Bounds& bounds, Vec3 zero,
                                          FloatRay<Float>& rounded) {
-  using Int = IntOf<Float>;
-  const Real inv_speed = 1 / speed;
-  const Vector3<Real> direction = inv_speed * ray.direction;
-  const Real skipped =
-      max(dot(cast<Real>(bounds.center()) - ray.origin, direction) - bounds.diagonal() / 2, 0);
-  const FloatRayScale<Real> scale{skipped * inv_speed, speed};
-  rounded.origin = cast<Float>(ray.origin - cast<Real>(zero) + skipped * direction);
-  rounded.t_max = scale.to_float(t_max);
-
-  const Vector3<Float> d = cast<Float>(direction);
-  // An inverse that is huge but finite keeps 0 × infinity out of the box tests.
-  const auto inverse_of = [](Float x) { return 1 / select(abs(x) < 1e-18F, 1e-18F, x); };
-  const Vector3<Float> inv =
-      rounded.inv_direction = {inverse_of(d.x), inverse_of(d.y), inverse_of(d.z)};
-  const Mask<Float> is_x = abs(d.x) >= max(abs(d.y), abs(d.z));
-  const Mask<Float> is_y = abs(d.y) >= abs(d.z);
-  rounded.axis = select(is_x, Int(0), select(is_y, Int(1), Int(2)));
-  rounded.shear =
-      select(is_x, inv.x * Vector2<Float>{d.y, d.z},
-             select(is_y, inv.y * Vector2<Float>{d.z, d.x}, inv.z * Vector2<Float>{d.x, d.y}));
+  const FloatRayScale<Real> scale = round_to_floats<Real>(
+      ray, speed, t_max, {cast<Real>(bounds.center()), bounds.diagonal() / 2}, cast<Real>(zero),
+      rounded);
   constexpr uint32_t plane = sizeof(BvhNode::planes[0]);
   for (int axis = 0; axis < 3; ++axis)
     rounded.near_plane[axis] =
-        select(inv[axis] < 0, UIntOf<Float>((2 * axis + 1) * plane), 2 * axis * plane);
+        select(rounded.inv_direction[axis] < 0, UIntOf<Float>((2 * axis + 1) * plane), 2 * axis * plane);
   return scale;
 }
 

@@ -74,7 +74,7 @@ class ShapeSearch {
  private:
   using Packet = PacketTraversal<any_hit>;
 
-  static bool is_nest(uint32_t id) { return (id & ShapeBvh::nest_bit) != 0; }
+  static bool is_nest(uint32_t id) { return (id & nest_bit) != 0; }
 
   /// Most rays that enter a ball's box pass it by, or have just left it. With no branch.
   bool may_hit(int i, uint32_t id) const {
@@ -96,7 +96,7 @@ class ShapeSearch {
   }
 
   void test_all(uint32_t id) {
-    const uint32_t outermost = is_nest(id) ? shapes_.nests[id - ShapeBvh::nest_bit][0] : id;
+    const uint32_t outermost = is_nest(id) ? shapes_.nests[id - nest_bit][0] : id;
     const Bounds& bounds = job_.accelerator.geometry().primitive_bounds[outermost];
     const bool culls = !bounds.is_infinite() && !has_vector_form(id);
     const Bounds box = culls ? grow(bounds, compile::float_margin(bounds)) : bounds;
@@ -117,7 +117,7 @@ class ShapeSearch {
   }
 
   bool has_vector_form(uint32_t id) const {
-    return !is_nest(id) && (primitives_[id].ball.radius > 0 || is_flat(primitives_[id].shape.kind));
+    return !is_nest(id) && (primitives_[id].is_ball() || is_flat(primitives_[id].shape.kind));
   }
 
   /// Returns false if no ray has changed.
@@ -127,7 +127,7 @@ class ShapeSearch {
       return true;
     }
     const Primitive& primitive = primitives_[id];
-    const Doubles t = primitive.ball.radius > 0
+    const Doubles t = primitive.is_ball()
                           ? intersect_ball(primitive.ball, load(rays_, first))
                           : intersect_flat(primitive.shape, load(rays_, first));
     const Bools near = active && t <= closest_.t_limits(first) && t < infinity;
@@ -136,9 +136,9 @@ class ShapeSearch {
   }
 
   void test_one(uint32_t id, int i) {
-    if (is_nest(id)) return test_nest(shapes_.nests[id - ShapeBvh::nest_bit], i);
+    if (is_nest(id)) return test_nest(shapes_.nests[id - nest_bit], i);
     const Primitive& primitive = primitives_[id];
-    SweepResult found = primitive.ball.radius > 0
+    SweepResult found = primitive.is_ball()
                             ? SweepResult{intersect_ball(primitive.ball, rays_[i])}
                             : intersect_shape(job_, primitive.shape, rays_[i], closest_.t_limit(i));
     found.hit.primitive = id;
@@ -146,12 +146,8 @@ class ShapeSearch {
   }
 
   HWY_NOINLINE void test_nest(const std::vector<uint32_t>& nest, int i) {
-    const auto first_inside = std::ranges::partition_point(nest, [&](uint32_t id) {
-      const Ball& ball = primitives_[id].ball;
-      return length_squared(rays_.origin[i] - ball.center) < square(ball.radius);
-    });
-    for (const uint32_t id : std::span(std::max(first_inside - 1, nest.begin()),
-                                       std::min(first_inside + 1, nest.end()))) {
+    for (const uint32_t id : balls_around(primitives_, nest, rays_.origin[i])) {
+      if (id == none) continue;
       if (const double t = intersect_ball(primitives_[id].ball, rays_[i]); t < infinity)
         closest_.offer_exact(i, t, {id});
     }

@@ -2,6 +2,7 @@
 
 #include "device/cpu/mesh_bvhs.h"
 #include "device/cpu/trace/closest_hit.h"
+#include "kernel/geometry/triangle_crossing.h"
 
 namespace lancer::cpu {
 
@@ -35,7 +36,7 @@ class TriangleCandidates {
       const Bools is_set = Bools::first(count - first);
       for_each_lane(measure(first, is_set, has_instances), [&](int i) {
         const int ray = ray_of_[first + i];
-        closest_.offer(ray, t_[i], tie_[i], margin_[i], {primitive_[i], face_[i]});
+        closest_.offer(ray, t_[i], {tie_[i], margin_[i]}, {primitive_[i], face_[i]});
         changed(ray);
       });
     }
@@ -49,34 +50,20 @@ class TriangleCandidates {
     const auto row = [&](size_t k) { return Floats::load(&rows_[k][first]); };
     auto face = std::bit_cast<UInts>(row(TriangleLeaf::face_row));
     auto tag = std::bit_cast<UInts>(row(TriangleLeaf::tag_row));
-    Doubles speed = 1;
     Bools is_instanced = false;
     if (has_instances) is_instanced = into_instances(first, is_set, ray, face, tag);
-    if (has_instances) speed = select(is_instanced, length(ray.direction), 1);
 
     const auto corner = [&](size_t k) {
       return cast<Doubles>(Vector3<Floats>{row(k), row(3 + k), row(6 + k)});
     };
-    const BasicTriangle<Doubles> triangle{corner(0), corner(1), corner(2)};
-    const Vector3<Doubles> normal = triangle.area_vector();
-    const Doubles inv_approach = 1 / dot(ray.direction, normal);
-    const Doubles t = dot(triangle.a - ray.origin, normal) * inv_approach;
-    t.store(t_.data());
-    const Bools is_ahead = is_set && t > 0 && t < infinity;
-    if constexpr (any_hit) {
-      return is_ahead && (tag & select(inv_approach > 0, UInts(MeshTag::passes_along),
-                                       MeshTag::passes_against)) == 0U;
-    }
-    // At least one over the cosine, but a ray in the triangle's plane must not tie with all.
-    const Doubles slant = min(dot(abs(normal), splat<Doubles>(speed * abs(inv_approach))), 1e4);
-    Doubles offset = triangle_ray_offset(triangle, normal, float_error) * abs(inv_approach) +
-                     point_ray_offset(world.origin, t);
-    if (has_instances)
-      offset += select(is_instanced, 0.5 * slant * instance_ray_offset(geometry_, world.at(t)), 0);
-    // What passes through a decal skips the whole of its offset.
-    const Doubles margin = offset + slant * geometry_.min_ray_offset;
+    const TriangleCrossing<Doubles> crossing({corner(0), corner(1), corner(2)}, ray);
+    crossing.t.store(t_.data());
+    const Bools is_ahead = is_set && crossing.is_ahead();
+    if constexpr (any_hit) return is_ahead && crossing.stops_light(tag);
+
+    const auto [tie, margin] = crossing.band(geometry_, world, is_instanced, tag);
+    tie.store(tie_.data());
     margin.store(margin_.data());
-    select((tag & MeshTag::decal) != 0U, margin, 0.5 * offset).store(tie_.data());
     (tag & MeshTag::primitive_mask).store(primitive_.data());
     face.store(face_.data());
     return is_ahead;

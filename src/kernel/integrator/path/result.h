@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "math/color.h"
 
 namespace lancer::kernel {
@@ -22,5 +24,30 @@ struct BasicPathResult {
 };
 
 using PathResult = BasicPathResult<float>;
+
+/// The sums of a pixel's samples.
+struct PixelSums {
+  Vec3 color;
+  double squares = 0;
+  float caustic = 0, caustic_squares = 0;
+  Rgb seen, albedo, normal;
+  uint32_t count = 0;
+
+  /// Returns false for a sample that is not finite. It counts as black, since one overflow must not
+  /// ruin a pixel for good.
+  [[nodiscard]] bool add(const PathResult& result) {
+    ++count;
+    const double brightness = average(result.color);
+    if (!std::isfinite(brightness)) return false;
+    color += to_vec3(result.color);
+    squares += square(brightness);
+    caustic += result.caustic;
+    caustic_squares += square(result.caustic);
+    seen += result.seen;
+    albedo += result.albedo;
+    normal += {result.normal.x, result.normal.y, result.normal.z};
+    return true;
+  }
+};
 
 }  // namespace lancer::kernel

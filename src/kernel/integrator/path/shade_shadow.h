@@ -57,18 +57,21 @@ inline Spectrum<Float> shade_shadow(const Scene& scene, const ThinWalls& walls,
 }
 
 /// A short ray through the point that was sampled on an emitter, and its length.
-inline std::pair<Ray, double> probe_ray(const Ray& shadow_ray, double distance) {
-  const double margin = 0x1p-11 * std::abs(distance);
+template <class Real>
+inline std::pair<Ray3<Real>, Real> probe_ray(const Ray3<Real>& shadow_ray, Real distance) {
+  const Real margin = 0x1p-11 * abs(distance);
   return {{shadow_ray.at(distance - margin), shadow_ray.direction}, 2 * margin};
 }
 
 /// What that ray sees of the emitter: nothing if it is cut away there, or another is seen instead.
-inline Rgb shade_probe(const Scene& scene, const Ray& ray, double t, const Hit& hit,
+template <class Real, class Float = FloatOf<Real>>
+inline Spectrum<Float> shade_probe(const Scene& scene, const Ray3<Real>& ray, Real t, const Hit& hit,
                        uint32_t emitter) {
   if (hit.primitive == none || emitter_of(scene.emitters, scene.geometry, hit) != emitter)
-    return black;
-  const SurfaceInteraction surface = compute_interaction(scene, ray, t, hit, Detail::textured);
-  return surface.is_inner ? black : emission_at(scene, scene.materials[surface.material], surface);
+    return {};
+  const BasicInteraction<Real> surface = compute_interaction(scene, ray, t, hit, Detail::textured);
+  if (surface.is_inner) return {};
+  return emission_at(scene, scene.materials[lane(surface.material, 0)], surface);
 }
 
 }  // namespace lancer::kernel

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace lancer::simulator {
+
+/// Null if there is none of that name.
+void* find_kernel(std::string_view name);
+
+bool is_named(void* kernel, std::string_view start);
+
+/// Runs its threads on the host's, in an order that differs from launch to launch.
+void run_kernel(void* kernel, uint32_t threads, void** parameters);
+
+}  // namespace lancer::simulator
