@@ -66,9 +66,11 @@ bench: all $(TOOLS)/.ready .env/peers/.ready
 	@PATH="$$PATH:$$PWD/$(ENV)/bin" $(TOOLS)/bin/python -m bench $(BENCH)
 
 manual: all $(TOOLS)/.ready
+	@$(IN_ENV) cmake --build build --target lancer_simulator
 	@tools/with-display $(TOOLS)/bin/python -m tools.manual.commands
 
 pictures: all $(TOOLS)/.ready
+	@$(IN_ENV) cmake --build build --target lancer_simulator
 	@tools/with-display $(TOOLS)/bin/python -m tools.manual.pictures $(PICTURES)
 	@tools/with-display $(TOOLS)/bin/python -m tools.manual.commands --update
 

@@ -23,6 +23,8 @@ function(lancer_compile_gpu_code image)
       -ffp-contract=off
       # What a call is given by reference cannot stay in registers.
       -mllvm -inline-threshold=1500
+      # Or a struct of over 64 bytes would be copied a byte at a time.
+      -mllvm -mem-intrinsic-expand-size=4096
       -I${PROJECT_SOURCE_DIR}/src -Xclang -dependency-file -Xclang ${ptx}.d -Xclang -MT -Xclang ${ptx}
       ${source} -o ${ptx})
 

@@ -36,7 +36,7 @@ job::Options options_for(const Settings& settings) {
                        .no_denoise = !settings.denoise,
                        .plain = settings.plain,
                        .no_roulette = !settings.roulette,
-.gpu = job::parse_device(settings.device)};
+                       .gpu = job::parse_device(settings.device)};
   if (settings.mode)
     options.mode =
         *settings.mode == Settings::Mode::path ? scene::Mode::path : scene::Mode::classic;
@@ -82,7 +82,8 @@ void Picture::save(const std::filesystem::path& path) const {
 Picture Scene::render(const Settings& settings, const std::function<bool(double)>& progress) const {
   return with_renderer(
       content_->description, *content_->source, settings, [&](const job::Renderer& renderer) {
-        auto picture = std::make_shared<Picture::Content>(Picture::Content{{Image({1, 1})}, content_->description.files});
+        auto picture = std::make_shared<Picture::Content>(
+            Picture::Content{{Image({1, 1})}, content_->description.files});
         if (const auto& gpu = renderer.setup().gpu)
           gpu->on_fault = [&](const std::string& message) { picture->warning = message; };
         picture->rendering = renderer.render(progress);

@@ -9,6 +9,7 @@ build:
   number: 0
   script:
     - cmake -S . -B out -G Ninja -DCMAKE_BUILD_TYPE=Release -DLANCER_TESTS=OFF
+      -DLANCER_CUDA_TOOLS="$BUILD_PREFIX"
       -DCMAKE_PREFIX_PATH="$PREFIX" -DCMAKE_INSTALL_PREFIX="$PREFIX"
     - cmake --build out --parallel "$CPU_COUNT"
     - cmake --install out
@@ -18,6 +19,10 @@ requirements:
     - gxx_linux-64 14.*
     - cmake 4.*
     - ninja
+    # As in tools/gpu/environment.yml. Only what they compile goes into the package.
+    - clangxx 22.*
+    - cuda-nvcc-tools 12.9.*
+    - cuda-nvvm-tools 12.9.*
   # The versions are those of environment.yml. Each library pins itself for running.
   host:
     - assimp 6.0.*

@@ -160,7 +160,9 @@ Request parse_arguments(int count, char* const* arguments) {
   add_check(app, check, request);
   add_diff(app, diff, request);
   add_merge(app, merge, request);
-  app.add_subcommand("devices", "List what can render")->callback([&] { request = DevicesCommand{}; });
+  app.add_subcommand("devices", "List what can render")->callback([&] {
+    request = DevicesCommand{};
+  });
   for (const auto& [name, text_of] :
        {std::pair{"--manual-page", &manual_page}, {"--bash-completion", &bash_completion}}) {
     app.add_flag_callback(name,

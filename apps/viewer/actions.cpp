@@ -89,11 +89,11 @@ class MenuMaker {
         options.shading.reset();
       });
     });
-    QAction* gpu = add(menu, "Trace Paths on the GP&U", "", [&workspace = workspace_] {
-      workspace.use_gpu(!workspace.options().gpu);
-    });
+    QAction* gpu = add(menu, "Trace Paths on the GP&U", "",
+                       [&workspace = workspace_] { workspace.use_gpu(!workspace.options().gpu); });
     gpu->setCheckable(true);
-    keep_fresh([=, &workspace = workspace_] { gpu->setChecked(workspace.options().gpu != nullptr); });
+    keep_fresh(
+        [=, &workspace = workspace_] { gpu->setChecked(workspace.options().gpu != nullptr); });
     menu->addSeparator();
     add_overlay(menu, "&Lights", "I", &Overlays::lights);
     add_overlay(menu, "&Cameras", "C", &Overlays::cameras);

@@ -69,7 +69,8 @@ class RenderJob {
       if (options.gpu) options.gpu->open();
       return;
     }
-    if (options.gpu) warn_once("classic mode runs on the CPU; --device only applies to --mode path");
+    if (options.gpu)
+      warn_once("classic mode runs on the CPU; --device only applies to --mode path");
     if (options.first_sample > 0)
       throw Error(
           "--first-sample needs --mode path: classic mode's samples depend on how many there are");

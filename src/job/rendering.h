@@ -18,7 +18,7 @@ struct Rendering {
   /// Those of this run that were not finite, over all ranks. Path mode counts them as black.
   uint64_t invalid_samples = 0;
   double samples = 0;  ///< In a pixel, on average.
-  std::string gpu;  ///< Empty if none traced any.
+  std::string gpu;     ///< Empty if none traced any.
   double denoising_seconds = 0;
   bool is_complete = false;
 };

@@ -32,8 +32,8 @@ inline double distance_to_near_plane(const Camera& camera, Vec3 direction) {
 /// given as a point of the unit square.
 template <class Real = double>
 inline Ray3<Real> camera_ray(const Camera& camera, Vector2<Real> on_image, Vector2<Real> on_lens) {
-  const Real x =
-      (on_image.x - camera.center.x) * (Real(camera.pixel_size) * camera.pixel_aspect) + camera.shift.x;
+  const Real x = (on_image.x - camera.center.x) * (Real(camera.pixel_size) * camera.pixel_aspect) +
+                 camera.shift.x;
   const Real y = (camera.center.y - on_image.y) * camera.pixel_size + camera.shift.y;
   Ray3<Real> local =
       camera.is_orthographic ? Ray3<Real>{{x, y, 0}, {0, 0, -1}} : Ray3<Real>{{}, {x, y, -1}};

@@ -164,10 +164,10 @@ constexpr Basis3<To> cast(const Basis3<From>& basis) {
   return {cast<To>(basis.x), cast<To>(basis.y), cast<To>(basis.z)};
 }
 
-/// Duff et al., "Building an Orthonormal Basis, Revisited" (2017).
+/// Duff et al., "Building an Orthonormal Basis, Revisited" (2017). It jumps where z.z is `seam`.
 template <class T = double>
-inline Basis3<T> basis_around(Vector3<T> z) {
-  const T sign = copysign(T(1), z.z);
+inline Basis3<T> basis_around(Vector3<T> z, float seam = 0) {
+  const T sign = copysign(T(1), z.z - seam);
   const T a = -1 / (sign + z.z);
   const T b = z.x * z.y * a;
   return {{1 + sign * z.x * z.x * a, sign * b, -sign * z.x}, {b, sign + z.y * z.y * a, -z.y}, z};

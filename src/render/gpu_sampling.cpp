@@ -55,7 +55,7 @@ bool GpuSampling::add_batches(PathTracers& tracers, std::span<const Pixel> pixel
     return next_of_pixel_[index_of(pixel, film_.size())];
   };
   const size_t batches = (pixels.size() - 1) / wavefront.pixels_for(end - first) + 1;
-  std::vector<cuda::PixelTask> tasks;
+  std::vector<cuda::PixelTask>& tasks = tracer_->tasks;
   for (size_t left = batches; left > 0; --left) {
     const std::span<const Pixel> batch = pixels.first((pixels.size() + left - 1) / left);
     pixels = pixels.subspan(batch.size());
@@ -75,13 +75,17 @@ bool GpuSampling::add_batches(PathTracers& tracers, std::span<const Pixel> pixel
     if (!wavefront.add_samples(tasks, end, [&] { return !report(0); })) return false;
     rays_traced_ += wavefront.rays_traced() - rays_before;
 
-    uint64_t added = 0;
-    for (size_t i = 0; i < batch.size(); ++i) {
-      added += tasks[i].sums.count - film_.at(batch[i]).count;
-      invalid_samples_ += tasks[i].invalid_samples;
-      film_.at(batch[i]) = tasks[i].sums;
-      next_of(batch[i]) = end;
-    }
+    std::atomic<uint64_t> added = 0;
+    tbb::parallel_for(tbb::blocked_range<size_t>(0, batch.size()), [&](const auto& range) {
+      uint64_t own = 0;
+      for (size_t i = range.begin(); i < range.end(); ++i) {
+        own += tasks[i].sums.count - film_.at(batch[i]).count;
+        if (tasks[i].invalid_samples > 0) invalid_samples_ += tasks[i].invalid_samples;
+        film_.at(batch[i]) = tasks[i].sums;
+        next_of(batch[i]) = end;
+      }
+      added += own;
+    });
     if (!report(added) && left > 1) return false;
   }
   return true;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <span>
@@ -34,8 +35,8 @@ class GpuSampling {
 
   /// For pixels that lack some of the samples from `first` to `end`, which `tracers` are prepared
   /// for. Returns false if it was told to stop. Throws as `begin_scene` does.
-  bool add_samples(PathTracers& tracers, std::span<const Pixel> pixels, uint32_t first, uint32_t end,
-                   const Report& report);
+  bool add_samples(PathTracers& tracers, std::span<const Pixel> pixels, uint32_t first,
+                   uint32_t end, const Report& report);
 
   bool is_active() const { return tracer_ != nullptr; }
   uint64_t rays_traced() const { return rays_traced_; }
@@ -46,15 +47,16 @@ class GpuSampling {
  private:
   template <class Work>
   void guarded(Work work);
-  bool add_batches(PathTracers& tracers, std::span<const Pixel> pixels, uint32_t first, uint32_t end,
-                   const Report& report);
+  bool add_batches(PathTracers& tracers, std::span<const Pixel> pixels, uint32_t first,
+                   uint32_t end, const Report& report);
 
   Film& film_;
   std::span<uint32_t> next_of_pixel_;
   std::shared_ptr<cuda::Device> device_;
   std::unique_ptr<GpuTracer> tracer_;
   bool is_checked_ = false, has_failed_ = false;
-  uint64_t rays_traced_ = 0, invalid_samples_ = 0;
+  uint64_t rays_traced_ = 0;
+  std::atomic<uint64_t> invalid_samples_ = 0;
   std::string description_;
 };
 

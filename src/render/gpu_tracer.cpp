@@ -7,9 +7,7 @@
 namespace lancer::render {
 namespace {
 
-bool is_near(Vec3 a, Vec3 b, double least) {
-  return length(a - b) <= 0.02 * length(a) + least;
-}
+bool is_near(Vec3 a, Vec3 b, double least) { return length(a - b) <= 0.02 * length(a) + least; }
 
 }  // namespace
 
@@ -18,8 +16,11 @@ GpuTracer::GpuTracer(const Setup& setup)
       gpu_(setup.gpu->open()),
       scene_(setup.gpu->upload(setup.compiled.accelerator, setup.compiled.appearance, setup.scene(),
                                setup.path)),
-      globals_(scene_->globals()),
-      wavefront_(std::make_unique<cuda::Wavefront>(gpu_, globals_)) {}
+      globals_(scene_->globals()) {
+  // Floats give the same picture, but a few paths in a thousand part from the CPU's.
+  if (gpu_.info().has_fast_doubles()) globals_.precision = cuda::Precision::doubles;
+  wavefront_ = std::make_unique<cuda::Wavefront>(gpu_, globals_);
+}
 
 void GpuTracer::take_aids(const PathTracers& tracers) {
   const cpu::PathAids aids = tracers.aids();
@@ -29,10 +30,11 @@ void GpuTracer::take_aids(const PathTracers& tracers) {
 void GpuTracer::check_against(PathTracers& tracers) {
   while (!agrees_with(tracers)) {
     if (globals_.precision == cuda::Precision::doubles)
-      throw cuda::GpuError(fmt::format(
-          "the {} does not give the CPU's samples, so it is not used; its driver or the card may be "
-          "at fault",
-          gpu_.info().name));
+      throw cuda::GpuError(
+          fmt::format("the {} does not give the CPU's samples, so it is not used; its driver or "
+                      "the card may be "
+                      "at fault",
+                      gpu_.info().name));
     globals_.precision = cuda::Precision::doubles;
     wavefront_.reset();
     wavefront_ = std::make_unique<cuda::Wavefront>(gpu_, globals_);
@@ -48,7 +50,8 @@ bool GpuTracer::agrees_with(PathTracers& tracers) {
   const std::vector<kernel::PixelSample> samples = SampleOrder(size).between(0, count);
   std::vector<cuda::PixelTask> pixels;
   pixels.reserve(count);
-  for (const kernel::PixelSample& sample : samples) pixels.push_back({.x = sample.x, .y = sample.y});
+  for (const kernel::PixelSample& sample : samples)
+    pixels.push_back({.x = sample.x, .y = sample.y});
   wavefront_->add_samples(pixels, 1);
 
   int lit = 0;

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "device/cuda/uploaded_scene.h"
 #include "device/cuda/wavefront.h"
@@ -25,6 +26,10 @@ class GpuTracer {
   cuda::Wavefront& wavefront() { return *wavefront_; }
   /// As in "NVIDIA H100, in floats".
   std::string description() const;
+
+  /// Room for a batch. To get it afresh each time would take as long as a fast card does to trace
+  /// it.
+  std::vector<cuda::PixelTask> tasks;
 
  private:
   bool agrees_with(PathTracers& tracers);

@@ -102,10 +102,12 @@ class PathRender {
     // A GPU needs more to be kept busy, unless something is waiting for each round.
     const bool is_long = setup_.gpu && schedule_.noise == 0 && !is_watched();
     const uint32_t max_length = is_long ? 256 : 16;
+    const uint32_t head_start = setup_.gpu && !is_watched() ? 16 : 0;
     if (!still_ || !still_->can_join_passes(start) || partition_.groups() > 1) return pass_length_;
     uint32_t length = pass_length_;
-    while (length < max_length && start % (2 * length) == 0 && (is_long || judging_step_ % (2 * length) == 0) &&
-           start >= schedule_.first_sample + 2 * length)
+    while (length < max_length && start % (2 * length) == 0 &&
+           (is_long || judging_step_ % (2 * length) == 0) &&
+           start + head_start >= schedule_.first_sample + 2 * length)
       length *= 2;
     return length;
   }

@@ -80,7 +80,8 @@ const kernel::PathResult* PathTracers::trained(const kernel::PixelSample& sample
   if (place >= trained_) return nullptr;
   const auto round = std::ranges::upper_bound(rounds_, place, {}, &Round::end);
   if (log == nullptr) return &round->results[place - round->first];
-  return workers_.local().trace({&sample, 1}, {caustics_.map(), learner_.guide(round - rounds_.begin()), log})
+  return workers_.local()
+      .trace({&sample, 1}, {caustics_.map(), learner_.guide(round - rounds_.begin()), log})
       .data();
 }
 

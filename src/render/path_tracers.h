@@ -30,12 +30,12 @@ class PathTracers {
     cpu::PerPath<kernel::PixelSample> samples;
     while (int count = cursor.fill(samples)) {
       if (has_trained_samples_) {
-        const auto* end = std::remove_if(
-            samples.begin(), samples.begin() + count, [&](const kernel::PixelSample& sample) {
-              const kernel::PathResult* result = trained(sample, log);
-              if (result != nullptr) add(sample, *result);
-              return result != nullptr;
-            });
+        const auto* end = std::remove_if(samples.begin(), samples.begin() + count,
+                                         [&](const kernel::PixelSample& sample) {
+                                           const kernel::PathResult* result = trained(sample, log);
+                                           if (result != nullptr) add(sample, *result);
+                                           return result != nullptr;
+                                         });
         count = static_cast<int>(end - samples.begin());
       }
       if (count == 0) continue;
@@ -45,7 +45,8 @@ class PathTracers {
   }
 
   /// Null if it is no training sample. With a log it is traced again.
-  const kernel::PathResult* trained(const kernel::PixelSample& sample, device::RayLog* log = nullptr);
+  const kernel::PathResult* trained(const kernel::PixelSample& sample,
+                                    device::RayLog* log = nullptr);
   /// Whether all samples before this one are for training.
   bool are_all_trained(uint32_t end) const { return order_.start_of(end) <= trained_; }
 

@@ -49,7 +49,7 @@ struct Control {
 struct SamplingStatistics {
   uint64_t rays = 0;
   uint64_t invalid_samples = 0;  ///< Those that were not finite.
-  std::string gpu;  ///< Empty if none traced any.
+  std::string gpu;               ///< Empty if none traced any.
 };
 
 /// The film of all ranks. Only the root's is of use.

@@ -16,7 +16,9 @@ class CliOnGpu : public LongRender {
   }
 
   /// Of the 3,840.
-  static int64_t unlike(Text first, Text second) { return differing(image(first), image(second), 2); }
+  static int64_t unlike(Text first, Text second) {
+    return differing(image(first), image(second), 2);
+  }
 };
 
 TEST_F(CliOnGpu, ListsDevices) {
@@ -29,7 +31,8 @@ TEST_F(CliOnGpu, ListsDevices) {
 }
 
 TEST_F(CliOnGpu, TakesTheOneThatIsNamed) {
-  const std::string render = "SIMULATED_GPUS=2 lancer render glass.scn --samples 4 --plain --stats ";
+  const std::string render =
+      "SIMULATED_GPUS=2 lancer render glass.scn --samples 4 --plain --stats ";
   EXPECT_TRUE(mentions(simulate(render + "--device cuda:1").out, "Simulated GPU 1"));
   EXPECT_FALSE(mentions(simulate(render).out, "GPU"));
   EXPECT_TRUE(mentions(simulate(render + "--device cuda:2").errors, "no GPU number 2"));
@@ -50,7 +53,8 @@ TEST_F(CliOnGpu, WithNoDriverItSaysSoAndWritesNothing) {
 }
 
 TEST_F(CliOnGpu, CheckpointsMoveBetweenDevicesAndMerge) {
-  const Outcome outcome = simulate(R"(set -e; render() { lancer render glass.scn --no-denoise "$@"; }
+  const Outcome outcome =
+      simulate(R"(set -e; render() { lancer render glass.scn --no-denoise "$@"; }
       render --samples 20 -o whole.exr
       render --samples 6 --checkpoint c.exr
       render --samples 13 --checkpoint c.exr --resume --device cuda
@@ -95,8 +99,7 @@ TEST_F(CliOnGpu, TheTrialPassesOnlyAGpuThatGivesTheCpusPicture) {
   EXPECT_EQ(sound.code, 0);
   EXPECT_TRUE(mentions(sound.out, "5 of 5 passed"));
 
-  const Outcome faulty =
-      simulate(R"(SIMULATED_LOST_KERNEL=occlude "$TOOLS/lancer-gpu-trial" glass.trial)");
+  const Outcome faulty = simulate(R"(SIMULATED_DIMMED=2 "$TOOLS/lancer-gpu-trial" glass.trial)");
   EXPECT_EQ(faulty.code, 1);
   const Outcome cut = simulate(R"(head -c 9000 glass.trial >cut; "$TOOLS/lancer-gpu-trial" cut)");
   EXPECT_TRUE(mentions(cut.out, "damaged"));

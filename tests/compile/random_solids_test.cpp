@@ -1,9 +1,10 @@
+#include "support/random_solids.h"
+
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
 #include "render/pixel.h"
 #include "support/pictures.h"
-#include "support/random_solids.h"
 
 namespace lancer::test {
 namespace {

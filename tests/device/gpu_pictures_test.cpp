@@ -10,16 +10,34 @@
 namespace lancer::test {
 namespace {
 
-/// Also holds the denoiser's guides to the CPU's.
-void expect_cpu_picture(const scene::Description& scene, Options options, Text precision) {
-  options.layers = {render::Aov::albedo, render::Aov::normal};
-  const job::Rendering wanted = rendered(scene, options);
-  const job::Rendering found = rendered(scene, on_gpu(options));
-  EXPECT_TRUE(mentions(found.gpu, precision));
-  const int64_t most = wanted.image.size().area() / 200;
-  EXPECT_LE(differing(found.image, wanted.image, 2), most);
+/// Holds the picture, and the denoiser's guides, to the CPU's in all but a share of the pixels.
+void expect_alike(const job::Rendering& found, const job::Rendering& wanted, double share) {
+  const double most = share * static_cast<double>(wanted.image.size().area());
+  EXPECT_LE(differing(found.image, wanted.image, 2), most) << found.gpu;
   for (size_t i = 0; i < wanted.layers.size(); ++i)
-    EXPECT_LE(differing(found.layers[i].image, wanted.layers[i].image, 2), most) << "layer " << i;
+    EXPECT_LE(differing(found.layers[i].image, wanted.layers[i].image, 2), most) << found.gpu;
+}
+
+/// On a card whose doubles are slow, which must choose this `precision`, and on one whose are not.
+/// In floats, `strays` of the pixels may have a path that has taken another way.
+void expect_cpu_picture(const scene::Description& scene, Options options, Text precision,
+                        double strays = 0.005) {
+  options.layers = {render::Aov::albedo, render::Aov::normal};
+  const job::Renderer on_cpu(scene, options);
+  const job::Rendering wanted = rendered(on_cpu);
+  const auto simulate = [&] {
+    return rendered(job::Renderer(scene, on_gpu(options), on_cpu.staged()));
+  };
+
+  job::Rendering found = simulate();
+  EXPECT_TRUE(mentions(found.gpu, precision));
+  if (found.gpu.ends_with("floats")) {
+    expect_alike(found, wanted, strays);
+    const Simulated fast("SLOWDOWN", "2");
+    found = simulate();
+  }
+  EXPECT_TRUE(mentions(found.gpu, "doubles"));
+  expect_alike(found, wanted, 0.001);
 }
 
 std::string square_mesh(Text inside) {
@@ -101,6 +119,27 @@ TEST(GpuPictures, AModelFarFromTheOriginIsInDoubles) {
                      "doubles");
 }
 
+/// A ray that met the surface that it had left, or slipped between two, would darken the room.
+TEST(GpuPictures, InFloatsAGlowingRoomKeepsItsClosedForm) {
+  // Walls that emit 1 and reflect half have a radiance of 2, whatever their shape.
+  const std::string walls = matte(grey(0.5F), rgb("EmissiveColor", white));
+  const std::string clutter = sphere(0.4, {1, 0.5, 0}, walls) +
+                              cylinder(0.3, 1, {1, -0.5, -1}, walls) +
+                              cube_mesh(walls + at({1, 0, 1}, "<scale x='0.002' y='2'/>"));
+  std::string room;
+  for (int axis = 0; axis < 3; ++axis) {
+    for (const double side : {-1, 1})
+      room += cube_mesh(walls + at(3.5 * side * unit_axis(axis), "<scale x='4' y='4' z='4'/>"));
+  }
+  for (const Vec3 place : {Vec3{}, Vec3{200, -150, 90}}) {
+    const job::Rendering found = rendered(
+        load(node(at(place, turn({1, 2, 3}, 40)) + room + clutter + camera({-1, 0, 0}, {1, 0, 0}))),
+        on_gpu(plain(32, 48)));
+    EXPECT_TRUE(mentions(found.gpu, "floats"));
+    EXPECT_NEAR(mean_of(found.image).r, 2, 0.01);
+  }
+}
+
 TEST(GpuPictures, RandomBooleanTrees) {
   for (uint32_t seed = 0; seed < 24; ++seed) {
     RandomSolids random(seed, seed % 2 == 0);
@@ -119,17 +158,17 @@ TEST(GpuPictures, Examples) {
   for (const char* name : {"beams.scn", "bearing.scn", "caustics.scn", "lens.scn", "materials.scn",
                            "still-life.scn", "two-balls.xml"}) {
     SCOPED_TRACE(name);
-    expect_cpu_picture(load_file(std::string(LANCER_SOURCE "/examples/") + name), plain(2, 48), "GPU");
+    expect_cpu_picture(load_file(std::string(LANCER_SOURCE "/examples/") + name), plain(2, 48),
+                       "GPU");
   }
 }
 
 TEST(GpuPictures, WithPhotonsAndWhatWasLearned) {
   const std::string paint = matte(grey(0.6F));
-  const std::string two_rooms = subtract(box({9, 5, 4}, {}, paint) + box({8, 4, 3}, {})) +
-                                box({0.1, 4, 4}, {0, -1, 0}, paint) +
-                                box({0.1, 4, 4}, {0, 3.1, 0}, paint) +
-                                sphere(0.3, {3, -1.5, 0}, glow(grey(2000))) +
-                                camera({-0.5, 0, 0}, {-4, 0, -1});
+  const std::string two_rooms =
+      subtract(box({9, 5, 4}, {}, paint) + box({8, 4, 3}, {})) +
+      box({0.1, 4, 4}, {0, -1, 0}, paint) + box({0.1, 4, 4}, {0, 3.1, 0}, paint) +
+      sphere(0.3, {3, -1.5, 0}, glow(grey(2000))) + camera({-0.5, 0, 0}, {-4, 0, -1});
   Options options = unbiased(4, 32);
   options.first_sample = 1024;
   expect_cpu_picture(load(two_rooms), options, "doubles");
@@ -139,11 +178,13 @@ TEST(GpuPictures, WithPhotonsAndWhatWasLearned) {
 
 TEST(GpuPictures, PublishedInteriors) {
   if (!corpus("mitsuba")) GTEST_SKIP() << "LANCER_CORPUS is not set";
-  Options options = unbiased(4, 96);
+  // With one sample, a pixel is a path. Of those that stray, most have had many bounces.
+  Options options = unbiased(1, 128);
   options.first_sample = 64;
   for (const auto& folder : std::filesystem::directory_iterator(*corpus("mitsuba"))) {
     SCOPED_TRACE(folder.path());
-    expect_cpu_picture(load_file(folder.path() / "scene.xml"), options, "GPU");
+    Diagnostics diagnostics;
+    expect_cpu_picture(load_scene(folder.path() / "scene.xml", diagnostics), options, "GPU", 0.015);
   }
 }
 

@@ -32,7 +32,8 @@ std::string refusal_of(const Options& options) {
 TEST(Single, NarrowsAsACastDoes) {
   std::mt19937 generator(1);
   for (int i = 0; i < 10'000; ++i) {
-    const double value = std::ldexp(std::uniform_real_distribution(-1.0, 1.0)(generator), i % 200 - 90);
+    const double value =
+        std::ldexp(std::uniform_real_distribution(-1.0, 1.0)(generator), i % 200 - 90);
     ASSERT_EQ(cuda::narrowed(value), static_cast<float>(value));
   }
   EXPECT_EQ(cuda::narrowed(0), 0);
@@ -160,15 +161,14 @@ TEST(Gpu, ThatCannotBeUsedSaysWhy) {
         {"CAPABILITY", "61", "compute capability is 6.1"},
         {"MEGABYTES", "0", "too large for the Simulated GPU 0"},
         {"FAULT", "3", "an illegal memory access"},
-        {"LOST_KERNEL", "shade_misses", "does not give the CPU's samples"},
-        {"LOST_KERNEL", "occlude", "does not give the CPU's samples"}}) {
+        {"DIMMED", "2", "does not give the CPU's samples"}}) {
     const Simulated setting(name, value);
     EXPECT_TRUE(mentions(refusal_of(on_gpu(plain(2, 32))), cause));
   }
 }
 
 TEST(Gpu, GoesOnInDoublesIfOnlyFloatsDisagree) {
-  const Simulated lost("LOST_KERNEL", "occlude_shadow_rays_in_floats");
+  const Simulated dimmed("DIMMED", "1");
   const job::Rendering found = rendered(load(ball_on_floor()), on_gpu(plain(2, 32)));
   EXPECT_TRUE(mentions(found.gpu, "doubles"));
   EXPECT_EQ(differing(found.image, picture(ball_on_floor(), plain(2, 32))), 0);

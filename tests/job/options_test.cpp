@@ -46,7 +46,7 @@ std::string example_for(const job::Option& option) {
                                                            {"--turntable", "10"},
                                                            {"--shutter", "0.5"},
                                                            {"--device", "cuda:1"},
-{"--threads", "3"},
+                                                           {"--threads", "3"},
                                                            {"--cpu", "avx2"},
                                                            {"--checkpoint", "b.exr"},
                                                            {"--checkpoint-every", "2"}};
@@ -119,8 +119,8 @@ TEST(OptionTable, EveryFieldHasARow) {
   const Spec spec = with_every_option();
   const auto& [mode, view, roaming_view, section, samples, depth, shadow_samples, shading, filter,
                seed, layers, tone, exposure, no_studio, transparent, outlines, seconds, noise,
-               strategy, no_denoise, plain, no_roulette, no_photons, first_sample, gpu, frame, turntable,
-               shutter] = spec.options;
+               strategy, no_denoise, plain, no_roulette, no_photons, first_sample, gpu, frame,
+               turntable, shutter] = spec.options;
   EXPECT_TRUE(mode && section && samples && depth && shadow_samples && shading && filter &&
               seed != 0 && !layers.empty() && tone && exposure != 0 && no_studio && transparent &&
               outlines && seconds && noise && strategy && no_denoise && plain && no_roulette &&

@@ -4,10 +4,11 @@
 //   SIMULATED_VERSION      of CUDA, as in 12090
 //   SIMULATED_GPUS         how many there are
 //   SIMULATED_CAPABILITY   as in 75
+//   SIMULATED_SLOWDOWN     of doubles against floats, which is 2 on a card for servers
 //   SIMULATED_MEGABYTES    of memory
 //   SIMULATED_FAULT        the launch that faults, counted from 1
 //   SIMULATED_FAULTY_GPU   the only one on which it does
-//   SIMULATED_LOST_KERNEL  the launches of those whose names start so do nothing
+//   SIMULATED_DIMMED       1 if samples in floats come out at half their light, 2 if all do
 
 #include <atomic>
 #include <bit>
@@ -81,7 +82,9 @@ extern "C" {
 int cuInit(unsigned /*flags*/) {
   return setting("SIMULATED_GPUS", 1) > 0 ? api::success : api::no_device;
 }
-int cuDriverGetVersion(int* version) { return answer(version, setting("SIMULATED_VERSION", 12'090)); }
+int cuDriverGetVersion(int* version) {
+  return answer(version, setting("SIMULATED_VERSION", 12'090));
+}
 int cuGetErrorString(int status, const char** text) {
   return answer(text, status == illegal_address ? "an illegal memory access" : "a misused call");
 }
@@ -95,6 +98,7 @@ int cuDeviceGetName(char* name, int size, int device) {
 int cuDeviceGetAttribute(int* value, int attribute, int /*device*/) {
   const long capability = setting("SIMULATED_CAPABILITY", 75);
   if (attribute == api::multiprocessors) return answer(value, 2);
+  if (attribute == api::double_slowdown) return answer(value, setting("SIMULATED_SLOWDOWN", 64));
   return answer(value, attribute == api::major_capability ? capability / 10 : capability % 10);
 }
 int cuDeviceTotalMem_v2(size_t* bytes, int /*device*/) { return answer(bytes, total_bytes()); }
@@ -139,11 +143,11 @@ int cuLaunchKernel(Handle kernel, unsigned blocks, unsigned /*y*/, unsigned /*z*
   if (blocks == 0) return invalid_value;
   // As on a card, it is a later call that tells of the fault.
   return if_allocated(*static_cast<Address*>(parameters[0]), 1, [&](void* /*job*/) {
-    const char* lost = std::getenv("SIMULATED_LOST_KERNEL");
     if (++launches == setting("SIMULATED_FAULT", 0) && may_fault) {
       has_faulted = true;
-    } else if (lost == nullptr || !lancer::simulator::is_named(kernel, lost)) {
-      lancer::simulator::run_kernel(kernel, blocks * threads, parameters);
+    } else {
+      lancer::simulator::run_kernel(kernel, blocks * threads, parameters,
+                                    setting("SIMULATED_DIMMED", 0));
     }
   });
 }

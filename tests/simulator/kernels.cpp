@@ -1,9 +1,9 @@
 #include "kernels.h"
 
-#include <tbb/parallel_for.h>
-
 #include <atomic>
 #include <map>
+
+#include <tbb/parallel_for.h>
 
 #include "device/cuda/kernels/stages.h"
 
@@ -39,17 +39,16 @@ void* find_kernel(std::string_view name) {
   return found == cuda::all_kernels().end() ? nullptr : reinterpret_cast<void*>(found->second);
 }
 
-bool is_named(void* kernel, std::string_view start) {
-  return std::ranges::any_of(cuda::all_kernels(), [&](const auto& each) {
-    return each.first.starts_with(start) && reinterpret_cast<void*>(each.second) == kernel;
-  });
-}
-
-void run_kernel(void* kernel, uint32_t threads, void** parameters) {
+void run_kernel(void* kernel, uint32_t threads, void** parameters, long dimmed) {
   static std::atomic<uint32_t> launches = 0;
   const uint32_t shift = kernel::mix_bits32(++launches) % threads;
   const cuda::Job& job = **static_cast<const cuda::Job**>(parameters[0]);
   const cuda::Extent extent = *static_cast<const cuda::Extent*>(parameters[1]);
+  if (kernel == find_kernel("add_results_to_pixels") &&
+      dimmed > (job.precision == cuda::Precision::floats ? 0 : 1)) {
+    for (kernel::PathResult& result : std::span(job.batch.results, extent.count * job.batch.length))
+      result.color = 0.5F * result.color;
+  }
   tbb::parallel_for(tbb::blocked_range(0U, threads, cuda::block_size), [&](const auto& range) {
     cuda::launched_threads = threads;
     for (uint32_t i = range.begin(); i < range.end(); ++i) {

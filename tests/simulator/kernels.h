@@ -8,9 +8,7 @@ namespace lancer::simulator {
 /// Null if there is none of that name.
 void* find_kernel(std::string_view name);
 
-bool is_named(void* kernel, std::string_view start);
-
 /// Runs its threads on the host's, in an order that differs from launch to launch.
-void run_kernel(void* kernel, uint32_t threads, void** parameters);
+void run_kernel(void* kernel, uint32_t threads, void** parameters, long dimmed);
 
 }  // namespace lancer::simulator

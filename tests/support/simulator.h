@@ -1,8 +1,8 @@
 #pragma once
 
-#include <dlfcn.h>
-
 #include <cstdlib>
+
+#include <dlfcn.h>
 
 #include "device/cuda/device.h"
 #include "support/pictures.h"
@@ -10,7 +10,9 @@
 namespace lancer::test {
 
 /// From here on, the simulator is this process's NVIDIA driver.
-inline void load_simulator() { ASSERT_NE(dlopen(LANCER_SIMULATOR, RTLD_NOW), nullptr) << dlerror(); }
+inline void load_simulator() {
+  ASSERT_NE(dlopen(LANCER_SIMULATOR, RTLD_NOW), nullptr) << dlerror();
+}
 
 /// With no training, which would leave so small a picture to the CPU.
 inline Options plain(int samples, int side) {

@@ -20,6 +20,9 @@ IN_DOUBLES = re.compile(
 )
 DOUBLE_ARITHMETIC = re.compile(r"^\s*(?:@\S+ )?(?!ld\.|st\.|mov\.|selp\.)\w[\w.]*\.f64", re.M)
 
+# What Clang makes of a copy of 128 bytes or more. It can cost more than all the rest of a stage.
+BYTE_LOOP = re.compile(r"st\.[a-z.]*b8 [^;]*;\s*add\.s64[^;]*, 1;\s*setp")
+
 
 @dataclass(frozen=True)
 class Usage:
@@ -65,7 +68,11 @@ def faults_of_precision(functions: dict[str, str]) -> Iterator[str]:
 def usages_of(report: str) -> list[Usage]:
     pattern = r"entry function '(\w+)'.*?(\d+) bytes stack frame.*?Used (\d+) registers([^\n]*)"
     return [
-        Usage(kernel, int(registers), max([int(frame), *map(int, re.findall(r"(\d+) bytes cum", rest))]))
+        Usage(
+            kernel,
+            int(registers),
+            max([int(frame), *map(int, re.findall(r"(\d+) bytes cum", rest))]),
+        )
         for kernel, frame, registers, rest in re.findall(pattern, report, re.S)
     ]
 
@@ -79,7 +86,9 @@ def faults_of_report(path: Path, kernels: set[str]) -> Iterator[str]:
     print(f"{path.name.split('.')[0]:<34}registers  local bytes")
     for usage in usages:
         print(f"  {usage.kernel:<32}{usage.registers:>9}{usage.stack_bytes:>13}")
-        if usage.registers > (MAX_TRACING_REGISTERS if TRACING.match(usage.kernel) else MAX_REGISTERS):
+        if usage.registers > (
+            MAX_TRACING_REGISTERS if TRACING.match(usage.kernel) else MAX_REGISTERS
+        ):
             yield f"{usage.kernel} needs too many registers"
         if usage.stack_bytes > MAX_STACK_BYTES:
             yield f"{usage.kernel} needs too much local memory"
@@ -90,6 +99,9 @@ def main() -> None:
     ptx = (folder / "kernels.ptx").read_text()
     functions = functions_of(ptx)
     faults = [*faults_of_calls(functions), *faults_of_precision(functions)]
+    faults += [
+        f"{name} copies byte by byte" for name in functions if BYTE_LOOP.search(functions[name])
+    ]
     for architecture in sys.argv[2:]:
         report = folder / f"sm_{architecture}.cubin.txt"
         faults += faults_of_report(report, set(re.findall(r"\.entry (\w+)", ptx)))

@@ -1,9 +1,9 @@
 // Holds Lancer's declarations of the driver to NVIDIA's header. It is only compiled.
 
-#include <cuda.h>
-
 #include <string_view>
 #include <type_traits>
+
+#include <cuda.h>
 
 #include "device/cuda/driver_api.h"
 
@@ -23,7 +23,8 @@ constexpr bool is_passed_as() {
 }
 
 template <class... Ours, class... Theirs>
-constexpr bool matches(api::Function<Ours...> ours, std::type_identity<CUresult(Theirs...)> /*theirs*/,
+constexpr bool matches(api::Function<Ours...> ours,
+                       std::type_identity<CUresult(Theirs...)> /*theirs*/,
                        std::string_view symbol) {
   return ours.symbol == symbol && (is_passed_as<Ours, Theirs>() && ...);
 }
@@ -60,6 +61,7 @@ static_assert(sizeof(CUresult) == sizeof(int) && api::success == CUDA_SUCCESS);
 static_assert(api::out_of_memory == CUDA_ERROR_OUT_OF_MEMORY);
 static_assert(api::no_device == CUDA_ERROR_NO_DEVICE);
 static_assert(api::multiprocessors == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+static_assert(api::double_slowdown == CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO);
 static_assert(api::major_capability == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
 static_assert(api::minor_capability == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
 

@@ -1,8 +1,8 @@
 // lancer-gpu-pack render SCENE -o FILE [options]: writes a scene for lancer-gpu-trial.
 
-#include <tbb/parallel_for.h>
-
 #include <cstdio>
+
+#include <tbb/parallel_for.h>
 
 #include "arguments.h"
 #include "base/stopwatch.h"

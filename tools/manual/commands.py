@@ -26,6 +26,8 @@ def run(line: str, folder: Path) -> str:
         words += ["--size", "160x120"]
     if words[1] == "view":
         words, expected = ["timeout", "1.5", *words], STILL_OPEN
+    if "cuda" in words:
+        words = ["env", f"LD_LIBRARY_PATH={ROOT / 'build/simulator'}", *words]
     result = subprocess.run(words, cwd=folder, capture_output=True, text=True, check=False)
     if result.returncode != expected or re.search("(error|warning):", result.stderr):
         sys.exit(f"{line}\nexited with {result.returncode}:\n{result.stderr}")

@@ -7,8 +7,8 @@
 namespace lancer::cpu {
 
 /// `kernel::next_passage`, with the tracer's room for sweeps.
-Passage next_passage(const Scene& scene, Tracer& tracer, const Ray& ray, uint32_t inside, double from,
-                     double t_max);
+Passage next_passage(const Scene& scene, Tracer& tracer, const Ray& ray, uint32_t inside,
+                     double from, double t_max);
 
 /// The light that gets through a stretch, with no noise: an uneven medium is summed in even steps.
 inline Rgb marched_transmittance(const Stretch<double>& stretch, int steps) {

@@ -6,7 +6,8 @@
 
 namespace lancer::cpu {
 
-/// The exact shapes of a layer. An entry is a primitive or, with `kernel::nest_bit`, one of `nests`.
+/// The exact shapes of a layer. An entry is a primitive or, with `kernel::nest_bit`, one of
+/// `nests`.
 struct ShapeBvh {
   kernel::Bvh bvh;
   std::vector<kernel::BvhNode> nodes;

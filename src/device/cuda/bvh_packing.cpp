@@ -1,10 +1,10 @@
 #include "device/cuda/bvh_packing.h"
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
+
+#include <tbb/parallel_for.h>
 
 #include "device/cpu/accelerator.h"
 #include "device/cuda/node_packing.h"
@@ -29,9 +29,9 @@ std::span<ChildBox> children_of(const BvhNode& node, std::array<ChildBox, BvhNod
   for (int i = 0; i < BvhNode::width; ++i) {
     const auto& planes = node.planes;
     if (node.children[i] == none) continue;
-    room[count++] = {{{planes[0][i], planes[2][i], planes[4][i]},
-                      {planes[1][i], planes[3][i], planes[5][i]}},
-                     node.children[i]};
+    room[count++] = {
+        {{planes[0][i], planes[2][i], planes[4][i]}, {planes[1][i], planes[3][i], planes[5][i]}},
+        node.children[i]};
   }
   return std::span(room).first(count);
 }
@@ -150,8 +150,8 @@ void PackedAccelerator::pack_meshes(const cpu::Accelerator& accelerator) {
     prototypes_.push_back(tree_of(prototype.bounds, {}, prototype.root));
   view_.meshes = tree_of(meshes.bounds, accelerator.geometry().mesh_origin, none);
   for (size_t i = 0; i < meshes.roots.size(); ++i) {
-    auto& roots = view_.layers[i < meshes.opaque_roots ? PackedBvhs::opaque : PackedBvhs::clear]
-                      .mesh_roots;
+    auto& roots =
+        view_.layers[i < meshes.opaque_roots ? PackedBvhs::opaque : PackedBvhs::clear].mesh_roots;
     *std::ranges::find(roots, none) = meshes.roots[i].root;
   }
 }
@@ -177,9 +177,10 @@ void PackedAccelerator::pack_shapes(const cpu::Accelerator& accelerator, uint32_
     const uint32_t outermost = (entry & nest_bit) != 0 ? shapes.nests[entry - nest_bit][0] : entry;
     const Bounds& bounds = accelerator.geometry().primitive_bounds[outermost];
     // The box may be tested in floats, which are measured from the world's own zero.
-    unlisted.push_back(bounds.is_infinite()
-                           ? UnlistedShape{.entry = entry}
-                           : UnlistedShape{grow(bounds, 0x1p-20 * bounds.magnitude()), entry, true});
+    unlisted.push_back(
+        bounds.is_infinite()
+            ? UnlistedShape{.entry = entry}
+            : UnlistedShape{grow(bounds, 0x1p-20 * bounds.magnitude()), entry, true});
   }
   const Bvh& bvh = shapes.bvh;
   view_.layers[layer].shapes = {

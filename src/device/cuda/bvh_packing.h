@@ -10,8 +10,8 @@ class Accelerator;
 
 namespace lancer::cuda {
 
-/// Owns what a `PackedBvhs` views. Packing the CPU's trees takes far less time than building others,
-/// and those are needed anyway, for photons and learning.
+/// Owns what a `PackedBvhs` views. Packing the CPU's trees takes far less time than building
+/// others, and those are needed anyway, for photons and learning.
 class PackedAccelerator {
  public:
   explicit PackedAccelerator(const cpu::Accelerator& accelerator);

@@ -1,9 +1,9 @@
 #include "device/cuda/device.h"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 #include <tbb/task_arena.h>
-
-#include <algorithm>
 
 #include "device/cuda/portable_scene.h"
 #include "device/cuda/uploaded_scene.h"
@@ -38,7 +38,8 @@ std::shared_ptr<const UploadedScene> Device::upload(
   // While the last scene's arrays are held, no new one can have the address of one of them.
   UploadedScene::Copies earlier = last_ ? last_->copies() : UploadedScene::Copies{};
   last_.reset();
-  last_ = std::make_shared<UploadedScene>(gpu, on_host->globals(scene, settings), std::move(earlier));
+  last_ =
+      std::make_shared<UploadedScene>(gpu, on_host->globals(scene, settings), std::move(earlier));
   last_on_host_ = std::move(on_host);
   return last_;
 }

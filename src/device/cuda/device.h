@@ -37,10 +37,10 @@ class Device {
   const Gpu& open();
 
   /// `scene` is the appearance's, with a camera. The result must not outlive this.
-  std::shared_ptr<const UploadedScene> upload(const std::shared_ptr<const cpu::Accelerator>& accelerator,
-                                              const std::shared_ptr<const compile::Appearance>& appearance,
-                                              const kernel::Scene& scene,
-                                              const kernel::PathSettings& settings);
+  std::shared_ptr<const UploadedScene> upload(
+      const std::shared_ptr<const cpu::Accelerator>& accelerator,
+      const std::shared_ptr<const compile::Appearance>& appearance, const kernel::Scene& scene,
+      const kernel::PathSettings& settings);
 
  private:
   std::optional<int> number_;

@@ -1,9 +1,9 @@
 #include "device/cuda/driver.h"
 
+#include <array>
+
 #include <dlfcn.h>
 #include <fmt/format.h>
-
-#include <array>
 
 namespace lancer::cuda {
 namespace {
@@ -20,6 +20,7 @@ GpuInfo describe(int number) {
   call(api::get_attribute, &info.major, api::major_capability, info.handle);
   call(api::get_attribute, &info.minor, api::minor_capability, info.handle);
   call(api::get_attribute, &info.multiprocessors, api::multiprocessors, info.handle);
+  call(api::get_attribute, &info.double_slowdown, api::double_slowdown, info.handle);
   call(api::get_total_memory, &info.bytes, info.handle);
   return info;
 }

@@ -37,10 +37,12 @@ struct GpuInfo {
   std::string name;
   int major = 0, minor = 0;  ///< Its compute capability.
   int multiprocessors = 0;
+  int double_slowdown = 0;  ///< Against floats: 2 on a card for servers, and 32 or 64 on others.
   size_t bytes = 0;
 
   /// Turing's is 7.5.
   bool is_recent() const { return 10 * major + minor >= 75; }
+  bool has_fast_doubles() const { return double_slowdown <= 4; }
 };
 
 /// At least one. Throws if the driver is missing or too old, or finds none.

@@ -52,5 +52,6 @@ inline constexpr Function<Address, unsigned char, size_t> fill{"cuMemsetD8_v2"};
 inline constexpr int success = 0, out_of_memory = 2, no_device = 100;
 // Attributes.
 inline constexpr int multiprocessors = 16, major_capability = 75, minor_capability = 76;
+inline constexpr int double_slowdown = 87;
 
 }  // namespace lancer::cuda::api

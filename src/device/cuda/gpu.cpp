@@ -1,8 +1,8 @@
 #include "device/cuda/gpu.h"
 
-#include <fmt/format.h>
-
 #include <bit>
+
+#include <fmt/format.h>
 
 #include "device/cuda/kernels/threads.h"
 

@@ -4,7 +4,8 @@
 asm(".pushsection .rodata\n"
     ".balign 64\n"
     "lancer_gpu_code:\n"
-    ".incbin \"" LANCER_GPU_CODE "\"\n"
+    ".incbin \"" LANCER_GPU_CODE
+    "\"\n"
     "lancer_gpu_code_end:\n"
     ".zero 64\n"
     ".popsection");

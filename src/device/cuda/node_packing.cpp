@@ -13,13 +13,14 @@ std::array<uint32_t, width> choose_slots(std::span<const ChildBox> children, Vec
   std::array<std::array<double, width>, width> reach{};
   for (size_t i = 0; i < children.size(); ++i) {
     for (uint32_t slot = 0; slot < width; ++slot)
-      reach[i][slot] = dot(children[i].bounds.center() - center,
-                           Bounds{splat(-1), splat(1)}.corner(slot));
+      reach[i][slot] =
+          dot(children[i].bounds.center() - center, Bounds{splat(-1), splat(1)}.corner(slot));
   }
   std::array<uint32_t, width> slots{};
   for (size_t round = 0; round < children.size(); ++round) {
-    const auto best = std::ranges::max_element(reach.begin(), reach.begin() + children.size(), {},
-                                               [](const auto& row) { return std::ranges::max(row); });
+    const auto best =
+        std::ranges::max_element(reach.begin(), reach.begin() + children.size(), {},
+                                 [](const auto& row) { return std::ranges::max(row); });
     const uint32_t slot = std::ranges::max_element(*best) - best->begin();
     slots[best - reach.begin()] = slot;
     best->fill(-infinity);

@@ -15,7 +15,8 @@ class PortableScene {
  public:
   /// What is slow to make is shared with `earlier`, which may be null.
   PortableScene(std::shared_ptr<const cpu::Accelerator> accelerator,
-                std::shared_ptr<const compile::Appearance> appearance, const PortableScene* earlier);
+                std::shared_ptr<const compile::Appearance> appearance,
+                const PortableScene* earlier);
 
   /// `scene` is the appearance's, with a camera.
   Globals globals(const Scene& scene, const PathSettings& settings) const;

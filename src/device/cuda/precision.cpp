@@ -24,8 +24,9 @@ bool has_giant_ball(const Scene& scene) {
 bool has_exact_booleans(const Scene& scene) {
   return std::ranges::any_of(scene.geometry.solids.solids, [&](const Solid& solid) {
     return solid.leaf_count > 1 &&
-           std::ranges::any_of(scene.geometry.solids.leaves.subspan(solid.first_leaf, solid.leaf_count),
-                               [](const Leaf& leaf) { return leaf.shape.kind != ShapeKind::mesh; });
+           std::ranges::any_of(
+               scene.geometry.solids.leaves.subspan(solid.first_leaf, solid.leaf_count),
+               [](const Leaf& leaf) { return leaf.shape.kind != ShapeKind::mesh; });
   });
 }
 
@@ -39,7 +40,8 @@ bool has_solid_checker(const Scene& scene) {
 }  // namespace
 
 Precision precision_for(const Scene& scene, const Bounds& bounds) {
-  // Media and mixes draw numbers from the bits of positions, so only doubles give the CPU's samples.
+  // Media and mixes draw numbers from the bits of positions, so only doubles give the CPU's
+  // samples.
   const bool needs_doubles = !scene.media.empty() || scene.has_mixes || scene.has_rounded_edges ||
                              scene.geometry.section != nullptr || !is_near_zero(scene, bounds) ||
                              has_giant_ball(scene) || has_exact_booleans(scene) ||

@@ -4,7 +4,7 @@
 
 namespace lancer::cuda {
 
-/// Floats wherever they give the picture that doubles would. `bounds` are of all that is finite.
+/// Floats wherever they have digits enough. `bounds` are of all that is finite.
 Precision precision_for(const Scene& scene, const Bounds& bounds);
 
 }  // namespace lancer::cuda

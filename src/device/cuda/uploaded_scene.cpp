@@ -18,7 +18,8 @@ UploadedScene::UploadedScene(const Gpu& gpu, const Globals& on_host, Copies earl
 
   size_t missing = 0;
   move_all([&](const void* address, size_t bytes) {
-    const auto [copy, is_new] = copies_.emplace(std::pair(address, bytes), earlier[{address, bytes}]);
+    const auto [copy, is_new] =
+        copies_.emplace(std::pair(address, bytes), earlier[{address, bytes}]);
     if (is_new && !copy->second) missing += bytes;
     return address;
   });

@@ -60,10 +60,7 @@ bool Wavefront::add_samples(std::span<PixelTask> pixels, uint32_t end,
 
   launch("add_results_to_pixels", blocks_for(pixels.size()),
          {static_cast<uint32_t>(pixels.size())});
-  // A copy that failed halfway must not reach the caller.
-  std::vector<PixelTask> done(pixels.size());
-  gpu_.download(done.data(), pixels_.get(), pixels.size_bytes());
-  std::ranges::copy(done, pixels.begin());
+  gpu_.download(pixels.data(), pixels_.get(), pixels.size_bytes());
   return true;
 }
 
@@ -128,7 +125,8 @@ std::optional<uint32_t> Wavefront::drain(const std::function<bool()>& is_stopped
     used = std::max(used, refilled);
 
     const Stopwatch stopwatch;
-    gpu_.clear(reinterpret_cast<char*>(pool.counters) + cleared_from, sizeof counters - cleared_from);
+    gpu_.clear(reinterpret_cast<char*>(pool.counters) + cleared_from,
+               sizeof counters - cleared_from);
     iterate({used, refilled}, has_items ? used : length_of(Queue::rays));
     gpu_.download(&counters, pool.counters, offsetof(Counters, hits_with_key));
     rays_traced_ += length_of(Queue::rays) + length_of(Queue::shadows);
@@ -142,7 +140,8 @@ std::optional<uint32_t> Wavefront::drain(const std::function<bool()>& is_stopped
 /// No queue of paths will be longer than `paths`.
 void Wavefront::iterate(Extent extent, uint32_t paths) {
   const Scene& scene = job_.scene;
-  const std::string in_precision = job_.precision == Precision::floats ? "_in_floats" : "_in_doubles";
+  const std::string in_precision =
+      job_.precision == Precision::floats ? "_in_floats" : "_in_doubles";
   const uint32_t blocks = blocks_for(paths);
   const uint32_t tracing_blocks = sweeps_ ? std::min(blocks, sweeps_->blocks()) : blocks;
 

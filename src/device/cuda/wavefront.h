@@ -22,8 +22,8 @@ class Wavefront {
   /// How many pixels one call should have, to give each this many samples.
   size_t pixels_for(uint32_t samples) const;
 
-  /// Gives each pixel its samples before `end`. If this throws, or returns false because it was
-  /// stopped, no pixel has changed.
+  /// Gives each pixel its samples before `end`. Returns false if it was stopped, and has given
+  /// none.
   bool add_samples(std::span<PixelTask> pixels, uint32_t end,
                    const std::function<bool()>& is_stopped = {});
 

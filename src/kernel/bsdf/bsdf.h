@@ -106,7 +106,7 @@ class Bsdf {
 
  private:
   /// A material has up to six, but lanes may have different materials.
-  static constexpr int max_closures = PlainValue<Float> ? 6 : 13;
+  static constexpr int max_closures = LaneTraits<Float>::count == 1 ? 6 : 13;
 
   [[gnu::noinline, gnu::flatten]] Scattering<Float> eval_in_frame(const Vector3<Float>& wi) const {
     Scattering<Float> sum;

@@ -9,9 +9,13 @@ template <class Real, class Float = FloatOf<Real>>
 [[gnu::noinline, gnu::flatten]] Bsdf<Float> make_bsdf(
     const Scene& scene, const BsdfInputs<Float>& inputs, const BasicInteraction<Real>& surface,
     const Vector3<Real>& direction, const std::type_identity_t<Float>& index_shift = 0) {
+  // On a seam at 0, rounding would choose the frames of walls, and devices would part ways.
+  constexpr float seam = -0.13F;
   // Lambert's law does not depend on where the path came from, even from behind the normal.
-  Basis3<Float> frame = basis_around(cast<Float>(
-      select(inputs.has(Trait::lambertian), surface.normal, surface.normal_facing(direction))));
+  Basis3<Float> frame =
+      basis_around(cast<Float>(select(inputs.has(Trait::lambertian), surface.normal,
+                                      surface.normal_facing(direction))),
+                   seam);
   const auto incidence = [&] {
     Vector3<Float> wo = frame.to_local(cast<Float>(-direction));
     wo.z = max(wo.z, 1e-7F);

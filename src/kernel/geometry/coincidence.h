@@ -28,7 +28,8 @@ class Coincident {
     raised_t_ = t - band -
                 primitive_.decal_level * step / abs(dot(ray.direction, surface.geometric_normal));
     // A ray that has just passed through a decal starts under its raised surface.
-    is_absent_ = scene.materials[lane(surface.material, 0)].alpha == 0 || (is_decal() && !(raised_t_ > 0));
+    is_absent_ =
+        scene.materials[lane(surface.material, 0)].alpha == 0 || (is_decal() && !(raised_t_ > 0));
   }
 
   bool comes_before(const Coincident& other) const { return order() < other.order(); }

@@ -21,14 +21,16 @@ struct FloatRayScale {
 /// The floats start near the tree, so that a far origin costs them no precision. `speed` is the
 /// length of the ray's direction. A device lays out the members of `rounded` as suits it.
 template <class Real, class Rounded>
-[[gnu::always_inline]] inline FloatRayScale<Real> round_to_floats(const Ray3<Real>& ray, Real speed, Real t_max,
-    const BasicBall<Real>& bounds, const Vector3<Real>& zero, Rounded& rounded) {
+[[gnu::always_inline]] inline FloatRayScale<Real> round_to_floats(const Ray3<Real>& ray, Real speed,
+                                                                  Real t_max,
+                                                                  const BasicBall<Real>& bounds,
+                                                                  const Vector3<Real>& zero,
+                                                                  Rounded& rounded) {
   using Float = FloatOf<Real>;
   using Int = IntOf<Float>;
   const Real inv_speed = 1 / speed;
   const Vector3<Real> direction = inv_speed * ray.direction;
-  const Real skipped =
-      max(dot(bounds.center - ray.origin, direction) - bounds.radius, 0);
+  const Real skipped = max(dot(bounds.center - ray.origin, direction) - bounds.radius, 0);
   const FloatRayScale<Real> scale{skipped * inv_speed, speed};
   rounded.origin = cast<Float>(ray.origin - zero + skipped * direction);
   rounded.t_max = scale.to_float(t_max);

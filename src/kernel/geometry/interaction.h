@@ -93,10 +93,9 @@ enum class HitKind : uint8_t { mesh, plain, exact };
 
 inline HitKind kind_of_hit(const Scene& scene, const Primitive& primitive, Detail detail) {
   if (primitive.shape.kind == ShapeKind::mesh) return HitKind::mesh;
-  const bool is_plain = (primitive.is_ball() || is_flat(primitive.shape.kind)) &&
-                        detail != Detail::parameterized &&
-                        !scene.materials[primitive.front].has_maps &&
-                        !scene.materials[primitive.back].has_maps;
+  const bool is_plain =
+      (primitive.is_ball() || is_flat(primitive.shape.kind)) && detail != Detail::parameterized &&
+      !scene.materials[primitive.front].has_maps && !scene.materials[primitive.back].has_maps;
   return is_plain ? HitKind::plain : HitKind::exact;
 }
 
@@ -134,9 +133,8 @@ inline BasicInteraction<Real> plain_interaction(const Scene& scene, const Ray3<R
   // A ball's centre and radius, or a plane's normal and minus its offset, both to some scale.
   const BasicBall<Real> shape = look_up_each(primitive, [&](uint32_t i) {
     const Affine& map = primitives[i].shape.local_from_outer;
-    return primitives[i].is_ball()
-               ? primitives[i].ball
-               : Ball{{map.x.z, map.y.z, map.z.z}, -std::abs(map.origin.z)};
+    return primitives[i].is_ball() ? primitives[i].ball
+                                   : Ball{{map.x.z, map.y.z, map.z.z}, -std::abs(map.origin.z)};
   });
   BasicInteraction<Real> surface{.primitive = primitive};
   set_position(scene.geometry, ray, t, surface);
@@ -181,7 +179,7 @@ inline SurfaceInteraction exact_interaction(const Scene& scene, const Ray& ray, 
 /// As `set_lane`, which cannot take a struct of mixed members.
 template <class Real>
 inline void set_interaction(BasicInteraction<Real>& lanes, int i, const SurfaceInteraction& one,
-                     const Scene& scene) {
+                            const Scene& scene) {
   set_lane(lanes.position, i, one.position);
   set_lane(lanes.geometric_normal, i, one.geometric_normal);
   set_lane(lanes.normal, i, one.normal);
@@ -211,9 +209,9 @@ template <Detail detail, class Real>
                                                                     Ray3<Real> ray, Real t, Hit hit,
                                                                     FloatOf<Real> footprint) {
   BasicInteraction<Real> surface{.footprint = footprint, .primitive = hit.primitive};
-  set_interaction(surface, 0,
-           exact_interaction(scene, lane(ray, 0), lane(t, 0), hit, detail, lane(footprint, 0)),
-           scene);
+  set_interaction(
+      surface, 0,
+      exact_interaction(scene, lane(ray, 0), lane(t, 0), hit, detail, lane(footprint, 0)), scene);
   surface.ray_offset += point_ray_offset(surface.position, t);
   return surface;
 }

@@ -54,10 +54,9 @@ inline Real intersect_flat(const Shape& shape, const Ray3<Real>& ray) {
     const Real x = dot(row(0), ray.at(t)) + map.origin.x;
     const Real y = dot(row(1), ray.at(t)) + map.origin.y;
     const Real ring_squared = x * x + y * y;
-    is_hit = is_hit &&
-             (shape.kind == ShapeKind::rectangle
-                  ? abs(x) <= size.x && abs(y) <= size.y
-                  : ring_squared <= square(size.x) && ring_squared >= square(size.y));
+    is_hit = is_hit && (shape.kind == ShapeKind::rectangle
+                            ? abs(x) <= size.x && abs(y) <= size.y
+                            : ring_squared <= square(size.x) && ring_squared >= square(size.y));
   }
   return select(is_hit, t, infinity);
 }

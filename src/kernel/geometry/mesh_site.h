@@ -123,14 +123,19 @@ class MeshSite {
 
   /// How much the object's lengths grow on the way to the world.
   Real scale() const {
-    Real scale =
+    const Real scale =
         look_up_each(layout_.index, [&](uint32_t i) { return meshes_.meshes[i].baked_scale; });
-    for_each_lane(!is_baked(),
-                  [&](int i) { set_lane(scale, i, 1 / mean_scale(lane(*local_from_world_, i))); });
-    return scale;
+    return all(is_baked()) ? scale
+                           : select(is_baked(), scale, 1 / mean_scale_of(*local_from_world_));
   }
 
  private:
+  [[gnu::noinline]] static Real mean_scale_of(Affine3<Real> map) {
+    Real scale = 1;
+    for_each_lane(Mask<Real>(true), [&](int i) { set_lane(scale, i, mean_scale(lane(map, i))); });
+    return scale;
+  }
+
   Mask<Real> is_baked() const { return !layout_.is(Layout::instanced | Layout::operand); }
 
   Vector position_of(int corner) const {

@@ -26,7 +26,8 @@ inline Real point_ray_offset(Vector3<Real> point, std::type_identity_t<Real> dis
 template <class Real>
 inline Real analytic_ray_offset(const Affine3<Real>& local_from_world, Vector3<Real> local_point,
                                 Vector3<Real> local_normal) {
-  return position_error<Real> * dot(abs(local_normal), abs(local_from_world.origin) + abs(local_point));
+  return position_error<Real> *
+         dot(abs(local_normal), abs(local_from_world.origin) + abs(local_point));
 }
 
 /// The same for a triangle, traced with this `error`. Each axis counts as much as the normal lies

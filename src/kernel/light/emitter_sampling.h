@@ -27,6 +27,35 @@ inline EmitterSample<Real> towards(const EmitterPoint<Real>& point, Vector3<Real
   return {direction, distance - ray_offset * slant, select(pdf < infinity, pdf, 0), cosine};
 }
 
+// These two are rare, and always in doubles, so they are kept out of line.
+
+template <class Real>
+[[gnu::noinline]] EmitterSample<Real> towards_shape(const Emitters& emitters, UIntOf<Real> index,
+                                                    Vector3<Real> from, Vector2<Real> u,
+                                                    Mask<Real> active) {
+  EmitterSample<Real> result;
+  for_each_lane(active, [&](int i) {
+    EmitterPoint<double> point = emitters.shapes[lane(index, i)].sample(lane(u, i));
+    if constexpr (is_single_precision<Real>)
+      point.ray_offset += position_error<Real> * max_magnitude(point.position);
+    set_lane(result, i, towards(point, lane(from, i)));
+  });
+  return result;
+}
+
+template <class Real>
+[[gnu::noinline]] Real pdf_of_shape(const Emitters& emitters, UIntOf<Real> index,
+                                    Vector3<Real> from, Vector3<Real> position, UIntOf<Real> face,
+                                    Mask<Real> active) {
+  Real result = 0;
+  for_each_lane(active, [&](int i) {
+    const ShapeEmitter& shape = emitters.shapes[lane(index, i)];
+    const SurfacePoint local{shape.shape.local_from_outer.point(lane(position, i)), lane(face, i)};
+    set_lane(result, i, towards(shape.point_at(local), lane(from, i)).pdf);
+  });
+  return result;
+}
+
 template <class Real>
 inline EmitterSample<Real> sample(const Emitters& emitters,
                                   const BasicEmitter<FloatOf<Real>>& emitter, Vector3<Real> from,
@@ -40,14 +69,18 @@ inline EmitterSample<Real> sample(const Emitters& emitters,
   if (const Mask<Real> is_ball = active && emitter.kind == EmitterKind::ball; any(is_ball)) {
     const BasicBall<Real> ball = gather(emitters.balls.data(), select(is_ball, emitter.index, 0U));
     const SphereCone cone(ball.center - from, ball.radius);
-    const auto [direction, distance] = cone.sample(u);
+    auto [direction, distance] = cone.sample(u);
+    if constexpr (is_single_precision<Real>) {
+      // As for any emitter, the error along the ray grows as it grazes the surface.
+      const Real half_chord = abs(dot(ball.center - from, direction) - distance);
+      const Real error = point_ray_offset(ball.center, distance + ball.radius) * ball.radius;
+      distance -= error / max(half_chord, sqrt(error));
+    }
     assign_if(is_ball && length_squared(ball.center - from) > square(ball.radius), result,
               EmitterSample<Real>{direction, distance, 1 / cone.solid_angle()});
   }
-  for_each_lane(active && emitter.kind == EmitterKind::shape, [&](int i) {
-    const ShapeEmitter& shape = emitters.shapes[lane(emitter.index, i)];
-    set_lane(result, i, towards(shape.sample(lane(u, i)), lane(from, i)));
-  });
+  if (const Mask<Real> is_shape = active && emitter.kind == EmitterKind::shape; any(is_shape))
+    assign_if(is_shape, result, towards_shape(emitters, emitter.index, from, u, is_shape));
   return result;
 }
 
@@ -67,11 +100,9 @@ inline Real pdf(const Emitters& emitters, const BasicEmitter<FloatOf<Real>>& emi
     result = select(is_ball && length_squared(ball.center - from) > square(ball.radius),
                     1 / SphereCone(ball.center - from, ball.radius).solid_angle(), result);
   }
-  for_each_lane(active && emitter.kind == EmitterKind::shape, [&](int i) {
-    const ShapeEmitter& shape = emitters.shapes[lane(emitter.index, i)];
-    const SurfacePoint local{shape.shape.local_from_outer.point(lane(position, i)), lane(face, i)};
-    set_lane(result, i, towards(shape.point_at(local), lane(from, i)).pdf);
-  });
+  if (const Mask<Real> is_shape = active && emitter.kind == EmitterKind::shape; any(is_shape))
+    result = select(is_shape, pdf_of_shape(emitters, emitter.index, from, position, face, is_shape),
+                    result);
   return result;
 }
 

@@ -27,7 +27,8 @@ template <class Float>
 inline EnvironmentValue<Float> eval(const Environment& sky, const SkyPoint<Float>& point) {
   using Int = IntOf<Float>;
   if (sky.is_disc())
-    return {radiance(sky, point), select(point.is_on_disc(sky), 1 / (Float(2 * pi) * Float(sky.disc)), 0)};
+    return {radiance(sky, point),
+            select(point.is_on_disc(sky), 1 / (Float(2 * pi) * Float(sky.disc)), 0)};
   if (!sky.is_sampled()) return {radiance(sky, point)};
   const auto [color, density] =
       interpolate(sky.image, place_in_sky(sky.image, point.uv), [&](Int column, Int row) {

@@ -7,8 +7,8 @@
 #include "kernel/geometry/intersection.h"
 #include "kernel/scene.h"
 
-// Volumes are asked afresh for each ray, so a path keeps no list of those that it is in, and one may
-// be flush with any surface.
+// Volumes are asked afresh for each ray, so a path keeps no list of those that it is in, and one
+// may be flush with any surface.
 
 namespace lancer::kernel {
 
@@ -32,7 +32,8 @@ inline Span span_in(const Bounds& box, const Ray& ray) {
 template <class SweepSolid>
 class PassageFinder {
  public:
-  PassageFinder(const Scene& scene, const SweepSolid& sweep, const Ray& ray, double from, double t_max)
+  PassageFinder(const Scene& scene, const SweepSolid& sweep, const Ray& ray, double from,
+                double t_max)
       : scene_(scene), sweep_(sweep), ray_(ray), passage_{from, t_max} {}
 
   Passage find() {
@@ -108,8 +109,9 @@ class PassageFinder {
   Passage passage_;
 };
 
-/// The first after `from`, and empty if there is none before `t_max`. A ray in the material `inside`
-/// is in no volume or atmosphere, unless that is `none`. `sweep(shape, ray)` sweeps one solid.
+/// The first after `from`, and empty if there is none before `t_max`. A ray in the material
+/// `inside` is in no volume or atmosphere, unless that is `none`. `sweep(shape, ray)` sweeps one
+/// solid.
 template <class SweepSolid>
 Passage next_passage(const Scene& scene, const SweepSolid& sweep, const Ray& ray, uint32_t inside,
                      double from, double t_max) {

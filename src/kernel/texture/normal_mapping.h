@@ -9,8 +9,10 @@ namespace lancer::kernel {
 /// The normal of the surface once raised by the map (Blinn, 1978, in the form of Mikkelsen's
 /// surface gradient, 2010). `scale` takes the object's lengths to the world.
 template <class Real>
-Vector3<Real> bumped(const Scene& scene, const TextureMap& map, const TexturePoint<Real>& point,
-                     BasicParameterization<Real> at, Vector3<Real> normal, Real scale) {
+[[gnu::noinline, gnu::flatten]] Vector3<Real> bumped(const Scene& scene, const TextureMap& map,
+                                                     const TexturePoint<Real>& point,
+                                                     BasicParameterization<Real> at,
+                                                     Vector3<Real> normal, Real scale) {
   const bool is_in_uv = map.space == TextureSpace::uv;
   if (!is_in_uv) {
     // Any two tangents serve as (u, v), if they are as long as a tile.

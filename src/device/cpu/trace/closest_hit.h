@@ -44,14 +44,15 @@ class ClosestHit {
     if constexpr (any_hit) {
       t_max = t <= t_max ? RayBatch::ended : t_max;
     } else {
-      offer_hit<double>({(*hits_)[i], t_max, ties_[i], margins_[i], covered_bands_[i]}, hit, t, band,
-                        [&](double within) { return decide(i, t, within, hit); });
+      offer_hit<double>({(*hits_)[i], t_max, ties_[i], margins_[i], covered_bands_[i]}, hit, t,
+                        band, [&](double within) { return decide(i, t, within, hit); });
     }
   }
 
  private:
   HWY_NOINLINE TieVerdict decide(int i, double t, double band, Hit hit) {
-    const TieVerdict verdict = break_tie(scene_, rays_[i], hit, t, (*hits_)[i], rays_.t_max[i], band);
+    const TieVerdict verdict =
+        break_tie(scene_, rays_[i], hit, t, (*hits_)[i], rays_.t_max[i], band);
     has_covering_ |= verdict.covers;
     return verdict;
   }

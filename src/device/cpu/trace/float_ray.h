@@ -25,13 +25,13 @@ template <class Real, class Float = FloatOf<Real>>
 HWY_INLINE FloatRayScale<Real> round_ray(const Ray3<Real>& ray, Real speed, Real t_max,
                                          const Bounds& bounds, Vec3 zero,
                                          FloatRay<Float>& rounded) {
-  const FloatRayScale<Real> scale = round_to_floats<Real>(
-      ray, speed, t_max, {cast<Real>(bounds.center()), bounds.diagonal() / 2}, cast<Real>(zero),
-      rounded);
+  const FloatRayScale<Real> scale =
+      round_to_floats<Real>(ray, speed, t_max, {cast<Real>(bounds.center()), bounds.diagonal() / 2},
+                            cast<Real>(zero), rounded);
   constexpr uint32_t plane = sizeof(BvhNode::planes[0]);
   for (int axis = 0; axis < 3; ++axis)
-    rounded.near_plane[axis] =
-        select(rounded.inv_direction[axis] < 0, UIntOf<Float>((2 * axis + 1) * plane), 2 * axis * plane);
+    rounded.near_plane[axis] = select(rounded.inv_direction[axis] < 0,
+                                      UIntOf<Float>((2 * axis + 1) * plane), 2 * axis * plane);
   return scale;
 }
 

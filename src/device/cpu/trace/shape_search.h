@@ -127,9 +127,8 @@ class ShapeSearch {
       return true;
     }
     const Primitive& primitive = primitives_[id];
-    const Doubles t = primitive.is_ball()
-                          ? intersect_ball(primitive.ball, load(rays_, first))
-                          : intersect_flat(primitive.shape, load(rays_, first));
+    const Doubles t = primitive.is_ball() ? intersect_ball(primitive.ball, load(rays_, first))
+                                          : intersect_flat(primitive.shape, load(rays_, first));
     const Bools near = active && t <= closest_.t_limits(first) && t < infinity;
     for_each_lane(near, [&](int i) { closest_.offer_exact(first + i, lane(t, i), {id}); });
     return any(near);

@@ -35,12 +35,14 @@ void lancer::kernel::fetch_quad(const TextureMap& map, int level, int x, int y, 
   cuda::fetch_from_pyramid(map, level, x, y, quad);
 }
 
-// The functions of <cmath> that are no single instruction come from NVIDIA's libdevice.
+// Rounded exactly, which libdevice's are not.
+extern "C" double sqrt(double x) noexcept { return __nvvm_sqrt_rn_d(x); }
+extern "C" float sqrtf(float x) noexcept { return __nvvm_sqrt_rn_f(x); }
+
+// The other functions of <cmath> that Clang leaves as calls come from NVIDIA's libdevice.
 #define FROM_LIBDEVICE(T, name, parameters, arguments) \
   extern "C" T __nv_##name parameters;                 \
   extern "C" T name parameters noexcept { return __nv_##name arguments; }
-FROM_LIBDEVICE(double, sqrt, (double x), (x))
-FROM_LIBDEVICE(float, sqrtf, (float x), (x))
 FROM_LIBDEVICE(double, fma, (double x, double y, double z), (x, y, z))
 FROM_LIBDEVICE(float, fmaf, (float x, float y, float z), (x, y, z))
 FROM_LIBDEVICE(double, cbrt, (double x), (x))
@@ -50,10 +52,10 @@ FROM_LIBDEVICE(float, powf, (float x, float y), (x, y))
 FROM_LIBDEVICE(double, nextafter, (double x, double y), (x, y))
 #pragma clang force_cuda_host_device end
 
-#define KERNEL(name, blocks, function)                                                  \
-  extern "C" __attribute__((global, launch_bounds(block_size, blocks))) void name(      \
-      const Job* __restrict__ job, Extent extent) {                                     \
-    lancer::cuda::function(*job, extent);                                               \
+#define KERNEL(name, blocks, function)                                             \
+  extern "C" __attribute__((global, launch_bounds(block_size, blocks))) void name( \
+      const Job* __restrict__ job, Extent extent) {                                \
+    lancer::cuda::function(*job, extent);                                          \
   }
 
 namespace lancer::cuda::kernels {

@@ -24,8 +24,8 @@ struct PassageWalk {
   }
 
   Stretch<double> stretch_of(const Passage& passage) const {
-    return {job.scene, passage.media, {ray.at(passage.from), ray.direction},
-            passage.to - passage.from};
+    return {
+        job.scene, passage.media, {ray.at(passage.from), ray.direction}, passage.to - passage.from};
   }
 };
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "device/cuda/kernels/job.h"
 #include "device/cuda/kernels/threads.h"
 
@@ -29,9 +31,14 @@ template <class Visit>
   for_own_share(length_of(pool, queue), [&](uint32_t i) { visit(entries[i]); });
 }
 
+template <class T>
+T& aligned_at(void* array, uint32_t index) {
+  return *std::assume_aligned<alignof(Aligned<T>)>(&static_cast<Aligned<T>*>(array)[index].value);
+}
+
 template <class Real>
 ShadowRay<Real>& shadow_ray_at(const Pool& pool, uint32_t place) {
-  return static_cast<Aligned<ShadowRay<Real>>*>(pool.shadow_rays)[place].value;
+  return aligned_at<ShadowRay<Real>>(pool.shadow_rays, place);
 }
 
 /// One slot's places in a pool.
@@ -46,9 +53,7 @@ struct PoolSlot {
   SampleState& sample() const { return pool.samples[index]; }
   Hit& hit() const { return pool.hits[index].hit; }
   Segment<Real>& segment() const { return static_cast<Segment<Real>*>(pool.segments)[index]; }
-  PathState<Float>& path() const {
-    return static_cast<Aligned<PathState<Float>>*>(pool.paths)[index].value;
-  }
+  PathState<Float>& path() const { return aligned_at<PathState<Float>>(pool.paths, index); }
   Branch<Float>& branch(uint32_t k) const {
     return static_cast<Branch<Float>*>(pool.branches)[place(k)];
   }

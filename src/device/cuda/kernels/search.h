@@ -157,9 +157,9 @@ class Search {
 
   bool may_meet(const UnlistedShape& shape) const {
     const auto [x, y, z] = ray_.direction;
-    return !shape.is_culled || meets_box<Real>(cast<Real>(shape.bounds.low),
-                                               cast<Real>(shape.bounds.high), ray_.origin,
-                                               {1 / x, 1 / y, 1 / z}, t_limit());
+    return !shape.is_culled ||
+           meets_box<Real>(cast<Real>(shape.bounds.low), cast<Real>(shape.bounds.high), ray_.origin,
+                           {1 / x, 1 / y, 1 / z}, t_limit());
   }
 
   std::array<uint32_t, 2> primitives_of(const PackedShapes& shapes, uint32_t entry) const {

@@ -44,14 +44,18 @@ void shade_hits(const Job& job, Extent /*extent*/) {
     const auto queue_shadow_ray = [&](bool is_sent, const ShadowRay<Real>& shadow) {
       if (is_sent) slot.queue_shadow_ray(shadow);
     };
-    const auto queue_branch = [&](bool is_alive, UIntOf<Float> /*after*/,
-                                  const Ray3<Real>& onward, const PathState<Float>& branch) {
-      if (is_alive) slot.branch(slot.sample().branches++) = {branch, onward};
+    const auto queue_branch = [&](bool is_alive, UIntOf<Float> /*after*/, const Ray3<Real>& onward,
+                                  const PathState<Float>& branch) {
+      if (!is_alive) return;
+      Branch<Float>& waiting = slot.branch(slot.sample().branches++);
+      waiting.path = branch;
+      waiting.ray = onward;
     };
     const bool may_note_aovs = path.is(PathFlag::wants_denoiser_aovs);
-    const bool is_alive = shade_surface(path_globals(job, {}), broadcast<Float>(hit), surface, t,
-                                        ray, path, queue_shadow_ray, queue_branch) &&
-                          (!slot.sample().only_finds_aovs || path.is(PathFlag::wants_denoiser_aovs));
+    const bool is_alive =
+        shade_surface(path_globals(job, {}), broadcast<Float>(hit), surface, t, ray, path,
+                      queue_shadow_ray, queue_branch) &&
+        (!slot.sample().only_finds_aovs || path.is(PathFlag::wants_denoiser_aovs));
     if (may_note_aovs || average(path.result.color) != 0) slot.add(path.result);
     slot.status() = is_alive ? SlotStatus::has_ray : SlotStatus::ended;
     if (!is_alive) return;

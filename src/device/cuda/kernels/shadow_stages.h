@@ -73,7 +73,8 @@ class Transmission {
       const BasicInteraction<Real> surface =
           compute_interaction(scene_, ray, found.t, found.hit, Detail::textured,
                               shadow_footprint(scene_, ray, found.t, t_max));
-      left_ *= shade_shadow(scene_, job_.caustics.walls, surface, found.t, ray, t_max, medium_, wall);
+      left_ *=
+          shade_shadow(scene_, job_.caustics.walls, surface, found.t, ray, t_max, medium_, wall);
     }
   }
 

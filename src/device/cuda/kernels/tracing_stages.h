@@ -51,6 +51,7 @@ void intersect_rays(const Job& job, Extent /*extent*/) {
 /// With the next, a counting sort, so that the threads of a warp mostly shade one material.
 inline void find_key_starts(const Job& job, Extent /*extent*/) {
   for_own_share(GpuHitOrder::keys, [&](uint32_t key) {
+    if (job.pool.counters->hits_with_key[key] == 0) return;
     uint32_t start = 0;
     for (uint32_t i = 0; i < key; ++i) start += job.pool.counters->hits_with_key[i];
     job.pool.key_starts[key] = start;

@@ -14,7 +14,8 @@ struct HitOrder {
   static uint32_t key_of(const Scene& scene, const Hit& hit) {
     const Primitive& primitive = scene.geometry.primitives[hit.primitive];
     const uint32_t leaf = hit.after != none ? hit.after : hit.before;
-    const uint32_t index = leaf == none ? primitive.front : scene.geometry.solids.leaves[leaf].front;
+    const uint32_t index =
+        leaf == none ? primitive.front : scene.geometry.solids.leaves[leaf].front;
     const auto kind = static_cast<uint32_t>(kind_of_hit(scene, primitive, Detail::textured));
     if (index == none) return kind * keys_a_kind;
     return kind * keys_a_kind + class_of(scene.materials[index].traits) * materials_a_class +

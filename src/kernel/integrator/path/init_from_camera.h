@@ -17,7 +17,7 @@ inline Ray3<Real> init_from_camera(const PathGlobals<Observer>& globals,
   const Ray3<Real> ray = camera_ray<Real>(
       camera, {Real(pixel.x) + 0.5 + filter.offset(u.x), Real(pixel.y) + 0.5 + filter.offset(u.y)},
       is_positive(camera.lens_radius) ? path.sampler.template get_2d<Real>(Dimension::lens)
-                             : Vector2<Real>{});
+                                      : Vector2<Real>{});
   globals.observer.report(Mask<Float>(true), [&](auto& log, int i) {
     set_lane(path.id, i, log.ray(none, RayKind::camera, lane(ray, i), white));
   });

@@ -65,8 +65,8 @@ inline std::pair<Ray3<Real>, Real> probe_ray(const Ray3<Real>& shadow_ray, Real 
 
 /// What that ray sees of the emitter: nothing if it is cut away there, or another is seen instead.
 template <class Real, class Float = FloatOf<Real>>
-inline Spectrum<Float> shade_probe(const Scene& scene, const Ray3<Real>& ray, Real t, const Hit& hit,
-                       uint32_t emitter) {
+inline Spectrum<Float> shade_probe(const Scene& scene, const Ray3<Real>& ray, Real t,
+                                   const Hit& hit, uint32_t emitter) {
   if (hit.primitive == none || emitter_of(scene.emitters, scene.geometry, hit) != emitter)
     return {};
   const BasicInteraction<Real> surface = compute_interaction(scene, ray, t, hit, Detail::textured);

@@ -9,6 +9,13 @@
 namespace lancer::kernel {
 namespace shading {
 
+template <class Real>
+[[gnu::noinline]] FloatOf<Real> fog_clarity(const Fog& fog, Real t, Mask<Real> active) {
+  FloatOf<Real> clear = 1;
+  for_each_lane(active, [&](int i) { set_lane(clear, i, float(clarity(fog, lane(t, i)))); });
+  return clear;
+}
+
 /// Fog is not a medium here: as in classic mode, it only veils what the camera sees.
 template <class Float, class Observer, class Real>
 inline void attenuate(const PathGlobals<Observer>& globals, const BasicInteraction<Real>& surface,
@@ -18,9 +25,7 @@ inline void attenuate(const PathGlobals<Observer>& globals, const BasicInteracti
   path.throughput *= transmittance(scene.materials, path.medium, t);
   if (scene.fog.kind == FogKind::off) return;
   const Mask<Float> is_veiled = path.is(PathFlag::delta);
-  Float clear = 1;
-  for_each_lane(is_veiled,
-                [&](int i) { set_lane(clear, i, float(clarity(scene.fog, lane(t, i)))); });
+  const Float clear = fog_clarity(scene.fog, t, is_veiled);
   add_light(globals, path, is_veiled, Term::fog,
             (1 - clear) / path.eta_scale * cast<Float>(scene.fog.color));
   path.throughput = clear * path.throughput;
