@@ -145,7 +145,7 @@ TEST(Gpu, AnEditOnlySendsWhatHasChanged) {
                                setup.path);
   };
   const auto before = upload();
-  scene.lights[0].color = green;
+  scene.lights[{0}].color = green;
   const auto after = upload();
   EXPECT_EQ(after->globals().bvhs.triangles.data(), before->globals().bvhs.triangles.data());
   EXPECT_NE(after->globals().scene.lights.data(), before->globals().scene.lights.data());

@@ -108,12 +108,12 @@ TEST(View, PathsAreTracedOnTheGpuWhenAskedAndItsFailureIsShown) {
   load_simulator();
   Options options{.mode = scene::Mode::path, .samples = 4, .plain = true};
   Driver viewer = viewing(ball_scene(), options);
-  const Image on_cpu = viewer.traced();
+  viewer.traced();
   viewer.workspace.use_gpu(true);
   options.view.size = ImageSize{320, 240};
   EXPECT_TRUE(std::ranges::equal(viewer.traced().pixels(),
                                  picture(ball_scene(), on_gpu(options)).pixels()));
-  EXPECT_LE(differing(viewer.traced(), on_cpu, 2), 320 * 240 / 200);
+  EXPECT_LE(differing(viewer.traced(), picture(ball_scene(), options), 2), 320 * 240 / 200);
 
   const Simulated none("GPUS", "0");
   QString failure;
