@@ -81,7 +81,7 @@ TEST_F(CliOnGpu, AnInterruptedRenderResumesToTheSameBits) {
 
 TEST_F(CliOnGpu, AFaultIsToldAndThePictureIsFinished) {
   const Outcome outcome =
-      simulate(R"(SIMULATED_FAULT=400 lancer render glass.scn --samples 32 --plain --device cuda)");
+      simulate(R"(SIMULATED_FAULT=200 lancer render glass.scn --samples 32 --plain --device cuda)");
   EXPECT_EQ(outcome.code, 0);
   EXPECT_TRUE(mentions(outcome.errors, "the GPU has failed"));
   must_run("lancer render glass.scn --samples 32 --plain -o cpu.png");

@@ -18,6 +18,18 @@ void expect_alike(const job::Rendering& found, const job::Rendering& wanted, dou
     EXPECT_LE(differing(found.layers[i].image, wanted.layers[i].image, 2), most) << found.gpu;
 }
 
+/// Paths that stray must add as much light as they take, to within four standard deviations.
+void expect_no_bias(const Image& found, const Image& wanted) {
+  double light = 0, sum = 0, squares = 0;
+  for (size_t i = 0; i < wanted.pixels().size(); ++i) {
+    const double change = found.pixels()[i].rgb.g - wanted.pixels()[i].rgb.g;
+    light += wanted.pixels()[i].rgb.g;
+    sum += change;
+    squares += change * change;
+  }
+  EXPECT_LE(std::abs(sum), 4 * std::sqrt(squares) + 1e-4 * light);
+}
+
 /// On a card whose doubles are slow, which must choose this `precision`, and on one whose are not.
 /// In floats, `strays` of the pixels may have a path that has taken another way.
 void expect_cpu_picture(const scene::Description& scene, Options options, Text precision,
@@ -33,6 +45,7 @@ void expect_cpu_picture(const scene::Description& scene, Options options, Text p
   EXPECT_TRUE(mentions(found.gpu, precision));
   if (found.gpu.ends_with("floats")) {
     expect_alike(found, wanted, strays);
+    expect_no_bias(found.image, wanted.image);
     const Simulated fast("SLOWDOWN", "2");
     found = simulate();
   }
@@ -90,6 +103,11 @@ TEST(GpuPictures, SurfacesInTheSamePlace) {
     expect_cpu_picture(load(stage() + square_mesh(matte(red) + askew) + other), plain(2, 48),
                        "floats");
   }
+  const std::string second = tag("Material", "alpha='0.3'", rgb("DiffuseColor", blue));
+  expect_cpu_picture(load(square_mesh(matte(red) + askew) + square_mesh(decal + askew) +
+                          square_mesh(second + askew) + ambient() +
+                          camera({3, -50, 30}, {}, "orthographicHeight='3'")),
+                     plain(2, 48), "floats");
 }
 
 TEST(GpuPictures, ManyAndNestedBalls) {
@@ -181,7 +199,7 @@ TEST(GpuPictures, PublishedInteriors) {
   // With one sample, a pixel is a path. Of those that stray, most have had many bounces.
   Options options = unbiased(1, 128);
   options.first_sample = 64;
-  for (const auto& folder : std::filesystem::directory_iterator(*corpus("mitsuba"))) {
+  for (const auto& folder : std::filesystem::directory_iterator(corpus("mitsuba").value_or(""))) {
     SCOPED_TRACE(folder.path());
     Diagnostics diagnostics;
     expect_cpu_picture(load_scene(folder.path() / "scene.xml", diagnostics), options, "GPU", 0.015);
@@ -191,11 +209,17 @@ TEST(GpuPictures, PublishedInteriors) {
 TEST(GpuPictures, PublishedModels) {
   if (!corpus("gltf")) GTEST_SKIP() << "LANCER_CORPUS is not set";
   int models = 0;
-  for (const auto& file : std::filesystem::recursive_directory_iterator(*corpus("gltf"))) {
+  for (const auto& file :
+       std::filesystem::recursive_directory_iterator(corpus("gltf").value_or(""))) {
     if (file.path().extension() != ".glb" && file.path().extension() != ".gltf") continue;
     SCOPED_TRACE(file.path());
     Diagnostics diagnostics;
-    expect_cpu_picture(load_scene(file.path(), diagnostics), plain(2, 48), "GPU");
+    const scene::Description model = load_scene(file.path(), diagnostics);
+    // Each reflection inside curved glass magnifies a rounding, so long paths stray far more.
+    Options options = plain(1, 64);
+    expect_cpu_picture(model, options, "GPU", 0.03);
+    options.depth = 4;
+    expect_cpu_picture(model, options, "GPU");
     ++models;
   }
   EXPECT_GT(models, 0);

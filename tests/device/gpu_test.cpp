@@ -16,6 +16,8 @@ std::string ball_on_floor(Rgb color = red) {
          lamp({-3, -3, 5}, "radius='0.4'") + ambient(grey(0.2F)) + camera({0, -6, 2}, {});
 }
 
+std::mt19937 seeded(uint32_t seed) { return std::mt19937(seed); }
+
 bool have_same_bits(const Image& a, const Image& b) {
   return std::ranges::equal(a.pixels(), b.pixels());
 }
@@ -30,7 +32,7 @@ std::string refusal_of(const Options& options) {
 }
 
 TEST(Single, NarrowsAsACastDoes) {
-  std::mt19937 generator(1);
+  std::mt19937 generator = seeded(1);
   for (int i = 0; i < 10'000; ++i) {
     const double value =
         std::ldexp(std::uniform_real_distribution(-1.0, 1.0)(generator), i % 200 - 90);
@@ -43,7 +45,7 @@ TEST(Single, NarrowsAsACastDoes) {
 }
 
 TEST(PackedNodes, LetNoRayMissABoxThatItMeets) {
-  std::mt19937 generator(2);
+  std::mt19937 generator = seeded(2);
   const auto point = [&](double reach) {
     std::uniform_real_distribution real(-reach, reach);
     return widen(narrow(Vec3{real(generator), real(generator), real(generator)}));

@@ -7,8 +7,10 @@
 namespace lancer::test {
 namespace {
 
-const Settings tiny{
-    .mode = Settings::Mode::path, .size = {{9, 9}}, .samples = 4, .depth = 0, .denoise = false};
+Settings tiny() {
+  return {
+      .mode = Settings::Mode::path, .size = {{9, 9}}, .samples = 4, .depth = 0, .denoise = false};
+}
 
 /// A glowing plate with a hole in the middle of the view.
 Scene washer() {
@@ -23,17 +25,17 @@ Scene washer() {
 
 TEST(Library, RendersAndInspectsWhatWasBuilt) {
   const Scene scene = washer();
-  const Picture picture = scene.render(tiny);
+  const Picture picture = scene.render(tiny());
   ASSERT_EQ(picture.values().size(), 4 * 81);
   EXPECT_NEAR(picture.values()[0], 2, 1e-5);
   EXPECT_NEAR(picture.values()[1], 0.5, 1e-5);
   EXPECT_LT(picture.values()[160], 1);
-  EXPECT_EQ(scene.inspect(0, 0, tiny).color[0], picture.values()[0]);
+  EXPECT_EQ(scene.inspect(0, 0, tiny()).color[0], picture.values()[0]);
 }
 
 TEST(Library, RendersOnAGpu) {
   ASSERT_NE(dlopen(LANCER_SIMULATOR, RTLD_NOW), nullptr);
-  Settings settings = tiny;
+  Settings settings = tiny();
   settings.plain = true;
   settings.device = "cuda";
   const Picture picture = washer().render(settings);
@@ -47,17 +49,18 @@ TEST(Library, ACopyChangesOnItsOwn) {
   const Scene scene = washer();
   Scene copy = scene;
   copy.add(copy.sphere({0, -1, 0}, 1), {.emission = {0, 0, 7}});
-  EXPECT_NEAR(copy.inspect(4, 4, tiny).color[2], 7, 1e-5);
-  EXPECT_LT(scene.inspect(4, 4, tiny).color[2], 1);
+  EXPECT_NEAR(copy.inspect(4, 4, tiny()).color[2], 7, 1e-5);
+  EXPECT_LT(scene.inspect(4, 4, tiny()).color[2], 1);
 }
 
 TEST(Library, ReportsProgressAndCancels) {
-  Settings endless = tiny;
+  Settings endless = tiny();
   endless.samples = 16'000'000;
   int calls = 0;
   EXPECT_FALSE(washer().render(endless, [&](double) { return ++calls < 3; }).is_complete());
   double last = 0;
-  EXPECT_TRUE(washer().render(tiny, [&](double done) { return (last = done) >= 0; }).is_complete());
+  EXPECT_TRUE(
+      washer().render(tiny(), [&](double done) { return (last = done) >= 0; }).is_complete());
   EXPECT_EQ(last, 1);
 }
 

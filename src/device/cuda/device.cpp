@@ -14,7 +14,7 @@ const Gpu& Device::open() {
   const std::scoped_lock lock(mutex_);
   if (gpu_) return *gpu_;
   std::vector<GpuInfo> all = list_gpus();
-  if (number_ >= std::ssize(all))
+  if (number_ && *number_ >= std::ssize(all))
     throw GpuError(fmt::format("there is no GPU number {}; `lancer devices` lists them", *number_));
   // An old card may be there only to drive a display.
   if (!number_ && std::ranges::any_of(all, &GpuInfo::is_recent))

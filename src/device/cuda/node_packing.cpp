@@ -18,7 +18,7 @@ std::array<uint32_t, width> choose_slots(std::span<const ChildBox> children, Vec
   }
   std::array<uint32_t, width> slots{};
   for (size_t round = 0; round < children.size(); ++round) {
-    const auto best =
+    auto* const best =
         std::ranges::max_element(reach.begin(), reach.begin() + children.size(), {},
                                  [](const auto& row) { return std::ranges::max(row); });
     const uint32_t slot = std::ranges::max_element(*best) - best->begin();

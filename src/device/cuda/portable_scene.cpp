@@ -36,11 +36,13 @@ PortableScene::PortableScene(std::shared_ptr<const cpu::Accelerator> accelerator
 }
 
 Globals PortableScene::globals(const Scene& scene, const PathSettings& settings) const {
+  const Bounds& bounds = accelerator_->geometry().bounds;
   Globals all{.scene = scene,
               .bvhs = packed_->view(),
               .settings = settings,
-              .precision = precision_for(scene, accelerator_->geometry().bounds)};
+              .precision = precision_for(scene, bounds)};
   all.scene.maps = maps_;
+  all.scene.geometry.max_float_offset = max_float_offset(scene, bounds);
   return all;
 }
 

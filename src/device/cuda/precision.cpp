@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "kernel/geometry/ray_offset.h"
+
 namespace lancer::cuda {
 namespace {
 
@@ -47,6 +49,11 @@ Precision precision_for(const Scene& scene, const Bounds& bounds) {
                              has_giant_ball(scene) || has_exact_booleans(scene) ||
                              has_solid_checker(scene);
   return needs_doubles ? Precision::doubles : Precision::floats;
+}
+
+double max_float_offset(const Scene& scene, const Bounds& bounds) {
+  const Bounds reach = merge(bounds, scene.camera.position);
+  return position_error<Single<double>> * (reach.magnitude() + reach.diagonal());
 }
 
 }  // namespace lancer::cuda

@@ -24,12 +24,15 @@ class Coincident {
       : primitive_(scene.geometry.primitives[hit.primitive]), hit_(hit) {
     const BasicInteraction<Real> surface = compute_interaction(scene, ray, t, hit, Detail::smooth);
     is_front_ = surface.is_front;
-    const Real step = 2 * max(surface.ray_offset, 3 * Real(scene.geometry.min_ray_offset));
-    raised_t_ = t - band -
-                primitive_.decal_level * step / abs(dot(ray.direction, surface.geometric_normal));
+    // In floats, offsets and bands grow with a ray's length, which must not move a decal.
+    const Real slack = is_single_precision<Real> ? Real(scene.geometry.max_float_offset) : Real(0);
+    const Real step =
+        2 * max(surface.ray_offset, 3 * (Real(scene.geometry.min_ray_offset) + slack));
+    const Real cosine = abs(dot(ray.direction, surface.geometric_normal));
+    raised_t_ = t - band - primitive_.decal_level * step / cosine;
     // A ray that has just passed through a decal starts under its raised surface.
-    is_absent_ =
-        scene.materials[lane(surface.material, 0)].alpha == 0 || (is_decal() && !(raised_t_ > 0));
+    is_absent_ = scene.materials[lane(surface.material, 0)].alpha == 0 ||
+                 (is_decal() && !(raised_t_ * cosine > slack));
   }
 
   bool comes_before(const Coincident& other) const { return order() < other.order(); }

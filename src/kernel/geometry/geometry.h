@@ -73,6 +73,8 @@ struct Geometry {
   const HalfSpace* section = nullptr;
   /// Rays leave all surfaces by at least this, so as to clear a glass mesh that rests on one.
   double min_ray_offset = 0;
+  /// Only for positions in floats: the `point_ray_offset` of the longest ray across the scene.
+  double max_float_offset = 0;
 };
 
 }  // namespace lancer::kernel

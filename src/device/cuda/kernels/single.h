@@ -90,7 +90,7 @@ constexpr To with_each_member(const From& from, Convert convert) {
     return std::bit_cast<To>(from);
   } else {
     using Member = std::conditional_t<(sizeof(From) > sizeof(To)), double, float>;
-    constexpr size_t count = sizeof(From) / sizeof(Member);
+    constexpr size_t count = std::min(sizeof(From), sizeof(To)) / sizeof(float);
     const auto members = std::bit_cast<std::array<Member, count>>(from);
     return [&]<size_t... i>(std::index_sequence<i...>) {
       return std::bit_cast<To>(std::array{convert(members[i])...});
