@@ -17,7 +17,7 @@ GpuTracer::GpuTracer(const Setup& setup)
       scene_(setup.gpu->upload(setup.compiled.accelerator, setup.compiled.appearance, setup.scene(),
                                setup.path)),
       globals_(scene_->globals()) {
-  // Floats give the same picture, but a few paths in a thousand part from the CPU's.
+  // Floats give the same picture, but about one path in a hundred parts from the CPU's.
   if (gpu_.info().has_fast_doubles()) globals_.precision = cuda::Precision::doubles;
   wavefront_ = std::make_unique<cuda::Wavefront>(gpu_, globals_);
 }
@@ -31,9 +31,8 @@ void GpuTracer::check_against(PathTracers& tracers) {
   while (!agrees_with(tracers)) {
     if (globals_.precision == cuda::Precision::doubles)
       throw cuda::GpuError(
-          fmt::format("the {} does not give the CPU's samples, so it is not used; its driver or "
-                      "the card may be "
-                      "at fault",
+          fmt::format("the {} does not give the CPU's samples, so it is not used; "
+                      "its driver or the card may be at fault",
                       gpu_.info().name));
     globals_.precision = cuda::Precision::doubles;
     wavefront_.reset();

@@ -42,7 +42,7 @@ struct Agreement {
   double pixels = 0;  ///< The share that are within 2/255.
   double bias = 0;    ///< The mean difference, in levels of 255.
 
-  /// In floats a few paths in a thousand take another way, so a noisy pixel may differ.
+  /// In floats about one path in a hundred takes another way, so a noisy pixel may differ.
   bool suffices(cuda::Precision precision) const {
     return pixels >= (precision == cuda::Precision::doubles ? 0.995 : 0.8) && std::abs(bias) < 0.1;
   }
