@@ -23,7 +23,7 @@ requirements:
     - clangxx 22.*
     - cuda-nvcc-tools 12.9.*
     - cuda-nvvm-tools 12.9.*
-  # The versions are those of environment.yml. Each library pins itself for running.
+  # The versions are those of environment.yml. Most libraries pin themselves for running.
   host:
     - assimp 6.0.*
     - cli11 2.7.*
@@ -48,7 +48,9 @@ requirements:
     - tbb-devel 2023.*
     - zlib 1.*
   run:
+    - ${{ pin_compatible("draco", upper_bound="x.x") }}
     - ${{ pin_compatible("libopenimageio", upper_bound="x.x") }}
+    - ${{ pin_compatible("meshoptimizer", upper_bound="x") }}
     - ${{ pin_compatible("openimagedenoise", upper_bound="x.x") }}
 
 tests:
