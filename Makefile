@@ -24,7 +24,7 @@ all: $(CONFIGURED)
 	@$(IN_ENV) cmake --build build --target products
 
 demo: all
-	build/bin/lancer render examples/still-life.scn -o still-life.png
+	build/bin/lancer render examples/gearbox.scn -o gearbox.png
 
 install: all
 	@$(IN_ENV) cmake --install build --prefix "$(PREFIX)"
@@ -38,7 +38,7 @@ test: $(CONFIGURED)
 
 # Edits a scene while it renders, under the thread sanitizer.
 races: $(ENV)/.ready
-	@$(CONFIGURE) -B build/races -DCMAKE_BUILD_TYPE=None -DLANCER_VIEWER=OFF -DLANCER_MPI=OFF \
+	@$(CONFIGURE) -B build/races -DCMAKE_BUILD_TYPE=None -DLANCER_VIEWER=OFF -DLANCER_MPI=OFF -DLANCER_CAD=OFF \
 	  -DLANCER_PRECOMPILE=ON -DLANCER_WIDE_SIMD=OFF -DCMAKE_CXX_FLAGS="-fsanitize=thread -g1"
 	@$(IN_ENV) cmake --build build/races --target lancer_race_tests
 	TSAN_OPTIONS=halt_on_error=1 build/races/bin/lancer_race_tests
@@ -95,7 +95,7 @@ cuda-OFF: build/build.ninja
 
 build/sanitize/build.ninja: $(ENV)/.ready $(TOOLS)/.ready
 	@$(CONFIGURE) -B build/sanitize --fresh -DCMAKE_BUILD_TYPE=None -DLANCER_SANITIZE=ON \
-	  -DLANCER_VIEWER=OFF -DLANCER_MPI=OFF -DCMAKE_CXX_COMPILER="$$PWD/$(TOOLS)/bin/clang++" \
+	  -DLANCER_VIEWER=OFF -DLANCER_MPI=OFF -DLANCER_CAD=OFF -DCMAKE_CXX_COMPILER="$$PWD/$(TOOLS)/bin/clang++" \
 	  -DCMAKE_CXX_STANDARD_INCLUDE_DIRECTORIES="$$PWD/$(ENV)/include"
 
 $(ENV)/.ready: environment.yml

@@ -28,6 +28,8 @@ dependencies:
   - libgl-devel=1
   - qhull=2020.2
   - geos=3
+  - occt=8.0=novtk*
+  - ffmpeg=8=lgpl*
   - openmpi=5
   - gtest=1.17
   - rapidcheck=2023.4.13

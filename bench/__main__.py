@@ -12,9 +12,10 @@ from bench.measure import WORK, Finding
 from bench.paths import entries as paths
 from bench.paths.peer import PYTHON
 from bench.release import entries as release
+from bench.release import shots
 from bench.tables import Options, Table
 
-TABLES = paths.ENTRIES | release.ENTRIES
+TABLES = paths.ENTRIES | release.ENTRIES | shots.ENTRIES
 
 
 def _parse() -> tuple[list[str], list[str], Options]:
@@ -42,7 +43,7 @@ def _require_programs(names: list[str]) -> None:
         | dict.fromkeys(["viewer", "release-viewer"], viewer.PROGRAM)
         | dict.fromkeys(["growth", "loading"], str(lancer.PROGRAM))
         | dict.fromkeys(scaling.ENTRIES, "mpirun")
-        | dict.fromkeys([*openscad.ENTRIES, "release"], openscad.PROGRAM)
+        | dict.fromkeys([*openscad.ENTRIES, "release", "shots"], openscad.PROGRAM)
     )
     for program in {str(lancer.PROGRAM), *(needs.get(name, povray.PROGRAM) for name in names)}:
         if shutil.which(program) is None:

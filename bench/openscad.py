@@ -12,7 +12,7 @@ from xml.sax.saxutils import quoteattr
 
 from bench import lancer, openscad_designs
 from bench.measure import ROOT, WORK, Finding, race
-from bench.openscad_designs import all_designs, corpus_designs, export, perforated_plate
+from bench.openscad_designs import all_designs, export, perforated_plate
 
 PROGRAM = openscad_designs.PROGRAM
 PLATE_SIDE = 32
@@ -100,14 +100,4 @@ def plate(rounds: int) -> Iterator[Finding]:
     yield Finding(subject, f"{seconds:.2f} s", "none", True)
 
 
-def picture(_rounds: int) -> Iterator[Finding]:
-    designs = corpus_designs() or sorted(openscad_designs.OWN_EXAMPLES.glob("*.scad"))
-    times = sorted((_seconds_to_picture(d, ["--size", "1280x960"], 1), d.stem) for d in designs)
-    median = statistics.median(seconds for seconds, _ in times)
-    yield Finding(
-        f"median picture of {len(times)} designs", f"{median:.1f} s", "10 s", median <= 10
-    )
-    yield Finding(f"slowest: {times[-1][1]}", f"{times[-1][0]:.1f} s", "none", True)
-
-
-ENTRIES = {f"openscad-{entry.__name__}": entry for entry in (shapes, speed, plate, picture)}
+ENTRIES = {f"openscad-{entry.__name__}": entry for entry in (shapes, speed, plate)}

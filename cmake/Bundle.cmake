@@ -22,7 +22,7 @@ if(has_viewer)
   file(INSTALL "${CMAKE_CURRENT_LIST_DIR}/fonts.conf" DESTINATION "${bundle}" MESSAGE_NEVER)
 endif()
 
-file(GLOB plug_in "${root}/lib/lancer/liblancer_mpi.so")
+file(GLOB plug_in "${root}/lib/lancer/liblancer_mpi.so" "${root}/lib/lancer/lancer-cad")
 file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${programs} MODULES ${loaded} ${plug_in}
   RESOLVED_DEPENDENCIES_VAR needed UNRESOLVED_DEPENDENCIES_VAR optional
   CONFLICTING_DEPENDENCIES_PREFIX twice)

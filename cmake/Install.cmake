@@ -14,10 +14,19 @@ install(TARGETS lancer_library EXPORT Lancer LIBRARY DESTINATION lib)
 if(LANCER_VIEWER)
   install(TARGETS lancer-viewer RUNTIME DESTINATION bin)
 endif()
+if(LANCER_CAD)
+  install(TARGETS lancer-cad RUNTIME DESTINATION lib/lancer)
+endif()
 if(LANCER_MPI)
   add_dependencies(products lancer_mpi)
   install(TARGETS lancer_mpi LIBRARY DESTINATION lib/lancer)
 endif()
+
+# For the captions of contact sheets. OpenImageIO comes with the first.
+find_file(LANCER_CAPTION_FONT NAMES DroidSans.ttf DejaVuSans.ttf PATHS ${CMAKE_PREFIX_PATH} /usr
+  PATH_SUFFIXES share/fonts/OpenImageIO share/fonts/truetype/dejavu REQUIRED)
+configure_file(${LANCER_CAPTION_FONT} lib/lancer/caption.ttf COPYONLY)
+install(FILES ${PROJECT_BINARY_DIR}/lib/lancer/caption.ttf DESTINATION lib/lancer)
 
 install(DIRECTORY library/include/ DESTINATION include)
 install(EXPORT Lancer NAMESPACE Lancer:: FILE LancerConfig.cmake DESTINATION lib/cmake/Lancer)

@@ -62,7 +62,7 @@ Scene::Content& Scene::own_content() {
 Scene Scene::load(const std::filesystem::path& path) {
   Diagnostics diagnostics;
   try {
-    auto [source, description] = load_with_source(path, diagnostics);
+    auto [source, description, model] = load_with_source(path, diagnostics);
     Scene scene;
     *scene.content_ = {std::move(description), std::make_shared<Source>(std::move(source)),
                        to_string(diagnostics)};
@@ -137,6 +137,7 @@ void Scene::add(Shape shape, const Paint& paint, Point offset) {
 
 void Scene::add_light(Point position, Color color, double radius) {
   Description& scene = own_content().description;
+  scene.lights_join_studio = false;
   scene.add({scene.lights.add(
       {.color = rgb_of(color), .position = vector_of(position), .radius = size_of(radius)})});
 }

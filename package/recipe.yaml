@@ -30,6 +30,7 @@ requirements:
     - draco 1.5.*
     - expat 2.*
     - fast_float 8.*
+    - ffmpeg 8.* lgpl*
     - fmt 12.*
     - geos 3.*
     - libgl-devel 1.*
@@ -39,6 +40,7 @@ requirements:
     - meshoptimizer 1.*
     - minizip 4.*
     - nlohmann_json 3.*
+    - occt 8.0.* novtk*
     - openimagedenoise 2.5.*
     - openmpi 5.*
     - pugixml 1.15.*

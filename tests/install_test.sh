@@ -12,11 +12,15 @@ tree="$work/moved here"
 
 "$tree/bin/lancer" render "$tree/share/lancer/examples/die.scn" --mode path --size 64x48
 test -s die.png
+"$tree/bin/lancer" render "$tree"/share/lancer/examples/{die,lens}.scn --size 64x48 -o sheet.png
+if grep -q LANCER_CAD:BOOL=ON "$build/CMakeCache.txt"; then
+  "$tree/bin/lancer" check "$source/tests/formats/pins.step" >/dev/null
+fi
 grep -q 'first\\-sample' "$tree/share/man/man1/lancer.1"
 if grep -q LANCER_BUNDLE:BOOL=ON "$build/CMakeCache.txt"; then
-  if ldd "$tree"/bin/* "$tree/lib/liblancer.so" | grep -F -e "$source" -e 'not found'; then exit 1; fi
+  if ldd "$tree"/bin/* "$tree"/lib/lancer/lancer-* "$tree/lib/liblancer.so" | grep -F -e "$source" -e 'not found'; then exit 1; fi
 fi
-if ldd "$tree/bin/lancer" | grep -e libmpi -e libQt; then exit 1; fi
+if ldd "$tree/bin/lancer" | grep -e libmpi -e libQt -e libTK; then exit 1; fi
 
 # shellcheck disable=SC1091
 . "$tree/share/bash-completion/completions/lancer"

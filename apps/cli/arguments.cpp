@@ -12,12 +12,16 @@ namespace {
 using job::option_named;
 using job::Step;
 
-/// The scene, and the options of all steps up to `last`.
-void add_job_options(CLI::App& command, job::Spec& spec, Step last) {
-  command.add_option("scene", spec.scene, "A scene or a model")->required()->type_name("FILE");
+/// Those of all steps up to `last`.
+void add_table_options(CLI::App& command, job::Spec& spec, Step last) {
   for (const job::Option& option : job::option_table()) {
     if (option.step <= last) OptionGroup(command, option.group).add(option, spec);
   }
+}
+
+void add_job_options(CLI::App& command, job::Spec& spec, Step last) {
+  command.add_option("scene", spec.scene, "A scene or a model")->required()->type_name("FILE");
+  add_table_options(command, spec, last);
 }
 
 void settle_or_refuse(job::Spec& spec) {
@@ -59,7 +63,8 @@ void add_render(CLI::App& app, RenderCommand& render, Request& request) {
     settle_or_refuse(render);
     request = render;
   });
-  add_job_options(command, render, Step::output);
+  command.add_option("scene", render.scenes, "Scenes or models")->required()->type_name("FILE");
+  add_table_options(command, render, Step::output);
 }
 
 void add_merge(CLI::App& app, MergeCommand& merge, Request& request) {

@@ -20,7 +20,9 @@ inline constexpr const char* no_display_message =
     "there is no display to open the viewer on; `lancer render` writes the picture to a file, and "
     "`lancer inspect` prints a pixel's rays";
 
-struct RenderCommand : job::Spec {};
+struct RenderCommand : job::Spec {
+  std::vector<std::filesystem::path> scenes;
+};
 
 struct MergeCommand : job::Spec {
   std::vector<std::filesystem::path> parts;

@@ -34,7 +34,7 @@ int run(const InspectCommand& command) {
                     command.output.string()));
   const bool writes_file = !command.output.empty() && !names_picture;
   return run_on(command.machine, [&] {
-    const auto [source, description] = load_and_report(command.scene, command.load);
+    const auto [source, description, model] = load_and_report(command.scene, command.load);
     if (writes_file) require_writable(command.output, description.files);
     const job::Renderer renderer(description, command.options);
     inspect::PixelQuery query = command.pixel;

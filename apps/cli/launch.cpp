@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/installation.h"
 
 namespace lancer::cli {
 namespace {
@@ -32,8 +33,7 @@ int launched_ranks() {
 
 std::unique_ptr<render::Communicator> join_ranks() {
   if (launched_ranks() < 2) return std::make_unique<render::Communicator>();
-  const std::filesystem::path plug_in =
-      std::filesystem::canonical("/proc/self/exe").parent_path() / "../lib/lancer/liblancer_mpi.so";
+  const std::filesystem::path plug_in = private_folder() / "liblancer_mpi.so";
   void* library = dlopen(plug_in.c_str(), RTLD_NOW | RTLD_GLOBAL);
   if (library == nullptr) throw Error(fmt::format("cannot render with MPI: {}", dlerror()));
   std::unique_ptr<render::Communicator> communicator(

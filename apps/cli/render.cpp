@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "device/cuda/device.h"
-#include "job/render_job.h"
+#include "job/batch.h"
 #include "launch.h"
 #include "machine.h"
 #include "stats.h"
@@ -18,20 +18,22 @@ int run(const RenderCommand& command) {
     gpu->on_fault = warn;
   }
   const std::unique_ptr<render::Communicator> communicator = join_ranks();
-  const auto load = [&] {
-    if (communicator->is_root()) return load_and_report(command.scene, command.load).description;
+  const auto load = [&](const std::filesystem::path& scene, const LoadOptions& options) {
+    if (communicator->is_root()) return load_and_report(scene, options).description;
     Diagnostics printed_by_the_root;
-    return load_scene(command.scene, printed_by_the_root, command.load);
+    return load_scene(scene, printed_by_the_root, options);
   };
-  const auto report = [&](const std::filesystem::path& image, const job::Rendering& rendering,
-                          const job::Timings& seconds) {
-    if (!command.quiet) print_result(fmt::format("Wrote {}\n", printable(image.string())));
+  const auto on_written = [&](const std::filesystem::path& output) {
+    if (!command.quiet) print_result(fmt::format("Wrote {}\n", printable(output.string())));
+  };
+  const auto on_rendered = [&](const job::Rendering& rendering, const job::Timings& seconds) {
     if (command.stats) print_result(stats_text(seconds, rendering));
   };
   return run_on(spec.machine, [&] {
-    return job::run_render_job(spec, *communicator, {load, {tell, warn}, report})
-               ? exit_done
-               : exit_interrupted;
+    const job::BatchEnd end = run_batch(spec, command.scenes, *communicator,
+                                        {load, {tell, warn}, on_written, on_rendered});
+    if (end == job::BatchEnd::interrupted) return exit_interrupted;
+    return end == job::BatchEnd::done ? exit_done : exit_failed;
   });
 }
 

@@ -21,9 +21,8 @@ QString path_label(const std::filesystem::path& path) { return to_qt(printable(p
 void Dialogs::open() {
   const QString name = QFileDialog::getOpenFileName(
       &window_, "Open", to_qt(models_.file.path().parent_path().string()),
-      "Scenes and models (*.scn *.pbrt *.xml *.scad *.csg *.glb *.gltf *.obj *.ply *.stl *.3mf "
-      "*.3ds "
-      "*.ase);;All files (*)");
+      "Scenes and models (*.scn *.pbrt *.xml *.scad *.csg *.step *.stp *.iges *.igs *.glb "
+      "*.gltf *.obj *.ply *.stl *.3mf *.3ds *.ase);;All files (*)");
   if (!name.isEmpty()) open(name.toStdString());
 }
 

@@ -6,6 +6,7 @@
 #include <tbb/global_control.h>
 
 #include "arguments.h"
+#include "base/installation.h"
 #include "base/text.h"
 #include "theme.h"
 #include "window.h"
@@ -24,8 +25,7 @@ void leave_if_fatal(QtMsgType type, const QMessageLogContext& /*context*/, const
 
 /// An installed tree may carry its own Qt, which was built to look for these somewhere else.
 void use_bundled_files() {
-  const std::filesystem::path bundle =
-      std::filesystem::canonical("/proc/self/exe").parent_path() / "../lib/lancer";
+  const std::filesystem::path bundle = lancer::private_folder();
   if (!std::filesystem::exists(bundle / "plugins")) return;
   QApplication::setLibraryPaths({QString::fromStdString((bundle / "plugins").string())});
   setenv("FONTCONFIG_FILE", (bundle / "fonts.conf").c_str(), 0);

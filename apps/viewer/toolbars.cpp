@@ -77,7 +77,7 @@ QString capitalised(std::string_view word) {
 
 template <class Choices, class Value>
 int index_of(const Choices& choices, Value value) {
-  return static_cast<int>(std::ranges::find(choices, value, &job::Choice<Value>::value) -
+  return static_cast<int>(std::ranges::find(choices, value, &Choice<Value>::value) -
                           choices.begin());
 }
 

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from bench import corpus, growth, lancer
 from bench import scenes as classic_scenes
-from bench.measure import ROOT
 from bench.model import Scene
 from bench.paths import subjects
 from bench.release import scenes, to_pbrt
@@ -53,10 +52,6 @@ def _generated(make: Callable[[], Scene], folder: Path) -> Path:
     return folder / "scene.scn"
 
 
-def _design(_folder: Path) -> Path:
-    return ROOT / "examples/desk-set.scad"
-
-
 def _terrain(_folder: Path) -> Path:
     return growth.terrain(2_000_000)[0]
 
@@ -78,7 +73,6 @@ ROWS = {
     name: Row(partial(_interior, file), size, _path(64), max_path_cost=0.6)
     for name, (file, size) in subjects.INTERIORS.items()
 } | {
-    "openscad": Row(_design, (1280, 960), []),
     "forest": Row(scenes.forest, (320, 180), _path(8)),
     "menger-path": Row(_menger, (320, 180), _path(16)),
     "menger-classic": Row(_menger, (1920, 1080), _classic(4)),

@@ -26,6 +26,9 @@ void require_no_link(const std::filesystem::path& path);
 
 /// Replaces the file with `bytes`, or leaves it as it was.
 void write_whole_file(const std::filesystem::path& path, std::span<const unsigned char> bytes);
+inline void write_whole_file(const std::filesystem::path& path, std::string_view bytes) {
+  write_whole_file(path, {reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size()});
+}
 
 /// The same for what `write` puts in the stream, and it is on the disk when this returns. If the
 /// program is killed meanwhile, the next call clears away what was left.

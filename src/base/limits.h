@@ -36,6 +36,10 @@ inline constexpr int list_nesting = 100;
 /// The triangles that one OpenSCAD statement may make.
 inline constexpr double facets = 20'000'000;
 
+/// A STEP or IGES file takes about 25 times its size in memory, and a second for each megabyte.
+inline constexpr uint64_t cad_file_bytes = 500'000'000;
+inline constexpr int cad_seconds = 1800;
+
 /// In the graph of one texture, counting a node once for each use; and of materials in a mix.
 inline constexpr int texture_nodes = 256, texture_nesting = 8;
 inline constexpr int64_t grid_cells = int64_t{1} << 30;
@@ -50,6 +54,7 @@ inline constexpr int sampling = 256;
 inline constexpr uint32_t inspected_samples = 1 << 14;
 inline constexpr int depth = 1000;
 inline constexpr int frame = 999'999;
+inline constexpr double stops = 64, zoom = 1000, blur = 20, explode = 100;
 inline constexpr int threads = 4096;
 
 }  // namespace lancer::limits

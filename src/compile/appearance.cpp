@@ -96,10 +96,12 @@ Appearance::Appearance(const scene::Description& description, const Geometry& ge
 
 Rgb Appearance::open_floor_color(Vec3 up) const {
   Rgb light = scene_.ambient;
-  for (const kernel::Light& each : lights_)
-    light += std::max(0.0, -dot(each.direction, up)) * each.color;
+  for (const kernel::Light& each : lights_) {
+    if (each.is_directional) light += std::max(0.0, -dot(each.direction, up)) * each.color;
+  }
   for (const kernel::Environment& sky : environments_)
-    light += mode_ == scene::Mode::path ? white_floor_color(sky, up) : white_surface_color(sky, up);
+    light += mode_ == scene::Mode::path && sky.is_sampled() ? white_floor_color(sky, up)
+                                                            : white_surface_color(sky, up);
   return backdrop_albedo_ * light;
 }
 
@@ -127,7 +129,7 @@ std::shared_ptr<const EnvironmentTables> Appearance::tables_for(const scene::Lig
                                                                 const Appearance* earlier) const {
   if (earlier != nullptr && earlier->mode_ == mode_) {
     for (const ImageLight& old : earlier->image_lights_) {
-      if (old.light.image == light.image && old.light.is_even == light.is_even && old.srgb == srgb)
+      if (old.light.image == light.image && old.light.is_room == light.is_room && old.srgb == srgb)
         return old.tables;
     }
   }

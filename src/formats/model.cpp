@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "base/text.h"
 #include "formats/3mf/reader.h"
+#include "formats/cad/reader.h"
 #include "formats/gltf/reader.h"
 #include "formats/openscad/reader.h"
 #include "scene/validate.h"
@@ -18,6 +20,10 @@ void refuse_unusable_choices(const fs::path& path, const LoadOptions& options) {
   };
   if (!options.variant.empty() && !gltf::is_gltf_file(path)) refuse("--variant", "a glTF file");
   if (!options.animation.empty() && !gltf::is_gltf_file(path)) refuse("--animation", "a glTF file");
+  if (lower_case(path.extension().string()) != ".scad") {
+    if (!options.preset.empty()) refuse("--preset", "a .scad design");
+    if (!options.parameters.empty()) refuse("--parameters", "a .scad design");
+  }
   if (!options.plate.empty() && !three_mf::is_3mf_file(path)) refuse("--plate", "a 3MF project");
 }
 
@@ -26,6 +32,7 @@ LoadedScene read_unchecked(const fs::path& path, Diagnostics& diagnostics,
   if (gltf::is_gltf_file(path))
     return gltf::read_model(path, diagnostics, options, use.has_value());
   if (three_mf::is_3mf_file(path)) return three_mf::read_model(path, diagnostics, options, use);
+  if (cad::is_cad_file(path)) return cad::read_model(path, diagnostics);
   return read_mesh_model(path, diagnostics, use);
 }
 
@@ -33,7 +40,7 @@ LoadedScene read_unchecked(const fs::path& path, Diagnostics& diagnostics,
 
 bool is_model_file(const fs::path& path) {
   return openscad::is_design_file(path) || gltf::is_gltf_file(path) ||
-         three_mf::is_3mf_file(path) || is_mesh_file(path);
+         three_mf::is_3mf_file(path) || cad::is_cad_file(path) || is_mesh_file(path);
 }
 
 LoadedScene read_model(const fs::path& path, Diagnostics& diagnostics, const LoadOptions& options,

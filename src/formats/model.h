@@ -4,7 +4,10 @@
 
 namespace lancer {
 
-/// Whether the extension is that of an OpenSCAD design, a glTF or 3MF file, or a mesh.
+inline constexpr std::string_view model_extensions =
+    ".scad, .csg, .step, .stp, .iges, .igs, .gltf, .glb, .obj, .ply, .stl, .3mf, .3ds or .ase";
+
+/// Whether the extension is one of those.
 bool is_model_file(const std::filesystem::path& path);
 
 /// Throws `Error` if it cannot be read. `use` is given where a scene places it.

@@ -11,8 +11,10 @@
 #include "formats/mitsuba/reader.h"
 #include "formats/scn/patch.h"
 #include "formats/scn/scene_writer.h"
+#include "formats/shot/shot_file.h"
 #include "formats/vol.h"
 #include "image/write.h"
+#include "scene/shot_edits.h"
 
 namespace lancer {
 namespace {
@@ -82,19 +84,38 @@ class SideFiles final : public scn::FileNamer {
   std::map<const void*, std::string> names_;
 };
 
+std::optional<std::string> shot_text(const ShotModel& model, const scene::Description& edited,
+                                     const fs::path& target, scn::FileNamer& files) {
+  std::optional<scene::Shot> shot = shot_with_edits(model.bare, edited);
+  // A model that has gone can only be kept by writing it out.
+  std::error_code absent;
+  if (!shot || !fs::is_regular_file(model.path, absent)) return std::nullopt;
+  LoadOptions options = model.options;
+  options.shot = std::move(*shot);
+  return scn::shot_text(model.path, options, target, files);
+}
+
 }  // namespace
 
 std::string save_scene(const LoadedScene& original, const scene::Description& edited,
                        const fs::path& target) {
   // The file may have gone or changed since it was read, so its text decides too.
   const bool is_scn = is_scn_file(edited.files.front()) && !mitsuba::is_scene(original.source);
-  const bool is_in_place = is_scn && target == original.source.path;
+  const bool is_in_place = is_scn && target == original.own_source().path;
   if (lower_case(target.extension().string()) != ".scn" && !is_in_place)
     throw Error(fmt::format("cannot write {}: a scene's name must end in .scn", target.string()));
   require_writable(target, std::span(edited.files).subspan(is_scn ? 1 : 0));
   SideFiles files(edited, target);
-  std::string text =
-      is_scn ? scn::patched_text(original, edited, target, files) : scn::scene_text(edited, files);
+  std::optional<std::string> shot =
+      original.model ? shot_text(*original.model, edited, target, files) : std::nullopt;
+  std::string text;
+  if (shot) {
+    text = std::move(*shot);
+  } else if (is_scn && !original.model) {
+    text = scn::patched_text(original, edited, target, files);
+  } else {
+    text = scn::scene_text(edited, files);
+  }
   write_lasting_file(target,
                      [&](std::FILE* file) { std::fwrite(text.data(), 1, text.size(), file); });
   return text;

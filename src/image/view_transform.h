@@ -19,5 +19,7 @@ struct ViewTransform {
 /// With the gain and any roll-off, but still linear.
 Rgb toned(const ViewTransform& view, Rgb light);
 Rgb displayed(const ViewTransform& view, Rgb light);
+/// The light that is displayed as `color`, or as near to it as the curve can come.
+Rgb light_shown_as(const ViewTransform& view, Rgb color);
 
 }  // namespace lancer

@@ -36,7 +36,7 @@ StripFinder::StripFinder(const scene::Description& scene, const Names& names)
              const PlacedBoolean boolean{
                  placed.id, object.parent_from_object * inverse(placed.world_from_object)};
              traverse(scene, placed, [&](const scene::Placed& inner, const scene::Object& part) {
-               if (compile::is_shape(part)) booleans_of_leaf_.emplace(inner.id, boolean);
+               if (part.is_shape()) booleans_of_leaf_.emplace(inner.id, boolean);
                return true;
              });
              return false;

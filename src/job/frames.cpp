@@ -29,7 +29,7 @@ fs::path numbered(const fs::path& path, int frame) {
                                path.extension().string());
 }
 
-FrameLog::FrameLog(const fs::path& folder) : path_(folder / ".lancer-frames") {
+FrameLog::FrameLog(const fs::path& folder) : path_(folder / name) {
   std::error_code ignored;
   if (!fs::is_regular_file(path_, ignored)) return;
   std::ifstream file(path_);

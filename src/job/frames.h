@@ -14,6 +14,8 @@ std::filesystem::path numbered(const std::filesystem::path& path, int frame);
 /// for each: a hash of its fingerprint and its content. Jobs that share a folder only append to it.
 class FrameLog {
  public:
+  static constexpr const char* name = ".lancer-frames";
+
   explicit FrameLog(const std::filesystem::path& folder);
 
   bool has(const std::filesystem::path& image, const Fingerprint& fingerprint) const;

@@ -5,13 +5,19 @@
 #include "base/files.h"
 #include "base/interrupt.h"
 #include "base/progress.h"
+#include "base/text.h"
 #include "device/cuda/device.h"
+#include "formats/load.h"
+#include "image/movie.h"
+#include "job/design_motion.h"
 #include "job/frames.h"
 #include "job/output.h"
+#include "job/pieces.h"
 #include "job/scene_cache.h"
 #include "job/settings.h"
 #include "job/shutter.h"
 #include "post/empty_image.h"
+#include "scene/rig.h"
 
 namespace lancer::job {
 namespace {
@@ -29,21 +35,25 @@ void require_saved(Checkpointer& checkpointer) {
 
 class RenderJob {
  public:
-  RenderJob(const Spec& spec, const render::Communicator& communicator, const Host& host)
-      : spec_(spec), communicator_(communicator), host_(host) {}
+  RenderJob(const Spec& spec, const render::Communicator& communicator, Host host)
+      : spec_(spec), communicator_(communicator), host_(std::move(host)) {}
 
   bool run() {
     [[maybe_unused]] const auto warming = warm_up_encoders();
-    scene::Description description = host_.load();
+    scene::Description description = host_.load(spec_.scene, spec_.load);
     files_ = description.files;
     fingerprint_ = scene_fingerprint(description, spec_.options);
     seconds_.load = stopwatch_.lap();
     // A turntable is a loop, which a model's own animation would break.
     if (spec_.options.turntable && spec_.load.animation.empty()) description.rigs.clear();
+    const std::optional<int>& cycle = spec_.options.cycle;
+    if (spec_.frames && description.reads_time && (cycle || !spec_.options.turntable))
+      cycle_ = cycle.value_or(spec_.frames->last + 1);
     check_options(description);
     const Outputs outputs{
         spec_.output.empty() ? spec_.scene.filename().replace_extension(".png") : spec_.output,
         spec_.checkpoint};
+    if (makes_movie(outputs.image)) return render_movie(description, outputs, *spec_.frames);
     if (spec_.frames) return render_frames(description, outputs, *spec_.frames);
 
     check_outputs(outputs);
@@ -58,7 +68,7 @@ class RenderJob {
     const auto warn_once = [&](std::string_view text) {
       if (communicator_.is_root()) host_.console.warn(text);
     };
-    if (spec_.frames && !has_movement(description, options))
+    if (spec_.frames && !cycle_ && !has_movement(description, options))
       warn_once(
           "the scene has no KeyFrame or animation, so all frames are alike; --turntable turns it");
     if (options.shutter.value_or(description.defaults.shutter.value_or(0)) > 0 &&
@@ -91,10 +101,68 @@ class RenderJob {
       throw Error("the checkpoint and the image need two different names");
   }
 
+  /// A # in its name asks for numbered images.
+  bool makes_movie(const fs::path& output) const {
+    const bool has_frames = spec_.frames && spec_.frames->last > spec_.frames->first;
+    if (!has_frames && lower_case(output.extension().string()) == ".mp4")
+      throw Error(fmt::format("{} is a movie, and needs --frames or --turntable", output.string()));
+    return has_frames && is_movie_file(output) &&
+           output.stem().string().find('#') == std::string::npos;
+  }
+
+  bool render_movie(const scene::Description& description, const Outputs& outputs,
+                    FrameRange frames) {
+    const fs::path& movie = outputs.image;
+    if (communicator_.is_root()) require_writable_movie(movie, files_, spec_.options.alpha());
+    const fs::path folder = make_pieces_folder(movie);
+    const Host host = std::exchange(host_, for_pieces(host_));
+    if (!render_frames(description, {folder / "####.png", outputs.checkpoint}, frames)) {
+      if (communicator_.is_root())
+        host.console.tell(fmt::format("The frames so far are in {}, and --resume goes on from them",
+                                      folder.string()));
+      return false;
+    }
+    if (!communicator_.is_root()) return true;
+    std::vector<fs::path> images;
+    for (int frame = frames.first; frame <= frames.last; ++frame)
+      images.push_back(numbered(folder / "####.png", frame));
+    try {
+      write_movie(movie, images, spec_.frame_rate.value_or(scene::frames_per_second));
+    } catch (const Error& failure) {
+      throw Error(fmt::format("{}. Its frames are in {}", failure.what(), folder.string()));
+    }
+    remove_pieces(folder, images);
+    host.on_written(movie);
+    return true;
+  }
+
+  /// Its warnings have been shown once, and are only shown again with an error.
+  scene::Description design_at(double time) const {
+    LoadOptions options = spec_.load;
+    options.time = time;
+    Diagnostics diagnostics;
+    try {
+      return load_scene(spec_.scene, diagnostics, options);
+    } catch (const Error& failure) {
+      const std::string faults = to_string(diagnostics);
+      throw Error(
+          fmt::format("at $t = {:.6g}: {}", time,
+                      faults.empty() ? failure.what() : faults.substr(0, faults.find('\n'))));
+    }
+  }
+
   bool render_frames(const scene::Description& description, const Outputs& unnumbered,
                      FrameRange frames) {
     Spec spec = spec_;
+    if (cycle_) spec.options.cycle = cycle_;
     SceneCache cache;
+    std::optional<DesignMotion> motion;
+    const auto renderer_at = [&](int frame) -> std::shared_ptr<const Renderer> {
+      if (!cycle_) return cache.renderer_for(description, spec.options);
+      if (!motion)
+        motion.emplace([&](double time) { return design_at(time); }, *cycle_, spec.options);
+      return std::make_shared<Renderer>(motion->at(frame), spec.options, motion->framing());
+    };
     FrameLog log(unnumbered.image.parent_path());
     // A frame with a named checkpoint goes on from that, and may be given more samples.
     const bool skips = communicator_.is_root() && spec_.resume && unnumbered.checkpoint.empty();
@@ -109,7 +177,7 @@ class RenderJob {
       if (skips && !spec_.quiet && fs::exists(outputs.image))
         host_.console.tell(outputs.image.string() +
                            " is not a finished frame of this scene with these settings");
-      if (!render_picture(*cache.renderer_for(description, spec.options), spec, outputs,
+      if (!render_picture(*renderer_at(frame), spec, outputs,
                           [&] { log.add(outputs.image, fingerprint, host_.console); }))
         return false;
       seconds_.load = 0;
@@ -151,14 +219,16 @@ class RenderJob {
     seconds_.write = stopwatch_.lap();
     if (const auto cause = post::diagnose_empty_image(setup, rendering.image))
       host_.console.warn(*cause);
-    host_.on_written(outputs.image, rendering, seconds_);
+    host_.on_written(outputs.image);
+    host_.on_rendered(rendering, seconds_);
     if (!outputs.checkpoint.empty() && !checkpointer.is_up_to_date()) require_saved(checkpointer);
     return true;
   }
 
   const Spec& spec_;
   const render::Communicator& communicator_;
-  const Host& host_;
+  Host host_;
+  std::optional<int> cycle_;  ///< Of $t, if the frames drive it.
   Stopwatch stopwatch_;
   Timings seconds_;
   std::vector<fs::path> files_;

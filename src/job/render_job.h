@@ -15,12 +15,18 @@ struct Timings {
 
 /// What a job leaves to the program that runs it.
 struct Host {
-  std::function<scene::Description()> load;
+  std::function<scene::Description(const std::filesystem::path&, const LoadOptions&)> load;
   Console console;
-  /// Is called on the root for each finished picture.
-  std::function<void(const std::filesystem::path& image, const Rendering&, const Timings&)>
-      on_written;
+  // These two are called on the root, in this order.
+  std::function<void(const std::filesystem::path& output)> on_written;
+  std::function<void(const Rendering&, const Timings&)> on_rendered;
 };
+
+/// For the pictures that go into a movie or a sheet, and are not outputs themselves.
+inline Host for_pieces(Host host) {
+  host.on_written = [](const std::filesystem::path& /*piece*/) {};
+  return host;
+}
 
 /// Renders the picture or the frames that `spec` asks for to their files, with checkpoints. Returns
 /// false if it is interrupted. Throws `Error`, which says where the work is.

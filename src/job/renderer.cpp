@@ -5,6 +5,7 @@
 #include "job/checkpoints/checkpointer.h"
 #include "job/settings.h"
 #include "job/shutter.h"
+#include "post/backdrop.h"
 #include "post/denoise.h"
 #include "post/outlines.h"
 #include "post/shadow_catcher.h"
@@ -113,7 +114,11 @@ Rendering Renderer::path_picture(Checkpointer& checkpointer, render::Control con
 }
 
 void Renderer::post_process(Rendering& rendering) const {
-  if (options_.transparent) post::remove_background(setup_, rendering.image);
+  const std::optional<Rgb>& backdrop = staged_.lighting->painted_backdrop;
+  const bool is_data = options_.shading > kernel::Shading::textures;
+  const bool paints = backdrop && !options_.transparent && !options_.is_draft && !is_data;
+  if (options_.transparent || paints) post::remove_background(setup_, rendering.image);
+  if (paints) post::lay_over(*backdrop, rendering.view_transform, rendering.image);
   if (options_.outlines) post::draw_outlines(setup_, rendering.image);
   for (const render::Aov aov : options_.layers) {
     if (setup_.mode == scene::Mode::classic || !info_of(aov).film_channel)

@@ -5,6 +5,13 @@
 #include "scene/animation.h"
 
 namespace lancer::job {
+namespace {
+
+bool has_floor_if_lit(const scene::Description& description) {
+  return description.lights_join_studio || description.shot.lighting;
+}
+
+}  // namespace
 
 std::shared_ptr<const Renderer> SceneCache::renderer_for(const scene::Description& description,
                                                          const Options& asked) {
@@ -20,6 +27,8 @@ StagedScene SceneCache::still_good(const scene::Description& description,
                                    const Options& options) const {
   if (!last_ || options.section != last_options_.section ||
       options.turntable != last_options_.turntable ||
+      description.shot.framing != last_description_.shot.framing ||
+      has_floor_if_lit(description) != has_floor_if_lit(last_description_) ||
       !description.has_same_shapes(last_description_) ||
       !compile::materials_sort_alike(last_description_, description)) {
     return {};

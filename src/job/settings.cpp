@@ -75,7 +75,8 @@ kernel::PathSettings path_settings(const Description& description, const Options
   return settings;
 }
 
-render::Schedule schedule_for(const Description& description, const Options& options) {
+render::Schedule schedule_for(const Description& description, const scene::Camera& camera,
+                              const Options& options) {
   render::Schedule schedule{.seconds = options.seconds,
                             .photons = !options.plain && !options.no_photons,
                             .learns = !options.plain && !options.no_photons};
@@ -99,9 +100,11 @@ render::Schedule schedule_for(const Description& description, const Options& opt
     schedule.max_samples = denoises ? 128 : 1024;
     // A model in the open has no rare, bright paths that a few samples could miss.
     if (denoises && description.studio_up && !scatters_light(description)) {
-      schedule.noise = 11;
-      schedule.max_samples = 32;
-      schedule.judging_step = 4;
+      // The denoiser cannot straighten an edge that a lens has blurred.
+      const bool has_lens = camera.aperture > 0;
+      schedule.noise = has_lens ? 7 : 18;
+      schedule.max_samples = has_lens ? 64 : 32;
+      if (!has_lens) schedule.judging_step = 4;
     }
   }
   schedule.first_sample = options.first_sample.value_or(0);
@@ -111,9 +114,10 @@ render::Schedule schedule_for(const Description& description, const Options& opt
 ViewTransform view_transform_for(const Description& description, const Options& options, Mode mode,
                                  float metered_gain) {
   const bool is_data = options.shading > kernel::Shading::textures;
+  const float own_gain = metered_gain * static_cast<float>(std::exp2(description.shot.exposure));
   const Tone curve = description.defaults.tone.value_or(Tone::srgb);
   return {options.tone.value_or(description.uses_srgb(mode) && !is_data ? curve : Tone::linear),
-          static_cast<float>(std::exp2(options.exposure)) * (is_data ? 1 : metered_gain)};
+          static_cast<float>(std::exp2(options.exposure)) * (is_data ? 1 : own_gain)};
 }
 
 }  // namespace
@@ -125,27 +129,29 @@ Mode mode_for(const Description& description, const Options& options) {
   return scatters_light(description) ? Mode::path : Mode::classic;
 }
 
-scene::View final_view(const scene::View& own_view, const Options& options) {
-  scene::View view = options.roaming_view.value_or(own_view);
+scene::View final_view(const scene::View& own_view, const scene::Shot& shot,
+                       const Options& options) {
+  scene::View view = studio::focused(options.roaming_view.value_or(own_view), shot);
   require_within_limits(view.camera.size);
   // The near plane was set for the camera's own place, and would cut what one flies up to.
   if (view.world_from_camera != own_view.world_from_camera) view.camera.near = 0;
   // A step of the lab is one ray through the centre of each pixel, and so of the lens.
-  if (options.shading && !(options.shutter > 0) && options.samples.value_or(1) == 1)
-    view.camera.aperture = 0;
+  const bool is_one_ray =
+      options.shading && !(options.shutter > 0) && options.samples.value_or(1) == 1;
+  if (is_one_ray || options.is_draft) view.camera.aperture = 0;
   return view;
 }
 
 render::Settings settings_for(const Description& description, const Options& options,
                               const StagedScene& staged) {
   const Mode mode = mode_for(description, options);
-  const scene::View view = final_view(staged.own_view, options);
+  const scene::View view = final_view(staged.own_view, description.shot, options);
   return {
       mode,
       view,
       classic_settings(description, view.camera, options, staged.compiled.appearance->brightest()),
       path_settings(description, options),
-      schedule_for(description, options),
+      schedule_for(description, view.camera, options),
       view_transform_for(description, options, mode, staged.lighting->metered_gain),
       {options.frame.value_or(0), options.shutter.value_or(0)},
       options.gpu};

@@ -11,7 +11,8 @@ namespace lancer::job {
 /// scatters light under its surfaces or between them.
 scene::Mode mode_for(const scene::Description& description, const Options& options);
 
-scene::View final_view(const scene::View& own_view, const Options& options);
+scene::View final_view(const scene::View& own_view, const scene::Shot& shot,
+                       const Options& options);
 
 /// The options' shutter must be settled.
 render::Settings settings_for(const scene::Description& description, const Options& options,

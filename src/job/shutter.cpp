@@ -29,7 +29,7 @@ render::SliceAt slicer(scene::Description at_rest, Options options, StagedScene 
     scene::Description description = posed(at_rest, frame);
     const StagedScene staged = stage_slice(open, description, then, shapes_move);
     render::Settings own = settings;
-    own.view = final_view(staged.own_view, then);
+    own.view = final_view(staged.own_view, at_rest.shot, then);
     return render::Slice{frame, std::move(description), {own, staged.compiled}};
   };
 }

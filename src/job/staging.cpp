@@ -10,6 +10,7 @@
 #include "studio/floor.h"
 #include "studio/lights.h"
 #include "studio/motion_hull.h"
+#include "studio/paint.h"
 
 namespace lancer::job {
 namespace {
@@ -20,7 +21,7 @@ void compile_floor(scene::Description description, const HalfSpace& ground, cons
                    compile::Geometry& geometry, cpu::Accelerator& accelerator) {
   geometry.ground = ground;
   if (ground.height(eye.world_from_camera.origin) <= 0) return;
-  const scene::ObjectId floor = studio::add_floor(description, ground);
+  const scene::ObjectId floor = studio::add_floor(description, ground, {});
   geometry.floor = compile::append_infinite_plane(geometry, description, floor);
   accelerator.add_infinite(geometry.floor);
 }
@@ -64,7 +65,8 @@ scene::View on_turntable(const scene::View& view, const Options& options, const 
 /// Its `own_view` is not yet turned. `eye` is where it must look right from, if that is known.
 StagedScene compiled_afresh(const scene::Description& description, const scene::Stage& stage,
                             const Options& options, const std::optional<scene::View>& eye,
-                            const std::vector<Vec3>& motion) {
+                            const std::vector<Vec3>& motion,
+                            const std::optional<HalfSpace>& ground) {
   const Bounds viewpoint =
       eye ? studio::viewpoint_bounds(eye, {}) : studio::viewpoint_bounds(stage.view, options.view);
   const auto geometry = std::make_shared<compile::Geometry>(compile::compile_geometry(
@@ -81,8 +83,9 @@ StagedScene compiled_afresh(const scene::Description& description, const scene::
                                  normalize(options.view.up.value_or(*description.studio_up))),
                 motion);
   const scene::View view = still_view(stage, options, subject);
-  if (stage.lights.empty() && !options.no_studio)
-    compile_floor(description, ground_under(subject), eye.value_or(view), *geometry, *accelerator);
+  if (studio::is_in_studio(description, stage, options.no_studio))
+    compile_floor(description, ground ? *ground : ground_under(subject), eye.value_or(view),
+                  *geometry, *accelerator);
   return {.compiled = {geometry, accelerator}, .own_view = view};
 }
 
@@ -93,23 +96,25 @@ StagedScene with_geometry(const StagedScene& kept, const scene::Description& at_
                           const Options& options) {
   const bool needs_hull = options.frame && !at_rest.rigs.empty() && kept.motion_hull.empty();
   const std::vector<Vec3> motion = needs_hull ? studio::motion_hull(at_rest) : kept.motion_hull;
-  StagedScene parts = kept.compiled.geometry
-                          ? kept
-                          : compiled_afresh(posed, stage, options, options.roaming_view, motion);
+  StagedScene parts =
+      kept.compiled.geometry
+          ? kept
+          : compiled_afresh(posed, stage, options, options.roaming_view, motion, kept.ground);
   if (!needs_hull) parts.framed_view = kept.framed_view;
   parts.motion_hull = motion;
   if (!is_framed(stage, options)) {
     parts.own_view = camera_view(posed, stage, options, parts.compiled.geometry->bounds);
   } else if (!parts.framed_view) {
     const bool has_moved = options.frame && moves_shapes(at_rest);
-    parts.framed_view =
-        has_moved ? compiled_afresh(at_rest, stage, options, {}, motion).own_view : parts.own_view;
+    parts.framed_view = has_moved
+                            ? compiled_afresh(at_rest, stage, options, {}, motion, {}).own_view
+                            : parts.own_view;
   }
   const scene::View view = on_turntable(parts.framed_view.value_or(parts.own_view), options,
                                         parts.compiled.geometry->bounds);
   const scene::View eye = options.roaming_view.value_or(view);
   if (options.frame && !suits_view(*parts.compiled.geometry, eye))
-    parts.compiled = compiled_afresh(posed, stage, options, eye, motion).compiled;
+    parts.compiled = compiled_afresh(posed, stage, options, eye, motion, kept.ground).compiled;
   parts.own_view = view;
   return parts;
 }
@@ -123,7 +128,9 @@ scene::Lighting lighting_for(const StagedScene& staged, const scene::Description
 void compile_appearance(StagedScene& staged, scene::Description posed, scene::Lighting lighting,
                         const Options& options, const compile::Appearance* earlier) {
   const compile::Geometry& geometry = *staged.compiled.geometry;
-  if (geometry.ground && geometry.floor != kernel::none) studio::add_floor(posed, *geometry.ground);
+  if (geometry.ground) studio::use_real_paints(posed);
+  if (geometry.ground && geometry.floor != kernel::none)
+    studio::add_floor(posed, *geometry.ground, lighting.backdrop_albedo);
   staged.compiled.appearance = std::make_shared<compile::Appearance>(
       posed, geometry, lighting, mode_for(posed, options), earlier);
   staged.lighting = std::make_shared<scene::Lighting>(std::move(lighting));
@@ -131,9 +138,10 @@ void compile_appearance(StagedScene& staged, scene::Description posed, scene::Li
 
 }  // namespace
 
-StagedScene stage_scene(StagedScene kept, const scene::Description& at_rest, const Options& options,
+StagedScene stage_scene(StagedScene kept, const scene::Description& at_rest, Options options,
                         const compile::Appearance* earlier) {
   if (kept.compiled.appearance) return kept;
+  options.view = with_framing(options.view, at_rest.shot.framing);
   scene::Description description = posed(at_rest, options.frame);
   const scene::Stage stage = scene::find_stage(description);
   StagedScene staged = with_geometry(kept, at_rest, description, stage, options);
@@ -142,8 +150,9 @@ StagedScene stage_scene(StagedScene kept, const scene::Description& at_rest, con
   return staged;
 }
 
-StagedScene stage_slice(const StagedScene& open, const scene::Description& posed,
-                        const Options& options, bool shapes_move) {
+StagedScene stage_slice(const StagedScene& open, const scene::Description& posed, Options options,
+                        bool shapes_move) {
+  options.view = with_framing(options.view, posed.shot.framing);
   const scene::Stage stage = scene::find_stage(posed);
   const compile::Geometry& first = *open.compiled.geometry;
   StagedScene staged = open;

@@ -14,6 +14,7 @@ struct StagedScene {
   std::optional<scene::View> framed_view;
   /// Where an animated model goes. The view and the floor leave room for it, and so keep still.
   std::vector<Vec3> motion_hull;
+  std::optional<HalfSpace> ground;  ///< If it has been chosen for other frames too.
 
   // These come with the appearance.
   std::shared_ptr<const scene::Lighting> lighting;
@@ -26,13 +27,13 @@ struct StagedScene {
 
 /// Poses the scene at the options' frame, has the studio frame and light it, and compiles what
 /// `kept` lacks. Tables are shared with `earlier` where they can be.
-StagedScene stage_scene(StagedScene kept, const scene::Description& at_rest, const Options& options,
+StagedScene stage_scene(StagedScene kept, const scene::Description& at_rest, Options options,
                         const compile::Appearance* earlier);
 
 /// Another instant of a shutter, for which `posed` and the options' frame are. It shares with
 /// `open` all that has not moved, and the studio's framing, floor and exposure.
-StagedScene stage_slice(const StagedScene& open, const scene::Description& posed,
-                        const Options& options, bool shapes_move);
+StagedScene stage_slice(const StagedScene& open, const scene::Description& posed, Options options,
+                        bool shapes_move);
 
 /// Whether a geometry looks right from a view.
 bool suits_view(const compile::Geometry& geometry, const scene::View& view);

@@ -4,6 +4,9 @@
 #include "formats/save.h"
 #include "formats/text.h"
 #include "live/material_binding.h"
+#include "scene/apply_shot.h"
+#include "scene/parts.h"
+#include "scene/shot_edits.h"
 
 namespace lancer::live {
 namespace {
@@ -30,6 +33,11 @@ bool has_text(const fs::path& path, size_t text_hash) {
 
 Version first_version(LoadedScene loaded) {
   separate_materials(loaded.description);
+  // So that the objects keep their ids when the shot comes to name some.
+  if (loaded.model) {
+    unshare_objects(loaded.model->bare);
+    unshare_objects(loaded.description);
+  }
   const auto file = std::make_shared<const LoadedScene>(std::move(loaded));
   return {file, file->description};
 }
@@ -37,7 +45,7 @@ Version first_version(LoadedScene loaded) {
 }  // namespace
 
 Document::Document(LoadedScene loaded) : steps_{{first_version(std::move(loaded)), "", true}} {
-  const Source& source = version().file->source;
+  const Source& source = version().file->own_source();
   known_files_[real_path(source.path)] = {hash_of(source.text)};
 }
 
@@ -48,6 +56,24 @@ void Document::edit(const std::string& label,
   if (is_in_gesture_ && label == steps_[current_].label) --current_;
   push(std::move(step));
   is_in_gesture_ = true;
+}
+
+void Document::edit_shot(const std::string& label,
+                         const std::function<void(scene::Shot&)>& change) {
+  const std::optional<ShotModel>& model = version().file->model;
+  scene::Description next = description();
+  change(next.shot);
+  if (model && !next.shot.has_same_parts(description().shot)) {
+    std::optional<scene::Shot> shot = shot_with_edits(model->bare, description());
+    if (!shot)
+      throw Error(
+          "this would lose edits that are not part of the shot, such as a move; undo them first");
+    change(*shot);
+    next = model->bare;
+    apply_shot(next, *shot, {}, [](const std::string& /*warning*/) {});
+  }
+  if (next.shot != description().shot)
+    edit(label, [&](scene::Description& scene) { scene = next; });
 }
 
 void Document::push(Step step) {
@@ -101,8 +127,8 @@ std::optional<fs::path> Document::save_as(const fs::path& path) {
 }
 
 void Document::reload(LoadedScene loaded) {
-  const size_t text_hash = hash_of(loaded.source.text);
-  KnownFile& known = known_files_[real_path(loaded.source.path)];
+  const size_t text_hash = hash_of(loaded.own_source().text);
+  KnownFile& known = known_files_[real_path(loaded.own_source().path)];
   const bool is_new_text = known.text_hash != text_hash;
   if (is_new_text) {
     known = {text_hash, ++lineages_};

@@ -25,6 +25,9 @@ class Document {
 
   /// Edits with the same `label` are undone together until `end_gesture`, as those of a drag are.
   void edit(const std::string& label, const std::function<void(scene::Description&)>& change);
+  /// The same, for the shot of a scene that has the studio. Only a model's may change its parts.
+  /// Throws `Error` if that would hide them all, or lose an edit that a shot cannot hold.
+  void edit_shot(const std::string& label, const std::function<void(scene::Shot&)>& change);
   void end_gesture() { is_in_gesture_ = false; }
 
   /// Empty if there is nothing to undo, or to redo.

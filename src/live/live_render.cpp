@@ -101,11 +101,10 @@ void LiveRender::draft(Picture& picture) {
   job::Options options = sharp_options(*picture.request);
   scene::View view = picture.renderer->setup().view;
   view.camera.size = affordable_size(picture);
-  view.camera.aperture = 0;
   options.roaming_view = view;
   options.samples = options.shadow_samples = 1;
   options.noise = options.seconds = std::nullopt;
-  options.no_denoise = options.no_photons = true;
+  options.no_denoise = options.no_photons = options.is_draft = true;
   options.outlines = false;
   options.gpu = nullptr;  // It would take longer to start than a draft may.
   const auto renderer = cache_.renderer_for(picture.request->version.description, options);

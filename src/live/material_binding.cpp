@@ -30,7 +30,7 @@ std::vector<ObjectId> bare_objects(const Description& scene) {
   };
   const auto enter = [&](const scene::Placed& placed, const Object& object) {
     const bool opens = is_boolean(std::get_if<scene::Group>(&object.content));
-    if (opens || compile::is_shape(object)) {
+    if (opens || object.is_shape()) {
       is_bare.try_emplace(placed.id, true).first->second &=
           open_booleans == 0 && placed.finish == scene::Finish{Description::default_material};
     }

@@ -19,7 +19,7 @@ inline bool can_keep_seen(const render::Setup& setup) {
 /// directly is left exactly as it is. The picture is of no use if `progress` stops the work. Throws
 /// `Error` if the library fails.
 Image denoised(const render::Film& film, bool keeps_seen, DenoiseQuality quality,
-               render::Progress progress);
+               const render::Progress& progress);
 
 /// A generous guess, for leaving room in a time limit.
 double denoising_seconds(ImageSize size);

@@ -62,8 +62,8 @@ PixelStatistics Film::statistics_at(Pixel pixel) const {
           .normal_length = length(to_vec3(sums.normal)) / count};
 }
 
-Image Film::mean(Channel channel) const {
-  const auto total_of = [channel](const Sums& sums) {
+Rgb Film::mean_of(const Sums& sums, Channel channel) {
+  const auto total = [&] {
     switch (channel) {
       case Channel::seen:
         return to_vec3(sums.seen);
@@ -76,10 +76,13 @@ Image Film::mean(Channel channel) const {
     }
     return sums.color;
   };
+  return to_rgb(total() / std::max(sums.count, 1U));
+}
+
+Image Film::mean(Channel channel) const {
   Image image(size_);
-  std::ranges::transform(sums_, image.pixels().begin(), [&](const Sums& sums) {
-    return Rgba{to_rgb(total_of(sums) / std::max(sums.count, 1U)), 1};
-  });
+  std::ranges::transform(sums_, image.pixels().begin(),
+                         [&](const Sums& sums) { return Rgba{mean_of(sums, channel), 1}; });
   return image;
 }
 

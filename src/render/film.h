@@ -44,9 +44,14 @@ class Film {
 
   enum class Channel : uint8_t { color, seen, albedo, normal };
   Image mean(Channel channel) const;
+  Rgb mean_at(Pixel pixel, Channel channel) const {
+    return mean_of(sums_[index_of(pixel, size_)], channel);
+  }
 
  private:
   using Sums = kernel::PixelSums;
+
+  static Rgb mean_of(const Sums& sums, Channel channel);
 
   ImageSize size_;
   std::vector<Sums> sums_;

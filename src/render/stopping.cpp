@@ -18,7 +18,8 @@ constexpr double blotchiness = 100;
 constexpr double outlier_noise = 2.5;
 /// The denoiser keeps a ragged silhouette or crease, since its guides are as ragged. So those are
 /// held to less noise, until they have enough stratified samples to be straight.
-constexpr double edge_noise = 0.5, edge_samples = 32;
+constexpr double edge_noise = 0.5, noisiest_edge = 6, edge_samples = 32;
+constexpr double color_step = 0.12, color_edge_samples = 16;
 
 /// Light that one tile has met by luck is expected in those this near, and may shift them by this
 /// share of the target.
@@ -40,6 +41,18 @@ double noise_of(const PixelStatistics& pixel, double gain) {
 
 bool is_on_edge(const PixelStatistics& pixel) {
   return pixel.normal_length > 0 && pixel.normal_length < 0.95;
+}
+
+/// A flat top against the floor, or a decal, has an edge that the normals do not show. Only the
+/// tile's own pixels are asked, since another rank may hold the rest.
+bool is_between_colors(const Film& film, Pixel pixel, Pixel last_of_tile) {
+  const auto differs = [&](int x, int y) {
+    const Pixel other{std::min(x, last_of_tile.x), std::min(y, last_of_tile.y)};
+    const Rgb step =
+        film.mean_at(pixel, Film::Channel::albedo) - film.mean_at(other, Film::Channel::albedo);
+    return max_magnitude(to_vec3(step)) > color_step;
+  };
+  return differs(pixel.x + 1, pixel.y) || differs(pixel.x, pixel.y + 1);
 }
 
 bool is_on_lit_surface(const PixelStatistics& pixel) {
@@ -94,13 +107,19 @@ void StoppingRule::examine(const RenderState& state, int tile, Findings& finding
   const Schedule& schedule = setup_.schedule;
   cpu::PerRay<Pixel> room;
   const std::span<const Pixel> pixels = tiles_.pixels(tile, room);
+  const Pixel last{std::ranges::max(pixels, {}, &Pixel::x).x,
+                   std::ranges::max(pixels, {}, &Pixel::y).y};
+  const double edge_limit = std::min(edge_noise, noisiest_edge / schedule.noise);
+  const double straight_after = std::min(edge_samples, schedule.max_samples / 2.0);
   double squares = 0;
   for (const Pixel pixel : pixels) {
     if (state.is_pixel_finished[index_of(pixel, setup_.size())] != 0) continue;
     const PixelStatistics found = state.film.statistics_at(pixel);
     const double noise = noise_of(found, setup_.view_transform.gain) / schedule.noise;
     squares += square(noise);
-    if (noise > (is_on_edge(found) && found.samples < edge_samples ? edge_noise : outlier_noise))
+    if (noise >
+            (is_on_edge(found) && found.samples < straight_after ? edge_limit : outlier_noise) ||
+        (found.samples < color_edge_samples && is_between_colors(state.film, pixel, last)))
       findings.mark_noisy(pixel);
     if (!is_on_lit_surface(found)) continue;
     findings.at(tile, Findings::surface_pixels) += 1;

@@ -67,9 +67,7 @@ double last_key_time(const Description& scene) {
 bool moves_shapes(const Description& scene) {
   bool found = false;
   const auto look_for_shape = [&](const Placed& /*placed*/, const Object& object) {
-    found = found || !(std::holds_alternative<Group>(object.content) ||
-                       std::holds_alternative<Id<Light>>(object.content) ||
-                       std::holds_alternative<Id<Camera>>(object.content));
+    found = found || object.is_shape();
     return !found;
   };
   for (const auto& [rig, first_object, first_mesh] : scene.rigs) {

@@ -6,6 +6,8 @@
 
 #include "image/view_transform.h"
 #include "scene/object.h"
+#include "scene/shot.h"
+#include "scene/sky.h"
 
 namespace lancer::scene {
 
@@ -78,6 +80,7 @@ struct Description {
   void become_model(Vec3 up) {
     is_lab_scene = false;
     studio_up = up;
+    lights_join_studio = true;
     defaults = {.mode = Mode::path, .tone = Tone::neutral};
     materials[default_material] = plastic(linear_from_srgb(unpainted_color));
   }
@@ -94,7 +97,8 @@ struct Description {
     return materials.is_unchanged_copy_of(other.materials) &&
            texture_maps.is_unchanged_copy_of(other.texture_maps) &&
            lights.is_unchanged_copy_of(other.lights) && background == other.background &&
-           fog == other.fog && atmosphere == other.atmosphere && light_model == other.light_model;
+           fog == other.fog && atmosphere == other.atmosphere && light_model == other.light_model &&
+           shot == other.shot;
   }
 
   Table<Object> objects;
@@ -115,8 +119,14 @@ struct Description {
   bool is_lab_scene = true;
   /// Set for a model, which the studio stands on a floor.
   std::optional<Vec3> studio_up;
+  /// A model's lights add to the studio's. Those of a scene that asks for the studio replace them.
+  bool lights_join_studio = false;
   /// Asked for from outside the file. It replaces the studio's lights, or the file's environment.
-  std::shared_ptr<const Bitmap> chosen_sky;
+  std::optional<MeteredSky> chosen_sky;
+  /// What it says of parts has already been done to the objects and materials above.
+  Shot shot;
+  double millimetre = 1;    ///< In the scene's units.
+  bool reads_time = false;  ///< It is a design that must be read again for each frame.
   /// How exactly the file gives shapes, as a share of their size. In a boolean, faces that are
   /// closer than this were meant to be flush.
   double precision = 1e-8;

@@ -44,28 +44,49 @@ struct Gathering {
   }
 };
 
-}  // namespace
-
-Bounds extent_of(const Description& scene, const std::set<Id<Material>>& materials) {
+/// Gives `note` the box of each object, of only the shapes that `counts`.
+template <class Counts, class Note>
+void measure(const Description& scene, Counts counts, Note note) {
   std::vector<Bounds> meshes;
   for (const Mesh& mesh : scene.meshes) meshes.push_back(bounds_of(mesh));
   std::vector<Gathering> open(1);
+  const auto add = [&](const Placed& placed, const Bounds& bounds) {
+    note(placed.id, bounds);
+    open.back().add(bounds);
+  };
   traverse(
       scene, placed_root(scene),
       [&](const Placed& placed, const Object& object) {
         if (const auto* group = std::get_if<Group>(&object.content)) {
           open.push_back({group->operation});
-        } else if (materials.contains(placed.finish.front)) {
-          open.back().add(placed.world_from_object * own_bounds(object.content, meshes));
+        } else if (counts(placed)) {
+          add(placed, placed.world_from_object * own_bounds(object.content, meshes));
         }
         return true;
       },
-      [&](const Placed& /*placed*/, const Group& /*group*/) {
+      [&](const Placed& placed, const Group& /*group*/) {
         const Bounds whole = open.back().bounds;
         open.pop_back();
-        open.back().add(whole);
+        add(placed, whole);
       });
-  return open[0].bounds;
+}
+
+}  // namespace
+
+Bounds extent_of(const Description& scene, const std::set<Id<Material>>& materials) {
+  Bounds last;  // The root's.
+  measure(
+      scene, [&](const Placed& placed) { return materials.contains(placed.finish.front); },
+      [&](ObjectId /*id*/, const Bounds& bounds) { last = bounds; });
+  return last;
+}
+
+std::vector<Bounds> extents_of_objects(const Description& scene) {
+  std::vector<Bounds> extents(scene.objects.size());
+  measure(
+      scene, [](const Placed& /*placed*/) { return true; },
+      [&](ObjectId id, const Bounds& bounds) { extents[id.index] = bounds; });
+  return extents;
 }
 
 Bounds bounds_of(const Mesh& mesh) {

@@ -22,7 +22,27 @@ Shift<T> move_all(Table<T>& from, Table<T>& to) {
   return move_all(from, to, [](T& /*item*/) {});
 }
 
+/// Validation has bounded the depth of textures and of mixes.
+Id<TextureMap> imported_map(const Description& from, Id<TextureMap> id, Description& to) {
+  if (!id) return id;
+  TextureMap map = from.texture_maps[id];
+  if (map.texture) map.texture = to.textures.add(from.textures[map.texture]);
+  for (const auto input : all_inputs) (map.*input).map = imported_map(from, (map.*input).map, to);
+  return to.texture_maps.add(std::move(map));
+}
+
 }  // namespace
+
+Material imported_material(const Description& from, Id<Material> id, Description& to) {
+  Material material = from.materials[id];
+  for_each_map(material, [&](Id<TextureMap>& map) { map = imported_map(from, map, to); });
+  for (Id<Material>* part : {&material.mix.first, &material.mix.second}) {
+    if (*part) *part = to.materials.add(imported_material(from, *part, to));
+  }
+  if (material.conductor)
+    material.conductor = to.conductors.add(from.conductors[material.conductor]);
+  return material;
+}
 
 ObjectId graft(Description model, Description& scene, const GraftOptions& options) {
   const auto meshes = move_all(model.meshes, scene.meshes);
@@ -56,6 +76,7 @@ ObjectId graft(Description model, Description& scene, const GraftOptions& option
   });
   for (const auto& [rig, first_object, first_mesh] : model.rigs)
     scene.rigs.push_back({rig, first_object + objects.by, first_mesh + meshes.by});
+  scene.reads_time |= model.reads_time;
   scene.precision = std::max(scene.precision, model.precision);
   scene.files.insert(scene.files.end(), model.files.begin(), model.files.end());
   return objects(Description::root);

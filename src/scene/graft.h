@@ -12,4 +12,7 @@ struct GraftOptions {
 /// Copies all of a model but its cameras into `scene`, and returns a group that nothing places yet.
 ObjectId graft(Description model, Description& scene, const GraftOptions& options);
 
+/// A material of `from` as `to` must have it, once its maps and parts have been copied there.
+Material imported_material(const Description& from, Id<Material> id, Description& to);
+
 }  // namespace lancer::scene

@@ -26,7 +26,7 @@ struct Light {
   std::shared_ptr<const Bitmap> image;  ///< An environment without one is uniform.
   /// Of an environment that is only a disc around its +Z, as a far softbox is.
   std::optional<double> disc_radius;
-  bool is_even = false;  ///< An environment that has nothing bright enough to aim at.
+  bool is_room = false;  ///< The studio's environment, which is filtered and not sampled.
   Basis frame{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 
   constexpr bool has_position() const {

@@ -9,6 +9,7 @@ namespace lancer::scene {
 /// A metal's complex index of refraction, eta + i·k.
 struct Conductor {
   Rgb eta, k;
+  friend bool operator==(const Conductor&, const Conductor&) = default;
 };
 
 struct Material;

@@ -79,6 +79,11 @@ struct Object {
   std::vector<KeyFrame> keys;
   SourceOffset source = 0;
   bool is_imported = false;  ///< From a model that the element at `source` only names.
+
+  bool is_shape() const {
+    return !std::holds_alternative<Group>(content) && !std::holds_alternative<Id<Light>>(content) &&
+           !std::holds_alternative<Id<Camera>>(content);
+  }
 };
 
 }  // namespace lancer::scene

@@ -1,49 +1,50 @@
 #include "scene/presets.h"
 
 #include "scene/extent.h"
+#include "scene/figures.h"
 #include "scene/patterns.h"
 
 namespace lancer::scene {
 namespace {
 
-/// The block that the parts are cut from.
-struct Block {
-  Affine axes;  ///< At its centre. Its sides grow from x to z.
-  Vec3 size{1, 1, 1};
+using enum Preset;
+
+struct Look {
+  Preset preset;
+  float roughness;
+  bool is_metal = false;
+  std::optional<Rgb> color;  ///< In sRGB.
+  bool replaces_color = false;
+  double rings = 0;  ///< Across a part, if it is a wood.
 };
 
-Block block_around(const Bounds& bounds) {
-  if (bounds.is_empty() || max_component(bounds.size()) == 0) return {};
-  const Vec3 size = max(bounds.size(), splat(max_component(bounds.size()) / 50));
-  std::array order{2, 1, 0};
-  std::ranges::stable_sort(order, {}, [&](int axis) { return size[axis]; });
-  return {{unit_axis(order[0]), unit_axis(order[1]), unit_axis(order[2]), bounds.center()},
-          {size[order[0]], size[order[1]], size[order[2]]}};
-}
-
-/// It is white where the pattern has its first colour, so that it can multiply any other.
-TextureMap figure(Pattern pattern, const Affine& frame) {
-  TextureMap map = pattern_map(pattern, true);
-  const Rgb light = map.first.color;
-  const Rgb dark = map.second.color;
-  map.first = {white};
-  map.second = {{dark.r / light.r, dark.g / light.g, dark.b / light.b}};
-  map.space = TextureSpace::world;
-  map.frame = frame;
-  return map;
-}
-
-/// A plank is sawn beside the heart of its tree and not quite along it, which arches its grain.
-TextureMap grain(const Block& block) {
-  return figure(Pattern::wood, block.axes *
-                                   translation({-0.5 * block.size.x - 0.25 * block.size.y,
-                                                0.12 * block.size.y, 0}) *
-                                   rotation({0.3, 1, 0}, 0.07) * scaling(splat(block.size.y / 22)));
-}
-
-TextureMap veins(const Block& block) {
-  return figure(Pattern::marble,
-                block.axes * rotation({0.4, 1, 0.5}, 1) * scaling(splat(block.size.y / 2.5)));
+const Look& look_of(Preset preset) {
+  const auto natural = [](Pattern pattern) {
+    return srgb_from_linear(pattern_map(pattern, true).first.color);
+  };
+  constexpr Rgb clear{0.93F, 0.98F, 0.97F};
+  static const auto looks = std::to_array<Look>({
+      {matte, 0.85F},
+      {glossy, 0.14F},
+      {metal, 0.17F, true, grey(0.88F)},
+      {glass, 0, false, clear},
+      {lacquer, 0.45F},
+      {velvet, 1},
+      {wax, 0.35F},
+      {oak, 0.45F, false, natural(Pattern::wood), true, 22},
+      {marble, 0.12F, false, natural(Pattern::marble), true},
+      {walnut, 0.38F, false, Rgb{0.47F, 0.33F, 0.23F}, true, 17},
+      {pine, 0.5F, false, Rgb{0.89F, 0.76F, 0.56F}, true, 11},
+      {cherry, 0.35F, false, Rgb{0.68F, 0.40F, 0.25F}, true, 30},
+      {brushed, 0.24F, true, grey(0.86F)},
+      {cast, 0.5F, true, Rgb{0.62F, 0.63F, 0.65F}},
+      {anodised, 0.36F, true, Rgb{0.2F, 0.42F, 0.78F}},
+      {rubber, 0.62F, false, grey(0.15F)},
+      {resin, 0.22F},
+      {frosted, 0.36F, false, clear},
+      {printed, 0.36F},
+  });
+  return *std::ranges::find(looks, preset, &Look::preset);
 }
 
 void make_plain(float roughness, Material& material) {
@@ -78,35 +79,49 @@ void make_velvet(Material& material) {
   material.diffuse = 0.5F * material.diffuse;
 }
 
-void make_wax(const Block& block, Material& material) {
+/// Light goes about `depth` into it.
+void make_translucent(double depth, Rgb reach, Material& material) {
   LayerValues<float>& layers = material.layers.edit();
   layers.subsurface = 1;
-  layers.subsurface_radius = static_cast<float>(block.size.y / 40) * Rgb{1, 0.7F, 0.5F};
+  layers.subsurface_radius = static_cast<float>(depth) * reach;
 }
 
 }  // namespace
 
-std::optional<Rgb> color_of(Preset preset) {
-  if (preset != Preset::oak && preset != Preset::marble) return std::nullopt;
-  return srgb_from_linear(
-      pattern_map(preset == Preset::oak ? Pattern::wood : Pattern::marble, true).first.color);
+std::optional<Rgb> color_of(Preset preset, bool is_unpainted) {
+  const Look& look = look_of(preset);
+  return look.replaces_color || is_unpainted ? look.color : std::nullopt;
 }
 
-void apply_preset(Preset preset, Description& scene, const std::set<Id<Material>>& materials) {
-  constexpr std::array roughness{0.85F, 0.14F, 0.26F, 0.0F, 0.45F, 1.0F, 0.35F, 0.45F, 0.12F};
-  const Block block = preset >= Preset::wax ? block_around(extent_of(scene, materials)) : Block{};
-  Id<TextureMap> map;
-  if (preset == Preset::oak) map = scene.texture_maps.add(grain(block));
-  if (preset == Preset::marble) map = scene.texture_maps.add(veins(block));
+void apply_preset(Preset preset, std::optional<double> layer_height, Description& scene,
+                  const std::set<Id<Material>>& materials) {
+  const Look& look = look_of(preset);
+  const Bounds bounds = extent_of(scene, materials);
+  const Block block = block_around(bounds);
+  Id<TextureMap> figure;
+  if (look.rings > 0) figure = scene.texture_maps.add(wood_grain(block, look.rings));
+  if (preset == marble) figure = scene.texture_maps.add(marble_veins(block));
+  Id<TextureMap> relief;
+  if (preset == brushed) relief = scene.texture_maps.add(scratches(block, 0.18));
+  if (preset == cast) relief = scene.texture_maps.add(grains(block, 0.5));
+  if (preset == printed) {
+    const Vec3 up = scene.studio_up.value_or(Vec3{0, 0, 1});
+    const double bed = dot(up, block.axes.origin) - dot(abs(up), bounds.size()) / 2;
+    const double height = layer_height.value_or(Restyling::usual_layer_height) * scene.millimetre;
+    relief = scene.texture_maps.add(layer_lines(scene, height, up, bounds.is_empty() ? 0 : bed));
+  }
   for (const Id<Material> id : materials) {
     Material& material = scene.materials[id];
-    make_plain(roughness[static_cast<size_t>(preset)], material);
-    material.color_map = map.value_or(material.color_map);
-    if (preset == Preset::metal) material.metallic = 1;
-    if (preset == Preset::glass) make_glass(material);
-    if (preset == Preset::lacquer) material.layers.edit().clearcoat = 1;
-    if (preset == Preset::velvet) make_velvet(material);
-    if (preset == Preset::wax) make_wax(block, material);
+    make_plain(look.roughness, material);
+    material.color_map = figure.value_or(material.color_map);
+    material.bump_map = relief.value_or(material.bump_map);
+    material.metallic = look.is_metal ? 1 : 0;
+    if (preset == glass || preset == frosted) make_glass(material);
+    if (preset == lacquer) material.layers.edit().clearcoat = 1;
+    if (preset == rubber) material.layers.edit().specular = 0.6F;
+    if (preset == velvet) make_velvet(material);
+    if (preset == wax) make_translucent(block.size.y / 40, {1, 0.7F, 0.5F}, material);
+    if (preset == resin) make_translucent(block.size.y / 90, white, material);
   }
 }
 

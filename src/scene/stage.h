@@ -29,9 +29,12 @@ struct Lighting {
   std::vector<Light> lights;  ///< In world space.
   Backdrop backdrop = Backdrop::none;
   Vec3 up{0, 0, 1};
-  Rgb backdrop_albedo;
-  /// Models give their lights in candela and lux, which can be thousands of times too bright for a
-  /// picture. This brings them down if so.
+  Rgb backdrop_albedo;  ///< Of the floor too.
+  /// In sRGB: a backdrop that no floor can show, such as pure white, and that is laid in
+  /// afterwards.
+  std::optional<Rgb> painted_backdrop;
+  /// Lights in candela and lux, and photographed skies, can be thousands of times too bright or too
+  /// dark for a picture. This makes up for that.
   float metered_gain = 1;
 };
 

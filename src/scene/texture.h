@@ -33,11 +33,13 @@ struct TextureMap;
 struct TextureInput {
   Rgb color = white;
   Id<TextureMap> map;  ///< It comes earlier in its table, so there are no cycles.
+  friend bool operator==(const TextureInput&, const TextureInput&) = default;
 };
 
 struct RampStop {
   float position = 0;
   Rgb color;
+  friend bool operator==(const RampStop&, const RampStop&) = default;
 };
 
 /// A node of a graph of textures, and how it is laid on a surface.
@@ -72,6 +74,7 @@ struct TextureMap {
   float distortion = 1;  ///< Scales how far noise bends the rings of wood, or marble's veins.
   std::shared_ptr<const Grid> grid;  ///< It is 0 outside its cube.
   bool grid_fades = false;           ///< Its outer half cells blend with that 0, as pbrt's do.
+  friend bool operator==(const TextureMap&, const TextureMap&) = default;
 };
 
 inline constexpr std::array all_inputs{&TextureMap::first, &TextureMap::second,

@@ -11,12 +11,12 @@ HalfSpace ground_under(const Subject& subject) {
   return {plan.z, -subject.support_distance(-plan.z) - 1e-4 * size};
 }
 
-scene::ObjectId add_floor(scene::Description& description, const HalfSpace& ground) {
+scene::ObjectId add_floor(scene::Description& description, const HalfSpace& ground, Rgb albedo) {
   const Basis plan = floor_plan(ground.normal);
   return description.add(
       {.content = scene::Plane{},
        .parent_from_object = {plan.x, plan.y, plan.z, ground.offset * ground.normal},
-       .finish = {description.materials.add(floor_material)}});
+       .finish = {description.materials.add({.diffuse = albedo})}});
 }
 
 }  // namespace lancer::studio

@@ -11,7 +11,11 @@ struct LightingOptions {
   bool no_studio = false;
 };
 
-/// The scene's lights, or the studio's if it has none. Emitters count, except in a model.
+/// Whether a model stands on the studio's floor, under its lights.
+bool is_in_studio(const scene::Description& scene, const scene::Stage& stage, bool no_studio);
+
+/// A model's lights with the studio's, or a scene's own. One that has none, and no emitter, is
+/// given a few.
 scene::Lighting choose_lighting(const scene::Description& scene, const scene::Stage& stage,
                                 const scene::View& view, const Bounds& subject,
                                 const LightingOptions& options);

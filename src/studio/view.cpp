@@ -7,6 +7,58 @@ namespace lancer::studio {
 using scene::Camera;
 using scene::View;
 
+namespace {
+
+/// With the lens, so that the camera never ends up inside the subject.
+View zoomed(View view, double zoom) {
+  if (zoom == 1) return view;
+  Camera& camera = view.camera;
+  if (camera.orthographic_height) *camera.orthographic_height /= zoom;
+  camera.field_of_view = 2 * std::atan(std::tan(camera.field_of_view / 2) / zoom);
+  return view;
+}
+
+}  // namespace
+
+ViewOverrides with_framing(ViewOverrides overrides, const scene::Framing& framing) {
+  if (framing.orbit && !overrides.side) {
+    // Just short of the poles, where the azimuth would be lost.
+    const double elevation = std::clamp(framing.orbit->elevation, 1e-5 - pi / 2, pi / 2 - 1e-5);
+    const double azimuth = framing.orbit->azimuth;
+    overrides.side = {std::sin(azimuth) * std::cos(elevation),
+                      -std::cos(azimuth) * std::cos(elevation), std::sin(elevation)};
+    overrides.shift = framing.shift;
+  }
+  if (!overrides.up) overrides.up = framing.up;
+  overrides.orthographic |= framing.is_orthographic;
+  overrides.zoom = framing.zoom.value_or(1);
+  return overrides;
+}
+
+scene::Orbit orbit_of(const View& view, Vec3 up) {
+  const Basis plan = floor_plan(up);
+  const Vec3 right = plan.to_local(view.world_from_camera.x);
+  return {std::atan2(right.y, right.x),
+          std::asin(std::clamp(dot(view.world_from_camera.z, up), -1.0, 1.0))};
+}
+
+View focused(View view, const scene::Shot& shot) {
+  // Of the height that is in view. It is about f/8 for a subject the size of a hand.
+  constexpr double usual_aperture = 0.08;
+  if (!shot.focus && !shot.blur) return view;
+  Camera& camera = view.camera;
+  const Affine& frame = view.world_from_camera;
+  const double distance = shot.focus
+                              ? dot(frame.origin - *shot.focus, frame.z)
+                              : camera.focus_distance.value_or(camera.target_distance.value_or(0));
+  if (distance <= 0) return view;
+  const double height =
+      camera.pixel_size() * camera.size.height * (camera.orthographic_height ? 1 : distance);
+  camera.focus_distance = distance;
+  camera.aperture = shot.blur.value_or(1) * usual_aperture * height;
+  return view;
+}
+
 Vec3 target_of(const View& view, const Bounds& subject) {
   const Affine& frame = view.world_from_camera;
   const double to_subject = dot(frame.origin - subject.center(), frame.z);
@@ -47,14 +99,19 @@ View choose_view(const std::optional<View>& own, const ViewOverrides& overrides,
   if (is_framed && overrides.orthographic) camera.orthographic_height = 1;
   const bool is_placed = overrides.eye && overrides.target;
   View base{camera, own ? own->world_from_camera : Affine{}};
-  if (is_framed && !is_placed) base = frame_whole(camera, subject, up, overrides.side);
+  if (is_framed && !is_placed) {
+    base = frame_whole(camera, subject, up, overrides.side);
+    const double distance = base.camera.target_distance.value_or(1);
+    base.world_from_camera.origin = base.world_from_camera.point(distance * overrides.shift);
+    base.camera.target_distance = distance * std::max(1e-3, 1 + overrides.shift.z);
+  }
   const auto finished = [&](View view) {
     if (overrides.orthographic && (is_placed || !view.camera.orthographic_height)) {
       view.camera.orthographic_height =
           2 * std::tan(view.camera.field_of_view / 2) *
           length(target_of(view, subject.bounds) - view.world_from_camera.origin);
     }
-    return view;
+    return zoomed(view, overrides.zoom);
   };
   if (!overrides.eye && !overrides.target && (is_framed || !overrides.up)) return finished(base);
 

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "scene/shot.h"
 #include "studio/framing.h"
 
 // From the camera that a scene holds, or lacks, to the view that it is rendered from.
@@ -15,7 +16,20 @@ struct ViewOverrides {
   /// Frames the whole from this side, whatever camera there is: x is right, y the back and z up.
   std::optional<Vec3> side;
   bool orthographic = false;
+  /// These two come from a shot, and mean what they do in a `scene::Framing`.
+  Vec3 shift;
+  double zoom = 1;
+  friend bool operator==(const ViewOverrides&, const ViewOverrides&) = default;
 };
+
+/// What the overrides leave open is taken from a shot.
+ViewOverrides with_framing(ViewOverrides overrides, const scene::Framing& framing);
+
+/// Where a view looks from. `up` has length 1.
+scene::Orbit orbit_of(const scene::View& view, Vec3 up);
+
+/// With the shot's depth of field, if it has one and its focus is in front of the camera.
+scene::View focused(scene::View view, const scene::Shot& shot);
 
 /// Where camera rays may start. Empty for a view that is yet to be framed, from outside.
 Bounds viewpoint_bounds(const std::optional<scene::View>& own, const ViewOverrides& overrides);

@@ -84,7 +84,7 @@ TEST_F(Cli, ABadSceneIsExitOneAndWritesNothing) {
 }
 
 TEST_F(Cli, AnUnwritableOutputIsReportedBeforeRendering) {
-  for (const char* output : {"absent/a.png", "a.unknown", "a", "ball.scn", "."}) {
+  for (const char* output : {"absent/a.png", "a.unknown", "a", "ball.scn", "ball.scn/"}) {
     // This many samples would take hours.
     const Outcome outcome =
         run(fmt::format("lancer render ball.scn --size 999x999 --samples 999999 -o {}", output));

@@ -43,6 +43,7 @@ class GltfSamples : public testing::Test {
     scene::Description matte = model_;
     for (uint32_t i = 0; i < matte.materials.size(); ++i)
       matte.materials[{i}].model = MaterialModel::lab;
+    matte.lights_join_studio = false;
     matte.add({matte.lights.add({.kind = scene::LightKind::ambient})});
     Options options{.mode = scene::Mode::classic};
     options.view = {ImageSize{pixels, pixels},
@@ -229,7 +230,7 @@ TEST_F(GltfSamples, TheOthersOpenWithWhatTheyHold) {
   EXPECT_TRUE(is_near(albedo(0.1, 0, 0.1, 1).at(0, 0).rgb, {0.8F, 0, 0}));
   open("LightsPunctualLamp", "LightsPunctualLamp.gltf");
   EXPECT_EQ(scene::find_stage(model()).lights.size(), 5);
-  EXPECT_EQ(job::Renderer(model(), {}).setup().geometry().floor, kernel::none);
+  EXPECT_NE(job::Renderer(model(), {}).setup().geometry().floor, kernel::none);
   open("MetalRoughSpheresNoTextures");
   EXPECT_NEAR(model().materials[{1}].metallic + model().materials[{1}].roughness, 0, 1e-6);
   EXPECT_EQ(model().materials.size(), 1 + 2 * 7 * 7);

@@ -130,7 +130,7 @@ TEST_F(OpenscadProgram, RoofAndFillWorkWithAnyVersion) {
 
 TEST_F(OpenscadStandIn, AnExperimentalFeatureIsEnabledWhenADesignAsksForIt) {
   stand_in(R"sh(case "$*" in
-    *--enable=roof*) echo 'roof(method = "voronoi") { square(size = 8); }' > "$3"; : > "$5";;
+    *--enable=roof*) echo 'roof(method = "voronoi") { square(size = 8); }' > "$4"; : > "$6";;
     *) echo "WARNING: Experimental builtin module 'roof' is not enabled in file a.scad, line 1";;
     esac)sh");
   EXPECT_NEAR(Design(write_text("a.scad", "roof() square(8);")).height_at(3, 4), 3, 1e-3);

@@ -86,13 +86,22 @@ TEST(ThreeMf, ColoursBlendInSrgbAcrossATriangleAndLeaveItsSolidClosed) {
   EXPECT_EQ(scene.meshes[{0}].closure, scene::Closure::outward);
 }
 
+TEST(ThreeMf, ItsUnitSaysHowLongAMillimetreIs) {
+  const fs::path file = write_text(
+      "a.3mf",
+      fuzz::zip_of_parts("--- 3D/3dmodel.model\n<model unit='inch'><resources>" + object({{}}) +
+                         "</resources><build><item objectid='1'/></build></model>\n"));
+  EXPECT_NEAR(load_file(file).millimetre, 1 / 25.4, 1e-9);
+}
+
 TEST(ThreeMf, TheSolidsOfOneObjectCanBeRestyledByColour) {
   const std::string second = "p1='1'";
   const fs::path file =
       package(replaced(bases, "ff80", "ff") +
               object({{}, {{2, 0, 0}, {3, 1, 1}, second, second, second}}, "id='1' pid='5'"));
-  const scene::Description scene =
-      load_file(file, {.restylings = {{.of_color = blue, .new_color = green}}});
+  const scene::Description scene = load_file(
+      file,
+      {.shot = {.restylings = {{.parts = scene::PartQuery{.color = blue}, .new_color = green}}}});
   EXPECT_TRUE(is_near(albedo_of(scene, lower), red));
   EXPECT_TRUE(is_near(albedo_of(scene, {2.3, 0.5}), green));
 }

@@ -17,6 +17,20 @@ std::string example_for(const job::Option& option) {
   static const std::map<std::string, std::string> examples{{"-o,--output", "a.exr"},
                                                            {"--layers", "id,normal"},
                                                            {"-D", "n=3"},
+                                                           {"--fps", "12"},
+                                                           {"--preset", "tall"},
+                                                           {"--parameters", "a.json"},
+                                                           {"--orbit", "40,25"},
+                                                           {"--zoom", "1.5"},
+                                                           {"--focus", "1,2,3"},
+                                                           {"--blur", "2"},
+                                                           {"--shot", "a.scn"},
+                                                           {"--lighting", "soft"},
+                                                           {"--light-angle", "-30"},
+                                                           {"--backdrop", "red"},
+                                                           {"--hide", "lid"},
+                                                           {"--explode", "0.5"},
+                                                           {"--cycle", "20"},
                                                            {"--variant", "2"},
                                                            {"--animation", "walk"},
                                                            {"--plate", "1"},
@@ -119,27 +133,37 @@ TEST(OptionTable, EveryFieldHasARow) {
   const Spec spec = with_every_option();
   const auto& [mode, view, roaming_view, section, samples, depth, shadow_samples, shading, filter,
                seed, layers, tone, exposure, no_studio, transparent, outlines, seconds, noise,
-               strategy, no_denoise, plain, no_roulette, no_photons, first_sample, gpu, frame,
-               turntable, shutter] = spec.options;
+               strategy, no_denoise, plain, no_roulette, no_photons, is_draft, first_sample, gpu,
+               frame, turntable, cycle, shutter] = spec.options;
   EXPECT_TRUE(mode && section && samples && depth && shadow_samples && shading && filter &&
               seed != 0 && !layers.empty() && tone && exposure != 0 && no_studio && transparent &&
               outlines && seconds && noise && strategy && no_denoise && plain && no_roulette &&
-              first_sample && gpu && frame && turntable && shutter);
-  EXPECT_FALSE(roaming_view || no_photons) << "only the viewer sets these, and it never resumes";
-  const auto& [size, eye, target, up, field_of_view, side, orthographic] = view;
+              first_sample && gpu && frame && turntable && cycle && shutter);
+  EXPECT_FALSE(roaming_view || no_photons || is_draft)
+      << "only the viewer sets these, and it never resumes";
+  const auto& [size, eye, target, up, field_of_view, side, orthographic, shift, zoom] = view;
+  EXPECT_TRUE(shift == Vec3{} && zoom == 1) << "these come from the shot";
   EXPECT_TRUE(size && eye && target && up && field_of_view && side && orthographic);
-  const auto& [definitions, facets, restylings, environment, variant, animation, plate, load_mode] =
-      spec.load;
-  EXPECT_TRUE(!definitions.empty() && facets && !restylings.empty() && !environment.empty() &&
-              !variant.empty() && !animation.empty() && !plate.empty());
+  const auto& [definitions, facets, preset, parameters, time, variant, animation, plate, shot_file,
+               shot, environment, load_mode] = spec.load;
+  EXPECT_TRUE(!definitions.empty() && facets && !preset.empty() && !parameters.empty() &&
+              !variant.empty() && !animation.empty() && !plate.empty() && !shot_file.empty() &&
+              !environment.empty());
+  EXPECT_FALSE(time) << "it follows from the frame and the cycle";
+  const auto& [framing, focus, blur, lighting, light_angle, backdrop, shot_exposure, explode,
+               hidden, restylings] = shot;
+  EXPECT_TRUE(framing.orbit && framing.zoom && focus && blur && lighting && light_angle &&
+              backdrop && explode && !hidden.empty() && !restylings.empty());
+  EXPECT_EQ(shot_exposure, 0) << "only a shot's file sets it";
 }
 
 TEST(OptionTable, ValuesArePrintedAsStoredFingerprintsHaveThem) {
   const std::map<std::string, std::string> unlike_their_examples{
       {"--layers", "13"},         {"--up", "-0,-1,-0"},
       {"--view", "1,-1,1"},       {"--section", "-1,-0,-0=-0.5"},
-      {"--environment", "given"}, {"--material", "1,0,0=metal:1,1,1"},
-      {"--frames", "4"}};
+      {"--environment", "given"}, {"--material", "red=metal:#ffffff"},
+      {"--parameters", "given"},  {"--shot", "given"},
+      {"--backdrop", "1,0,0"},    {"--frames", "4"}};
   const job::Fingerprint printed = job::picture_fingerprint({}, with_every_option());
   for (const job::Option& option : job::option_table()) {
     if (option.affects == job::Affects::nothing) continue;

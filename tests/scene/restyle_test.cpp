@@ -11,9 +11,9 @@ constexpr Rgb linear_orange{1, 0.376262F, 0};
 /// The colour of the last material in a scene, once what is of `color` has been made orange.
 Rgb repainted(Text body, Rgb color, std::optional<scene::Mode> mode = {}) {
   Diagnostics diagnostics;
-  const scene::Description scene =
-      load_scene(write_text("a.scn", "<Scene>" + body + "</Scene>"), diagnostics,
-                 {.restylings = {{color, {}, orange}}, .mode = mode});
+  const scene::Description scene = load_scene(
+      write_text("a.scn", "<Scene>" + body + "</Scene>"), diagnostics,
+      {.shot = {.restylings = {{scene::PartQuery{.color = color}, {}, orange}}}, .mode = mode});
   return scene.materials[{scene.materials.size() - 1}].diffuse;
 }
 
@@ -37,7 +37,7 @@ TEST(Restyling, AScenesOwnColoursAreThoseThatItsModeShows) {
 scene::Description restyled(Text body, scene::Preset preset) {
   Diagnostics diagnostics;
   return load_scene(write_text("a.scn", tag("Scene", "", body)), diagnostics,
-                    {.restylings = {{{}, preset}}});
+                    {.shot = {.restylings = {{{}, preset}}}});
 }
 
 TEST(Restyling, GrainRunsAlongWhatIsLeftOfAPartAndGrowsWithIt) {

@@ -193,19 +193,23 @@ TEST(Outlines, InkSilhouettesCreasesAndStepsButNotCurves) {
 }
 
 TEST(Restyling, ChangesEverythingOrOneColourAndNamesTheColoursThatThereAre) {
+  using scene::PartQuery;
   using scene::Preset;
   const auto path = write_text(
       "two.csg",
       "color([1, 0, 0, 1]) { cube(size = [1, 1, 1], center = false); }\nsphere(r = 1);\n");
   const scene::Description scene =
-      load_file(path, {.restylings = {{red, Preset::metal}, {{}, Preset::glass, blue}}});
+      load_file(path, {.shot = {.restylings = {{PartQuery{.color = red}, Preset::metal},
+                                               {{}, Preset::glass, blue}}}});
   EXPECT_EQ(scene.materials[{1}].metallic, 1);
   EXPECT_TRUE(is_near(scene.materials[{1}].diffuse, red));
   const scene::Material& rest = scene.materials[scene::Description::default_material];
   EXPECT_EQ(rest.transparent, white);
   EXPECT_GT(rest.diffuse.b, 2 * rest.diffuse.r);
-  EXPECT_TRUE(mentions(complaints_about(path, {.restylings = {{green, Preset::matte}}}),
-                       "no part has the colour #00ff00; there are #f5b838, #ff0000"));
+  EXPECT_TRUE(
+      mentions(complaints_about(
+                   path, {.shot = {.restylings = {{PartQuery{.color = green}, Preset::matte}}}}),
+               "no part has the colour #00ff00; there are #f5b838, #ff0000"));
 }
 
 }  // namespace

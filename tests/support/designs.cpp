@@ -60,6 +60,7 @@ Design::Design(const std::filesystem::path& file, const LoadOptions& options, bo
     throw;
   }
   EXPECT_TRUE(may_warn || diagnostics.all().empty()) << printed(diagnostics);
+  description_.lights_join_studio = false;
   description_.add({description_.lights.add({.kind = scene::LightKind::ambient, .color = white})});
 }
 

@@ -31,11 +31,12 @@ std::vector<Rgb> cpu_picture(render::PathTracers& tracers, ImageSize size, uint3
   return picture;
 }
 
-void pack(job::Spec spec) {
+void pack(cli::RenderCommand spec) {
   spec.options.mode = spec.load.mode = scene::Mode::path;
   spec.options.shutter = 0;
   Diagnostics diagnostics;
-  const job::Renderer renderer(load_scene(spec.scene, diagnostics, spec.load), spec.options);
+  const job::Renderer renderer(load_scene(spec.scenes.front(), diagnostics, spec.load),
+                               spec.options);
   const render::Setup& setup = renderer.setup();
 
   // They come after those that train the guide, and all gather from one pass of photons.

@@ -1,5 +1,6 @@
 """Makes the pictures of the manual: all, or those that are named. Needs a display and xdotool."""
 
+import math
 import subprocess
 import sys
 import tempfile
@@ -23,11 +24,11 @@ def rendered(arguments: str, size: str) -> Image.Image:
         return Image.open(output).convert("RGB")
 
 
-def side_by_side(scene: str, *options: str) -> Image.Image:
-    pictures = [rendered(f"{scene} {each}", "440x400") for each in options]
-    sheet = Image.new("RGB", (440 * len(pictures), 400))
+def side_by_side(scene: str, *options: str, columns: int = 4) -> Image.Image:
+    pictures = [rendered(f"{scene} {each}", "400x340") for each in options]
+    sheet = Image.new("RGB", (400 * columns, 340 * math.ceil(len(pictures) / columns)))
     for i, picture in enumerate(pictures):
-        sheet.paste(picture, (440 * i, 0))
+        sheet.paste(picture, (400 * (i % columns), 340 * (i // columns)))
     return sheet
 
 
@@ -45,6 +46,11 @@ def screenshot(arguments: str, *gestures: str) -> Image.Image:
 
 
 ORBIT = "mousemove 1200 800 mousedown 1 mousemove 1130 808 mousemove 1060 815 mouseup 1"
+FINISHES = (
+    *("lacquer:darkred", "rubber:#303030", "resin:teal", "printed:1:orange"),
+    *("metal:gold", "brushed:silver", "cast:gray", "anodised:royalblue"),
+    *("frosted:white", "walnut", "marble", "velvet:navy"),
+)
 PICTURES: dict[str, Callable[[], Image.Image]] = {
     "step-flat": partial(rendered, "first-sphere.scn --shading flat", "480x360"),
     **{
@@ -56,13 +62,19 @@ PICTURES: dict[str, Callable[[], Image.Image]] = {
     **{name: partial(rendered, f"{name}.scn", "640x360") for name in ("die", "lens", "caustics")},
     "materials": partial(rendered, "materials.scn --samples 32", "1120x630"),
     "beams": partial(rendered, "beams.scn --samples 48", "720x405"),
-    "presets": partial(
+    "finishes": partial(
         side_by_side,
-        "desk-set.scad",
-        *(
-            f"--samples 32 --material {style}"
-            for style in ("oak", "marble", "lacquer:darkred", "velvet:navy", "wax")
-        ),
+        "desk-set.scad --samples 32 --zoom 1.1",
+        *(f"--material {style}" for style in FINISHES),
+    ),
+    "gearbox": partial(rendered, "gearbox.scn", "1280x960"),
+    "shots": partial(
+        side_by_side,
+        "gearbox.csg",
+        "",
+        "--explode 1.2 --orbit 30,20",
+        "--lighting daylight --hide saddlebrown",
+        "--lighting soft --backdrop #c9d4dc --material printed:0.8:white --zoom 1.3",
     ),
     "bearing": partial(rendered, "bearing.scn --section -y", "640x360"),
     "desk-set": partial(rendered, "desk-set.scad", "800x600"),
@@ -77,6 +89,7 @@ PICTURES: dict[str, Callable[[], Image.Image]] = {
     "inspector": partial(screenshot, "classroom.scn --pixel 440,440", "key v"),
     "inspector-boolean": partial(screenshot, "classroom.scn --pixel 690,300", "key v"),
     "viewer-side-by-side": partial(screenshot, "classroom.scn", "key 2"),
+    "viewer-shot": partial(screenshot, "gearbox.scn", "key Escape", "sleep 12"),
     "viewer-overlays": partial(
         screenshot, "classroom.scn", "key c r", ORBIT, "mousemove 900 450 click --repeat 6 5"
     ),

@@ -38,6 +38,8 @@ void SceneFile::open(const fs::path& path) { load(path, Purpose::open); }
 
 std::optional<fs::path> SceneFile::save_as(const fs::path& path) {
   auto backup = workspace_.save_as(path);
+  // The file now says all that the command line said of a model.
+  if (workspace_.document()->version().file->model) options_ = {.mode = options_.mode};
   path_ = path;
   load(path, Purpose::reload);  // Its lines have moved.
   return backup;
@@ -80,7 +82,7 @@ void SceneFile::finish(const fs::path& path, Purpose purpose, LoadedScene* scene
   } else {
     watch(scene->description.files);
     if (holds_back) {
-      if (!document->was_saved_as(scene->source.text)) Q_EMIT changed_under_edits();
+      if (scene->model || !document->was_saved_as(scene->source.text)) Q_EMIT changed_under_edits();
     } else {
       const bool is_new = purpose == Purpose::open || document == nullptr;
       is_new ? workspace_.open(std::move(*scene)) : workspace_.reload(std::move(*scene));

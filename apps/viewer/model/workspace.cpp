@@ -1,7 +1,9 @@
 #include "model/workspace.h"
 
+#include "base/limits.h"
 #include "device/cuda/device.h"
 #include "live/navigation.h"
+#include "live/shot_of_view.h"
 #include "model/relay.h"
 #include "scene/animation.h"
 #include "theme.h"
@@ -63,6 +65,40 @@ void Workspace::edit(const std::string& label,
   note_edit();
 }
 
+void Workspace::edit_shot(const std::string& label,
+                          const std::function<void(scene::Shot&)>& change) {
+  if (!document_) return;
+  const scene::Framing before = description().shot.framing;
+  try {
+    document_->edit_shot(label, change);
+  } catch (const Error& failure) {
+    Q_EMIT failed(to_qt(failure.what()));
+  }
+  if (description().shot.framing != before) {
+    options_.view.eye = options_.view.target = options_.view.side = std::nullopt;
+    rides_camera_ = true;
+  }
+  note_edit();
+}
+
+/// Until the camera is moved or set, a shot leaves it to the studio.
+void Workspace::keep_view_in_shot() {
+  scene::Shot shot = description().shot;
+  if (const std::optional<scene::View> own = own_view(); own && view_) {
+    const studio::ViewOverrides unset{.size = options_.view.size};
+    if (view_->world_from_camera != own->world_from_camera || options_.view != unset ||
+        view_->camera.orthographic_height) {
+      shot = live::shot_of_view(description(), *view_, *own);
+      options_.view = unset;
+    }
+  }
+  shot.exposure = std::clamp(shot.exposure + std::exchange(options_.exposure, 0), -limits::stops,
+                             limits::stops);
+  if (shot == description().shot) return;
+  edit("Frame the shot", [&](scene::Description& scene) { scene.shot = shot; });
+  Q_EMIT options_changed();
+}
+
 void Workspace::end_gesture() {
   if (document_) document_->end_gesture();
 }
@@ -79,6 +115,7 @@ void Workspace::travel(void (live::Document::*step)()) {
 }
 
 std::optional<std::filesystem::path> Workspace::save_as(const std::filesystem::path& path) {
+  if (document_->version().file->model) keep_view_in_shot();
   auto backup = document_->save_as(path);
   Q_EMIT edited();
   return backup;

@@ -34,9 +34,12 @@ class Workspace : public QObject {
   void open(LoadedScene loaded);
   void reload(LoadedScene loaded);
   void edit(const std::string& label, const std::function<void(scene::Description&)>& change);
+  /// A change of the framing brings the view along.
+  void edit_shot(const std::string& label, const std::function<void(scene::Shot&)>& change);
   void end_gesture();
   void undo();
   void redo();
+  /// A model is saved as it is being looked at.
   std::optional<std::filesystem::path> save_as(const std::filesystem::path& path);
 
   const job::Options& options() const { return options_; }
@@ -89,6 +92,7 @@ class Workspace : public QObject {
  private:
   void travel(void (live::Document::*step)());
   std::shared_ptr<cuda::Device> new_gpu();
+  void keep_view_in_shot();
   void note_replacement();
   void note_edit();
   void measure_selection();

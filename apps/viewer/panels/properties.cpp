@@ -65,10 +65,15 @@ void Properties::rebuild() {
   form_->heading(to_qt(title(
       inspect::Named{id, std::string(kind_name(workspace_.description(), id)), object.name})));
   if (path.size() <= 1) {
+    if (workspace_.description().studio_up) {
+      add_shot(*form_, workspace_);
+      form_->heading("Surroundings");
+    }
     add_surroundings(*form_, workspace_);
   } else if (const auto* light = std::get_if<Id<scene::Light>>(&object.content)) {
     add_light(*form_, workspace_, *light);
   } else {
+    add_part(*form_, workspace_);
     add_placement(*form_, workspace_);
     if (!std::holds_alternative<Id<scene::Camera>>(object.content))
       add_material(*form_, workspace_);

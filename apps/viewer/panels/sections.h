@@ -11,6 +11,10 @@ namespace lancer::viewer {
 double length_step(const Workspace& workspace);
 NumberRange lengths(const Workspace& workspace, double low = -limits::magnitude);
 
+/// For a scene that has the studio.
+void add_shot(Form& form, Workspace& workspace);
+/// For a model: the finish of the part that is selected.
+void add_part(Form& form, Workspace& workspace);
 void add_placement(Form& form, Workspace& workspace);
 void add_material(Form& form, Workspace& workspace);
 void add_light(Form& form, Workspace& workspace, Id<scene::Light> id);

@@ -38,7 +38,7 @@ uint32_t BooleanTree::add_body(const Placed& body, uint32_t number) {
   std::vector<Level> levels{{Operation::unite, body.finish, false}};
   const auto enter = [&](Placed placed, const scene::Object& object) {
     const auto* group = std::get_if<scene::Group>(&object.content);
-    if (group == nullptr && !is_shape(object)) return false;
+    if (group == nullptr && !object.is_shape()) return false;
     Level& parent = levels.back();
     // A cutter inherits nothing, so that it takes the material of what it cuts. In another cutter,
     // what it cuts is that cutter.

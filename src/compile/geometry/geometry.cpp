@@ -244,6 +244,7 @@ kernel::Geometry Geometry::view() const {
           .texture_frames = texture_frames,
           .mesh_origin = mesh_origin,
           .section = section ? &*section : nullptr,
+          .floor = floor,
           .min_ray_offset = min_ray_offset};
 }
 

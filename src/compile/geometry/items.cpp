@@ -39,7 +39,7 @@ bool can_take_apart(const scene::Description& scene, const ShapeBounds& shape_bo
   const auto enter = [&](const Placed& placed, const Object& object) {
     if (const auto* group = std::get_if<scene::Group>(&object.content))
       open_cuts += cuts(group->operation) ? 1 : 0;
-    if (!is_shape(object)) return possible;
+    if (!object.is_shape()) return possible;
     const Bounds bounds = shape_bounds(object, placed.world_from_object, true);
     const Optics optics = optics_of(scene, placed.finish);
     possible = possible && !optics.is_clear && !optics.must_stay_whole &&
@@ -115,7 +115,7 @@ std::vector<Item> list_items(const scene::Description& scene, const ShapeBounds&
   const auto enter = [&](const Placed& placed, const Object& object) {
     const bool is_operand = open_unions > 0;
     const uint32_t frame = frames.of(placed, object);
-    if (is_shape(object)) {
+    if (object.is_shape()) {
       const Optics optics = optics_of(scene, placed.finish);
       items.push_back({.placed = placed,
                        .bounds = shape_bounds(object, placed.world_from_object,

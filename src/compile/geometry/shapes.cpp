@@ -26,12 +26,6 @@ double half_side(double side) { return side == 0 ? infinity : side / 2; }
 
 }  // namespace
 
-bool is_shape(const scene::Object& object) {
-  return !std::holds_alternative<scene::Group>(object.content) &&
-         !std::holds_alternative<Id<scene::Light>>(object.content) &&
-         !std::holds_alternative<Id<scene::Camera>>(object.content);
-}
-
 bool is_closed(const scene::Description& scene, const scene::Object& object, bool as_operand) {
   if (std::holds_alternative<scene::Plane>(object.content)) return as_operand;
   if (std::holds_alternative<scene::Disk>(object.content)) return false;

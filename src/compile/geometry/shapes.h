@@ -14,7 +14,6 @@ constexpr bool cuts(scene::Operation operation) {
 }
 
 /// Whether the object is a sphere, box, cone, torus, plane, disk or mesh.
-bool is_shape(const scene::Object& object);
 
 /// Whether it has an inside. An infinite plane only does as an operand.
 bool is_closed(const scene::Description& scene, const scene::Object& object, bool as_operand);

@@ -20,8 +20,8 @@ Vec2 texel_center(int x, int y, int width, int height) {
 EnvironmentTables::EnvironmentTables(const scene::Light& light, const kernel::TextureMap& image,
                                      scene::Mode mode)
     : environment_{.image = image, .color = light.color, .frame = light.frame} {
-  if (mode == scene::Mode::classic) tabulate_irradiance();
-  if (!light.is_even) tabulate_brightness();
+  if (mode == scene::Mode::classic || light.is_room) tabulate_irradiance();
+  if (!light.is_room) tabulate_brightness();
 }
 
 kernel::Environment EnvironmentTables::view() const {

@@ -43,10 +43,17 @@ void Tracer::trace_within_section(const TraceJob& job) {
   }
   dispatch(TraceJob{accelerator_, scene_, memory_, stacks_, job.query, clipped, job.hits});
   for (int i = 0; i < rays.count; ++i) {
+    const double to_floor = job.query == Query::closest_clear
+                                ? infinity
+                                : intersect_uncut_floor(scene_.geometry, rays[i], rays.t_max[i]);
     if (job.query == Query::any_opaque) {
-      if (!skipped[i] && clipped.has_ended(i)) rays.t_max[i] = RayBatch::ended;
+      if (to_floor < infinity || (!skipped[i] && clipped.has_ended(i)))
+        rays.t_max[i] = RayBatch::ended;
     } else if ((*job.hits)[i].primitive != kernel::none) {
       rays.t_max[i] = starts[i] + clipped.t_max[i];
+    } else if (to_floor < infinity) {
+      (*job.hits)[i] = {.primitive = scene_.geometry.floor};
+      rays.t_max[i] = to_floor;
     }
   }
 }

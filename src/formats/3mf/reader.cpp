@@ -53,6 +53,7 @@ class BuildReader {
       on_plate.insert(project_.plates[*plate].instances.begin(),
                       project_.plates[*plate].instances.end());
 
+    scene_.millimetre = 1e-3 / parts_.root().metres_a_unit;
     std::map<uint32_t, uint32_t> instances;
     Built build{Description::root};
     for (const Component& item : parts_.root().items) {

@@ -180,6 +180,7 @@ LoadedScene read_model(const std::filesystem::path& path, Diagnostics& diagnosti
   LoadedScene model{{path}};
   Description& scene = model.description;
   scene.become_model({0, 1, 0});
+  scene.millimetre = 1e-3;
   scene.materials[Description::default_material] = scene::plastic(grey(0.25F));
   scene.files.push_back(path);
   try {

@@ -72,8 +72,7 @@ void keep(const std::string& name, std::string_view bytes) {
   static std::once_flag cleared;
   std::call_once(cleared, clear_old_entries, *folder);
   try {
-    write_whole_file(*folder / name,
-                     {reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size()});
+    write_whole_file(*folder / name, bytes);
   } catch (const Error&) {
     return;  // A full disk only costs the next run some time.
   }

@@ -97,6 +97,18 @@ Mesh finish_mesh(Mesh raw, int sides) {
   return mesh;
 }
 
+Mesh smoothed_if_fine(Mesh mesh) {
+  // A tube of 24 sides is smooth. A gem, or a roof of few faces, keeps its shallow edges.
+  constexpr size_t fewest_triangles = 90;
+  constexpr double crease_angle = radians(22);
+  if (mesh.triangles.size() < fewest_triangles) return mesh;
+  const scene::Closure closure = mesh.closure;
+  const MeshTopology topology(mesh);
+  mesh = with_smooth_normals(mesh, topology, crease_angle);
+  mesh.closure = closure;
+  return mesh;
+}
+
 Mesh with_holes_closed(Mesh mesh) {
   mesh.normals.clear();
   mesh.sag = 0;

@@ -11,4 +11,7 @@ scene::Mesh finish_mesh(scene::Mesh raw, int sides);
 /// An open mesh with a fan of triangles over each hole, so that it has an inside.
 scene::Mesh with_holes_closed(scene::Mesh mesh);
 
+/// Shades a polyhedron of many faces as the curved surface that it stands for. No vertex moves.
+scene::Mesh smoothed_if_fine(scene::Mesh mesh);
+
 }  // namespace lancer::openscad

@@ -58,6 +58,8 @@ void make_meshes(Job& job, Bodies& bodies, Warnings& warnings) {
                                             node.name));
       mesh = with_holes_closed(std::move(mesh));
     }
+    if (body.sides == 0 && bodies.facets().fine > 0 && node.kind == Kind::polyhedron)
+      mesh = smoothed_if_fine(std::move(mesh));
     if (!mesh.triangles.empty() && (is_closed(mesh.closure) || !job.order.is_in_cut))
       job.meshes.push_back(std::move(mesh));
   }

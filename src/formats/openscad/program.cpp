@@ -8,7 +8,9 @@
 #include "base/files.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "formats/openscad/customizer.h"
 #include "formats/openscad/newer_features.h"
+#include "formats/openscad/viewport.h"
 #include "formats/text.h"
 
 namespace lancer::openscad {
@@ -82,6 +84,7 @@ std::vector<std::string> definition_arguments(const LoadOptions& options) {
       throw Error(fmt::format("-D needs NAME=VALUE, and not '{}'", definition));
     arguments.push_back("-D" + definition);
   }
+  arguments.push_back(viewport_argument());
   // Without this `$preview` is true, and many designs show a stand-in. A definition would not do:
   // it comes after the design's own assignments, which would still see true.
   if (!chosen_preview(options).value_or(false)) arguments.emplace_back("--render");
@@ -161,12 +164,19 @@ CsgExport export_csg(const fs::path& design, const LoadOptions& options, Diagnos
                   .arguments = definition_arguments(options),
                   .folder = fs::canonical(fs::absolute(design).parent_path()),
                   .max_seconds = limits::openscad_seconds};
+  const std::optional<CustomizerPreset> preset = chosen_preset(design, options);
+  if (preset) {
+    const fs::path copy = work.path() / "presets.json";
+    write_whole_file(copy, preset->clean_text);
+    command.arguments.insert(command.arguments.begin(), {"-p", copy, "--P=" + preset->name});
+  }
   // A copy goes in by standard input, so that what it includes is still looked for in its folder.
-  const bool is_copied = source.text != bytes;
+  // $t goes first, since the design's own assignments would not see a definition of it.
+  const std::string text = (options.time ? fmt::format("$t={};", *options.time) : "") + source.text;
+  const bool is_copied = text != bytes;
   if (is_copied) {
     command.input = work.path() / "design.scad";
-    write_whole_file(command.input, {reinterpret_cast<const unsigned char*>(source.text.data()),
-                                     source.text.size()});
+    write_whole_file(command.input, text);
   }
   command.arguments.insert(
       command.arguments.end(),
@@ -178,8 +188,11 @@ CsgExport export_csg(const fs::path& design, const LoadOptions& options, Diagnos
   diagnostics.stop_on_errors(source);
   if (!outcome.succeeded)
     throw Error(fmt::format("cannot read {}: {}", design.string(), describe_failure(outcome)));
-  return {with_markers_replaced(read_file(output, limits::scene_file_bytes)),
-          dependencies_in(read_file(rule, limits::scene_file_bytes), command.folder)};
+  std::vector<fs::path> files =
+      dependencies_in(read_file(rule, limits::scene_file_bytes), command.folder);
+  if (preset) files.push_back(preset->file);
+  return {with_markers_replaced(read_file(output, limits::scene_file_bytes)), std::move(files),
+          outcome.output, source};
 }
 
 }  // namespace lancer::openscad

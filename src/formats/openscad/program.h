@@ -31,6 +31,8 @@ std::string describe_failure(const Outcome& outcome);
 struct CsgExport {
   std::string text;
   std::vector<std::filesystem::path> files;  ///< All that the design includes, uses or imports.
+  std::string output;                        ///< What OpenSCAD printed.
+  Source design;
 };
 
 /// The value that the user gives `$preview`, if any.

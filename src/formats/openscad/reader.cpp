@@ -7,6 +7,7 @@
 #include "formats/openscad/precision.h"
 #include "formats/openscad/program.h"
 #include "formats/openscad/thin_walls.h"
+#include "formats/openscad/viewport.h"
 #include "formats/text.h"
 #include "scene/validate.h"
 
@@ -33,28 +34,39 @@ void translate(std::string_view text, const fs::path& path, const LoadOptions& o
 }
 
 bool is_empty(const scene::Description& scene) {
-  return std::ranges::all_of(scene.objects, [](const scene::Object& object) {
-    return std::holds_alternative<scene::Group>(object.content);
-  });
+  return std::ranges::none_of(scene.objects, &scene::Object::is_shape);
+}
+
+bool mentions_time(const fs::path& file) {
+  if (!has_extension(file, ".scad")) return false;
+  const std::string text = read_text_file(file).text;
+  for (size_t at = 0; (at = text.find("$t", at)) != std::string::npos; at += 2) {
+    const auto next = static_cast<unsigned char>(text[at + 2]);
+    if (std::isalnum(next) == 0 && next != '_') return true;
+  }
+  return false;
 }
 
 /// The result may be empty, and is not yet validated.
 LoadedScene read_parts(const fs::path& path, Diagnostics& diagnostics, const LoadOptions& options) {
   LoadedScene loaded;
-  auto& [source, scene] = loaded;
+  Source& source = loaded.source;
+  scene::Description& scene = loaded.description;
   scene.become_model({0, 0, 1});
   scene.precision = export_precision;
   scene.files = {path};
 
   Warnings warnings(source, diagnostics);
+  CsgExport exported;
   if (has_extension(path, ".scad")) {
-    CsgExport exported = export_csg(path, options, diagnostics);
+    exported = export_csg(path, options, diagnostics);
     source = {path.string() + " (as .csg)", std::move(exported.text)};
     std::error_code ignored;
     std::ranges::copy_if(
         exported.files, std::back_inserter(scene.files), [&](const fs::path& file) {
           return fs::is_regular_file(file, ignored) && !fs::equivalent(file, path, ignored);
         });
+    scene.reads_time = std::ranges::any_of(scene.files, mentions_time);
   } else {
     source = read_text_file(path);
     if (!options.definitions.empty())
@@ -67,6 +79,7 @@ LoadedScene read_parts(const fs::path& path, Diagnostics& diagnostics, const Loa
     diagnostics.error(source, fault.at(), fault.what());
   }
   diagnostics.stop_on_errors(source);
+  add_viewport(exported.output, exported.design, scene);
   return loaded;
 }
 

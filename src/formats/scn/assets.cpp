@@ -1,5 +1,7 @@
 #include "formats/scn/assets.h"
 
+#include <fmt/format.h>
+
 #include "base/references.h"
 #include "formats/model.h"
 #include "formats/vol.h"
@@ -65,9 +67,7 @@ scene::Description Assets::read_apart(const std::filesystem::path& path, const M
 
 scene::Content Assets::model(Element& element, const ModelUse& use) {
   return load_once(element, use, models_, [&](const std::filesystem::path& path) -> scene::Content {
-    if (!is_model_file(path))
-      throw Error(
-          "a Mesh is a .scad, .csg, .gltf, .glb, .obj, .ply, .stl, .3mf, .3ds or .ase file");
+    if (!is_model_file(path)) throw Error(fmt::format("a Mesh is a {} file", model_extensions));
     scene::Description model = read_apart(path, use);
     if (is_mesh_file(path) && model.meshes.size() == 1 && model.materials.size() == 1) {
       description_.files.insert(description_.files.end(), model.files.begin() + 1,

@@ -9,6 +9,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "formats/scn/xml_tree.h"
+#include "formats/word_choice.h"
 #include "math/color.h"
 #include "math/vector.h"
 
@@ -24,17 +25,6 @@ inline constexpr double above_zero = 1 / limits::magnitude;
 inline constexpr Range any_number{-limits::magnitude, limits::magnitude, "between -1e15 and 1e15"};
 inline constexpr Range not_negative{0, limits::magnitude, "between 0 and 1e15"};
 inline constexpr Range positive{above_zero, limits::magnitude, "above 0 and at most 1e15"};
-
-template <class T>
-struct Choice {
-  std::string_view word;
-  T value;
-};
-
-template <class T, size_t count>
-std::string_view word_for(const std::array<Choice<T>, count>& choices, T value) {
-  return std::ranges::find(choices, value, &Choice<T>::value)->word;
-}
 
 /// An XML element being read. Names match in any letter case. A value that cannot be read is
 /// reported and treated as absent. The element remembers the names that it was asked for, so that

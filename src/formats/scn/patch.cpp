@@ -10,6 +10,7 @@
 #include "formats/scn/placement.h"
 #include "formats/scn/scene_writer.h"
 #include "formats/scn/xml_reader.h"
+#include "formats/shot/setup.h"
 
 namespace lancer::scn {
 namespace {
@@ -63,6 +64,7 @@ class Patcher {
     }
     if (after_.defaults.shutter != before_.defaults.shutter)
       scene.child("Render").set("shutter", after_.defaults.shutter.value_or(0));
+    if (after_.shot != before_.shot) write_setup(scene.child("Studio"), after_.shot);
     if (after_.light_model != before_.light_model) write_light_model(scene, after_.light_model);
     if (after_.background != before_.background) write_background(scene, after_.background);
     std::ostringstream text;

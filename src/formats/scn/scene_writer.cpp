@@ -5,6 +5,7 @@
 
 #include "base/overloaded.h"
 #include "formats/scn/settings.h"
+#include "formats/shot/setup.h"
 #include "scene/kinds.h"
 
 namespace lancer::scn {
@@ -71,9 +72,11 @@ void write_settings(ElementWriter scene, const Description& description, FileNam
   render.set("srgb", !description.is_lab_scene);
   render.set("precision", description.precision);
   if (description.studio_up) {
-    scene.add("Studio").add("Up").set(*description.studio_up);
-    if (description.chosen_sky)
-      scene.child("Studio").set("file", files.name_of(*description.chosen_sky));
+    const ElementWriter studio = scene.add("Studio");
+    studio.add("Up").set(description.shot.framing.up.value_or(*description.studio_up));
+    if (description.lights_join_studio) studio.set("withLights", true);
+    if (description.chosen_sky) studio.set("file", files.name_of(*description.chosen_sky->image));
+    write_setup(studio, description.shot);
   }
   if (!is_black(description.background)) write_background(scene, description.background);
   if (description.light_model != scene::LightModel{})

@@ -1,6 +1,7 @@
 #include "formats/scn/settings.h"
 
 #include "formats/scn/materials.h"
+#include "formats/shot/setup.h"
 
 namespace lancer::scn {
 namespace {
@@ -52,7 +53,10 @@ void read_studio(Element& element, scene::Description& description, Assets& asse
   description.studio_up = {0, 0, 1};
   element.child("Up",
                 [&](Element& child) { description.studio_up = normalize(child.direction()); });
-  if (element.text("file")) description.chosen_sky = assets.bitmap(element);
+  description.lights_join_studio = element.flag("withLights").value_or(false);
+  read_setup(element, description.shot);
+  if (!element.text("file")) return;
+  if (const auto image = assets.bitmap(element)) description.chosen_sky = scene::metered(image);
 }
 
 }  // namespace

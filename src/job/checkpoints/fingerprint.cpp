@@ -25,17 +25,17 @@ struct ReaderVersion {
 constexpr std::array<ReaderVersion, 13> reader_versions{{{".3ds", "3DS", 2},
                                                          {".3mf", "3MF", 2},
                                                          {".ase", "ASE", 2},
-                                                         {".csg", "OpenSCAD", 2},
+                                                         {".csg", "OpenSCAD", 3},
                                                          {".exr", "EXR", 2},
                                                          {".glb", "glTF", 3},
                                                          {".gltf", "glTF", 3},
                                                          {".obj", "OBJ", 2},
                                                          {".pbrt", "pbrt", 3},
                                                          {".ply", "PLY", 2},
-                                                         {".scad", "OpenSCAD", 2},
+                                                         {".scad", "OpenSCAD", 3},
                                                          {".stl", "STL", 2},
                                                          {".xml", "Mitsuba", 2}}};
-constexpr int restyling_version = 2, coat_version = 2, classic_version = 2;
+constexpr int restyling_version = 3, coat_version = 2, classic_version = 2, studio_version = 2;
 
 /// An image is read by its content, whatever its name.
 std::string format_extension(const fs::path& file) {
@@ -63,7 +63,7 @@ Fingerprint with_options(Fingerprint all, const Spec& spec, const std::set<Affec
     const std::string value = wanted.contains(option.affects) ? option.value.print(spec) : "";
     if (!value.empty()) all[option.name] = printable(value);
   }
-  if (!spec.load.restylings.empty())
+  if (!spec.load.shot.restylings.empty())
     all["the version of Lancer's --material"] = std::to_string(restyling_version);
   return all;
 }
@@ -124,6 +124,8 @@ Fingerprint scene_fingerprint(const scene::Description& description, const Optio
   Fingerprint all = files_fingerprint(description);
   if (mode_for(description, options) == scene::Mode::classic && is_beyond_the_lab(description))
     all["the version of Lancer's classic mode"] = std::to_string(classic_version);
+  if (description.studio_up && !options.no_studio)
+    all["the version of Lancer's studio"] = std::to_string(studio_version);
   return all;
 }
 

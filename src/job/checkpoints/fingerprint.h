@@ -17,7 +17,8 @@ std::string differences(const Fingerprint& stored, const Fingerprint& wanted);
 /// scene itself is called, is left out.
 Fingerprint files_fingerprint(const scene::Description& description);
 
-/// Adds to that the version of classic mode, if that has come to draw the scene differently.
+/// Adds to that the versions of classic mode and of the studio, where they have come to draw the
+/// scene differently.
 Fingerprint scene_fingerprint(const scene::Description& description, const Options& options);
 
 /// Adds to the files' the options that change what a sample is.

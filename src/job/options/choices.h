@@ -1,33 +1,11 @@
 #pragma once
 
-#include <algorithm>
-#include <array>
-#include <string_view>
-
+#include "formats/word_choice.h"
 #include "job/options/spec.h"
 
 // The words for the values of options, in the order in which they are offered.
 
 namespace lancer::job {
-
-template <class T>
-struct Choice {
-  std::string_view word;
-  T value;
-};
-
-/// `value` must be among them.
-template <class T, size_t count>
-constexpr std::string_view word_for(const std::array<Choice<T>, count>& choices, const T& value) {
-  return std::ranges::find(choices, value, &Choice<T>::value)->word;
-}
-
-template <class T, size_t count>
-constexpr std::optional<T> value_for(const std::array<Choice<T>, count>& choices,
-                                     std::string_view word) {
-  const auto* found = std::ranges::find(choices, word, &Choice<T>::word);
-  return found == choices.end() ? std::nullopt : std::optional(found->value);
-}
 
 inline constexpr auto modes = std::to_array<Choice<scene::Mode>>(
     {{"classic", scene::Mode::classic}, {"path", scene::Mode::path}});
@@ -56,18 +34,6 @@ inline constexpr auto strategies =
 
 inline constexpr auto tones = std::to_array<Choice<Tone>>(
     {{"srgb", Tone::srgb}, {"neutral", Tone::neutral}, {"linear", Tone::linear}});
-
-inline constexpr auto presets =
-    std::to_array<Choice<scene::Preset>>({{"matte", scene::Preset::matte},
-                                          {"glossy", scene::Preset::glossy},
-                                          {"metal", scene::Preset::metal},
-                                          {"glass", scene::Preset::glass},
-                                          {"lacquer", scene::Preset::lacquer},
-                                          {"velvet", scene::Preset::velvet},
-                                          {"wax", scene::Preset::wax},
-                                          {"oak", scene::Preset::oak},
-                                          {"marble", scene::Preset::marble},
-                                          {"wood", scene::Preset::oak}});
 
 inline constexpr auto sides = std::to_array<Choice<Vec3>>({{"front", {0, -1, 0}},
                                                            {"back", {0, 1, 0}},

@@ -13,7 +13,7 @@
 namespace lancer::job {
 
 /// What a caller may ask of one picture. What is absent comes from the scene, or else from the
-/// defaults. job/options/table.cpp has a row for each, but for two that only the viewer sets.
+/// defaults. job/options/table.cpp has a row for each, but for three that only the viewer sets.
 struct Options {
   std::optional<scene::Mode> mode;
   studio::ViewOverrides view;
@@ -39,12 +39,14 @@ struct Options {
   bool plain = false;  ///< The textbook path tracer: no photons, no learning and no denoising.
   bool no_roulette = false;
   bool no_photons = false;  ///< For drafts, which can wait neither for them nor for learning.
+  bool is_draft = false;    ///< No depth of field, and no backdrop that takes rays of its own.
   std::optional<int> first_sample;
   /// Null for the CPU. Pictures that share it share what is on the card.
   std::shared_ptr<cuda::Device> gpu;
 
   std::optional<double> frame;    ///< Absent for a still picture.
   std::optional<int> turntable;   ///< The frames in one turn.
+  std::optional<int> cycle;       ///< The frames in which OpenSCAD's $t goes from 0 to 1.
   std::optional<double> shutter;  ///< The frames for which it is open.
 
   bool denoises() const { return !no_denoise && !plain; }

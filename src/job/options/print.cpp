@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "job/options/choices.h"
+#include "formats/shot/style.h"
 
 namespace lancer::job {
 
@@ -15,10 +15,18 @@ std::string text_of(const compile::Section& section) {
   return text_of(section.normal) + (section.offset ? "=" + text_of(*section.offset) : "");
 }
 
+std::string text_of(const scene::PartQuery& query) { return part_text(query); }
+
 std::string text_of(const scene::Restyling& restyling) {
-  return fmt::format("{}={}:{}", text_of(restyling.of_color),
-                     restyling.preset ? word_for(presets, *restyling.preset) : "",
-                     text_of(restyling.new_color));
+  return fmt::format("{}={}", text_of(restyling.parts), style_text(restyling));
+}
+
+std::string text_of(scene::Orbit orbit) {
+  return degrees_text(orbit.azimuth) + "," + degrees_text(orbit.elevation);
+}
+
+std::string degrees_text(std::optional<double> angle) {
+  return angle ? fmt::format("{:.12g}", degrees(*angle)) : "";
 }
 
 std::string text_of(const std::set<render::Aov>& aovs) {

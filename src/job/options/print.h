@@ -17,7 +17,10 @@ std::string text_of(ImageSize size);
 std::string text_of(Vec3 vector);
 std::string text_of(Rgb color);
 std::string text_of(const compile::Section& section);
+std::string text_of(const scene::PartQuery& query);
 std::string text_of(const scene::Restyling& restyling);
+std::string text_of(scene::Orbit orbit);
+std::string degrees_text(std::optional<double> angle);
 std::string text_of(const std::set<render::Aov>& aovs);
 
 template <class T>

@@ -26,6 +26,7 @@ struct Spec {
   Machine machine;
 
   std::filesystem::path output;
+  std::optional<double> frame_rate;
   bool stats = false, quiet = false;
   std::filesystem::path checkpoint;
   std::optional<double> checkpoint_seconds;

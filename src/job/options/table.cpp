@@ -8,15 +8,17 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "formats/shot/style.h"
 #include "job/options/choices.h"
 #include "job/options/print.h"
-#include "job/options/restyling.h"
 #include "job/options/values.h"
 
 namespace lancer::job {
 namespace {
 
 using enum Affects;
+using scene::Framing;
+using scene::Shot;
 using studio::ViewOverrides;
 
 // The field of a `Spec` that a member of it, or of one of its parts, names.
@@ -27,6 +29,14 @@ auto& field(auto& spec, T Spec::* member) {
 template <class T>
 auto& field(auto& spec, T LoadOptions::* member) {
   return spec.load.*member;
+}
+template <class T>
+auto& field(auto& spec, T Shot::* member) {
+  return spec.load.shot.*member;
+}
+template <class T>
+auto& field(auto& spec, T Framing::* member) {
+  return spec.load.shot.framing.*member;
 }
 template <class T>
 auto& field(auto& spec, T Options::* member) {
@@ -88,10 +98,15 @@ Value whole(Member member, Whole low, Whole high) {
   return value;
 }
 
+template <class Choices>
+std::string words_of(const Choices& choices) {
+  return fmt::format("{}",
+                     fmt::join(choices | std::views::transform(&Choices::value_type::word), ", "));
+}
+
 template <class Member, class Choices>
 Value choice(std::string form, Member member, const Choices& choices) {
-  const std::string words = fmt::format(
-      "{}", fmt::join(choices | std::views::transform(&Choices::value_type::word), ", "));
+  const std::string words = words_of(choices);
   Value value = single(
       std::move(form), member,
       [=](const std::string& text) {
@@ -108,20 +123,11 @@ Value printed_as(Value value, std::string (*print)(const Options&)) {
   return value;
 }
 
-Value stops() {
-  constexpr double max_stops = 64;
-  Value value = single("STOPS", &Options::exposure, [](const std::string& text) {
-    return parse_within(text, -max_stops, max_stops);
-  });
-  value.range = {-max_stops, max_stops};
-  return value;
-}
-
-Value shutter() {
-  Value value = single("FRAMES", &Options::shutter, [](const std::string& text) {
-    return parse_within(text, 0, limits::frame);
-  });
-  value.range = {0, limits::frame};
+template <class Member>
+Value number(std::string form, Member member, double low, double high) {
+  Value value = single(std::move(form), member,
+                       [=](const std::string& text) { return parse_within(text, low, high); });
+  value.range = {low, high};
   return value;
 }
 
@@ -136,11 +142,6 @@ int parse_turn(const std::string& text) {
 Value frame_range() {
   return {"A-B", [](Spec& spec, const std::string& text) { spec.frames = parse_frames(text); },
           [](const Spec& spec) { return text_of(spec.options.frame); }};
-}
-
-std::string print_field_of_view(const Options& options) {
-  const std::optional<double> angle = options.view.field_of_view;
-  return angle ? fmt::format("{:.12g}", degrees(*angle)) : "";
 }
 
 std::string print_side(const Options& options) { return text_of(options.view.side); }
@@ -162,7 +163,9 @@ std::vector<Option> make_table() {
   // clang-format off
   group("Output", Step::output, {
     {"-o,--output", nothing, file(&Spec::output),
-     "The image: .png, .jpg, .tif, .exr... (the scene's name with .png, here)"},
+     "The image: .png, .jpg, .tif, .exr... (the scene's name with .png, here). For frames, also "
+     "a .gif, .webp or .mp4 movie. For several scenes, a folder or a contact sheet"},
+    {"--fps", nothing, number("RATE", &Spec::frame_rate, 1, 120), "Frames a second of a movie (25)"},
     {"--layers", picture, single("LIST", &Options::layers, parse_layers),
      "More channels for an EXR: all, or some of albedo,normal,depth,id"},
     {"--stats", nothing, flag(&Spec::stats), "Print times, rays a second and memory"},
@@ -170,6 +173,9 @@ std::vector<Option> make_table() {
   group("OpenSCAD", Step::loading, {
     {"-D", scene, repeated("NAME=VALUE ...", &LoadOptions::definitions, std::identity()),
      "Set a parameter of an OpenSCAD design or a Mitsuba scene"},
+    {"--preset", scene, name_or_number(&LoadOptions::preset), "Use a preset of the Customizer"},
+    {"--parameters", scene, file(&LoadOptions::parameters),
+     "The file of presets (the design's name with .json)"},
     {"--facets", scene, flag(&LoadOptions::facets), "Keep OpenSCAD's own facets"}});
   group("Models", Step::loading, {
     {"--variant", scene, name_or_number(&LoadOptions::variant),
@@ -179,7 +185,8 @@ std::vector<Option> make_table() {
     {"--plate", scene, name_or_number(&LoadOptions::plate),
      "Show only this plate of a slicer's project"}});
   group("Output", Step::tracing, {
-    {"--exposure", picture, stops(), "Brighten an 8-bit image by this many stops (0)"},
+    {"--exposure", picture, number("STOPS", &Options::exposure, -limits::stops, limits::stops),
+     "Brighten an 8-bit image by this many stops (0)"},
     {"--view-transform", picture, choice("NAME", &Options::tone, tones),
      "The curve of an 8-bit image"}});
   group("View", Step::tracing, {
@@ -190,22 +197,40 @@ std::vector<Option> make_table() {
     {"--up", samples, single("AXIS", &ViewOverrides::up, parse_direction),
      "Which way is up: z, -y or X,Y,Z"},
     {"--fov", samples,
-     printed_as(single("DEGREES", &ViewOverrides::field_of_view, parse_field_of_view),
-                print_field_of_view),
+     single("DEGREES", &ViewOverrides::field_of_view, parse_field_of_view, degrees_text),
      "Vertical field of view"},
     {"--view", samples, printed_as(choice("SIDE", &ViewOverrides::side, sides), print_side),
      "Frame the whole from a side"},
+    {"--orbit", scene, single("AZIMUTH,ELEVATION", &Framing::orbit, parse_orbit),
+     "Frame the whole from there, in degrees: 0,0 is the front and 90,0 the right"},
+    {"--zoom", scene, number("TIMES", &Framing::zoom, 1 / limits::zoom, limits::zoom),
+     "Make things look this much larger (1)"},
+    {"--focus", scene, single("X,Y,Z", &Shot::focus, parse_point),
+     "Keep this point sharp, and blur what is nearer or farther"},
+    {"--blur", scene, number("AMOUNT", &Shot::blur, 0, limits::blur),
+     "How much is blurred, around --focus (1) or else around the middle"},
     {"--orthographic", samples, flag(&ViewOverrides::orthographic), "No perspective"},
     {"--section", samples, single("PLANE", &Options::section, parse_section),
      "Cut the scene and cap its solids: x=2 removes x > 2, -x=2 removes x < 2, x cuts at the "
      "middle, and A,B,C=D removes Ax+By+Cz > D"}});
   group("Studio", Step::tracing, {
     {"--no-studio", samples, flag(&Options::no_studio), "Frame a model, but add no floor or light"},
+    {"--shot", scene, file(&LoadOptions::shot_file),
+     "Use the camera, finishes and light of a shot that the viewer saved"},
+    {"--lighting", scene, choice("RIG", &Shot::lighting, rig_words), "The lights"},
     {"--environment", scene, file(&LoadOptions::environment),
      "Light it with a latitude-longitude image"},
-    {"--material", scene, repeated("[COLOUR=]STYLE", &LoadOptions::restylings, parse_restyling),
-     "Restyle everything, or the parts of one colour: matte, glossy, metal, glass, lacquer, "
-     "velvet, wax, oak, marble, a colour, or both as in metal:gold"},
+    {"--light-angle", scene, single("DEGREES", &Shot::light_angle, parse_angle, degrees_text),
+     "Turn the lights anticlockwise around it (0)"},
+    {"--backdrop", scene, single("COLOUR", &Shot::backdrop, parse_color),
+     "The colour of the floor and the background"},
+    {"--material", scene, repeated("[PART=]STYLE", &Shot::restylings, parse_restyling),
+     fmt::format("Restyle everything, or the parts of one name or colour: a colour, a finish, or "
+                 "both as in metal:gold. The finishes are {}", words_of(preset_words))},
+    {"--hide", scene, repeated("PART", &Shot::hidden, parse_part),
+     "Leave out the parts of this name or colour"},
+    {"--explode", scene, number("AMOUNT", &Shot::explode, 0, limits::explode),
+     "Move the parts apart; 1 doubles their distances"},
     {"--transparent", picture, flag(&Options::transparent),
      "No background, and only the shadow of the floor"},
     {"--outlines", picture, flag(&Options::outlines), "Ink silhouettes and creases"}});
@@ -242,7 +267,9 @@ std::vector<Option> make_table() {
     {"--frames", samples, frame_range(), "Render these frames, to numbered images"},
     {"--turntable", samples, single("[FRAMES]", &Options::turntable, parse_turn),
      "Turn once around the scene in this many frames (those of --frames, or 72)"},
-    {"--shutter", samples, shutter(),
+    {"--cycle", samples, whole(&Options::cycle, 1, limits::frame + 1),
+     "The frames in which OpenSCAD's $t goes from 0 to 1 (up to the last of --frames)"},
+    {"--shutter", samples, number("FRAMES", &Options::shutter, 0, limits::frame),
      "Blur what moves in this many frames; 0.5 is usual for film (the scene's, or 0)"}});
   group("Machine", Step::tracing, {
     {"--device", nothing,
@@ -288,6 +315,11 @@ void settle(Spec& spec) {
   if (options.turntable == unspecified_turn)
     options.turntable = spec.frames ? spec.frames->last - spec.frames->first + 1 : usual_turn;
   if (options.turntable && !spec.frames) spec.frames = {0, *options.turntable - 1};
+  if (options.cycle && !spec.frames) spec.frames = {0, *options.cycle - 1};
+  if (spec.load.shot.framing.orbit && options.view.side)
+    throw Error("--orbit and --view both say where to look from; give only one");
+  if (spec.load.shot.lighting && !spec.load.environment.empty())
+    throw Error("--lighting and --environment both say what lights it; give only one");
   if (spec.frames) options.frame = spec.frames->first;
   if (!options.first_sample) return;
   if (!options.samples || options.noise || options.seconds)

@@ -59,6 +59,15 @@ std::optional<int> named_axis(std::string_view text) {
   return axis == std::string_view::npos ? std::nullopt : std::optional(static_cast<int>(axis));
 }
 
+std::string without_degree_signs(const std::string& text) {
+  std::string plain = lower_case(text);
+  for (const std::string_view unit : {"deg", "°"}) {
+    for (size_t at = 0; (at = plain.find(unit, at)) != std::string::npos;)
+      plain.erase(at, unit.size());
+  }
+  return plain;
+}
+
 }  // namespace
 
 ImageSize parse_size(const std::string& text) {
@@ -107,14 +116,23 @@ Vec3 parse_direction(const std::string& text) {
 }
 
 double parse_field_of_view(const std::string& text) {
-  std::string number = lower_case(trim(text));
-  for (const std::string_view unit : {"deg", "°"}) {
-    if (number.ends_with(unit)) number.resize(number.size() - unit.size());
-  }
-  const std::vector<double> values = lone_number(number);
+  const std::vector<double> values = lone_number(without_degree_signs(text));
   if (values.size() != 1 || values[0] <= 0 || values[0] >= 180)
     expected("degrees above 0 and under 180", text);
   return radians(values[0]);
+}
+
+double parse_angle(const std::string& text) {
+  const std::vector<double> values = lone_number(without_degree_signs(text));
+  if (values.size() != 1) expected("an angle in degrees", text);
+  return radians(values[0]);
+}
+
+scene::Orbit parse_orbit(const std::string& text) {
+  const std::vector<double> values = numbers(without_degree_signs(text), ',');
+  if (values.size() != 2 || std::abs(values[1]) > 90)
+    expected("AZIMUTH,ELEVATION in degrees, such as 40,25; an elevation is from -90 to 90", text);
+  return {radians(values[0]), radians(values[1])};
 }
 
 compile::Section parse_section(const std::string& text) {

@@ -71,6 +71,7 @@ struct Geometry {
   Vec3 mesh_origin;
   /// If there is a section, the side that is kept. Solids are already cut; rays cut the rest.
   const HalfSpace* section = nullptr;
+  uint32_t floor = none;  ///< The studio's, which is under all else, and which no section cuts.
   /// Rays leave all surfaces by at least this, so as to clear a glass mesh that rests on one.
   double min_ray_offset = 0;
   /// Only for positions in floats: the `point_ray_offset` of the longest ray across the scene.

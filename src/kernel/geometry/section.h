@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernel/geometry/intersection.h"
 #include "kernel/geometry/ray_offset.h"
 
 namespace lancer::kernel {
@@ -19,6 +20,13 @@ inline KeptStretch clip_to_section(const Geometry& geometry, const Ray& ray, dou
   const double start = height > 0 ? -height / climb : 0;
   const double end = climb > 0 ? std::min(t_max, -height / climb) : t_max;
   return {start, end, (height > 0 && climb >= 0) || start > end};
+}
+
+/// For a ray that has met nothing in its kept stretch. Infinite if it misses the floor too.
+inline double intersect_uncut_floor(const Geometry& geometry, const Ray& ray, double t_max) {
+  if (geometry.floor == none) return infinity;
+  const auto t = intersect_flat<double>(geometry.primitives[geometry.floor].shape, ray);
+  return t <= t_max ? t : infinity;
 }
 
 }  // namespace lancer::kernel

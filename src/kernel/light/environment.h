@@ -10,7 +10,8 @@ namespace lancer::kernel {
 /// middle is +X.
 struct Environment {
   TextureMap image;
-  TextureMap irradiance;  ///< For classic mode: what a white surface with each normal shows.
+  /// What a white surface with each normal shows. Path mode only has it for the studio's room.
+  TextureMap irradiance;
   Rgb color = white;
   Basis frame;
   Distributions rows, columns;  ///< One over the rows, and one along each.
@@ -20,7 +21,7 @@ struct Environment {
   double disc = 0;
 
   constexpr bool is_disc() const { return is_positive(disc); }
-  /// One that is nearly even is left to scattered rays.
+  /// The studio's room is left to scattered rays.
   constexpr bool is_sampled() const { return is_disc() || !rows.sums.empty(); }
 };
 
@@ -86,6 +87,24 @@ template <class T, class Float = FloatOf<T>>
 inline Spectrum<Float> radiance(const Environment& sky, const SkyPoint<T>& point) {
   if (sky.is_disc()) return select(point.is_on_disc(sky), cast<Float>(sky.color), {});
   return cast<Float>(sky.color) * look_up_sky(sky.image, point.uv);
+}
+
+/// The studio's room for a ray that was scattered with this density, from a surface with this
+/// normal. Gloss shows its panels. A diffuse bounce sees only their mean, which gives the same
+/// light in the open and no noise: a crude form of Křivánek and Colbert's filtered importance
+/// sampling (2008).
+template <class Float>
+inline Spectrum<Float> filtered_room(const Environment& room, const Spectrum<Float>& sharp,
+                                     Vector3<Float> normal, Float pdf) {
+  // A cosine lobe never passes 1/π.
+  constexpr float diffuse_pdf = 0.33F, glossy_pdf = 0.8F;
+  const Mask<Float> is_wide = pdf > 0 && pdf < glossy_pdf && length_squared(normal) > 0;
+  if (!any(is_wide)) return sharp;
+  const Vector3<Float> facing = select(is_wide, normal, Vector3<Float>{0, 0, 1});
+  const Spectrum<Float> mean =
+      cast<Float>(room.color) * look_up_sky(room.irradiance, locate(room, facing).uv);
+  const Float sharpness = max((pdf - diffuse_pdf) * (1 / (glossy_pdf - diffuse_pdf)), 0);
+  return select(is_wide, mix(mean, sharp, sharpness), sharp);
 }
 
 inline Rgb radiance(const Environment& sky, Vec3 direction) {

@@ -206,17 +206,22 @@ template <bool any_hit, class Real>
                                                 LayerRange layers) {
   Real start = 0;
   Real end = t_max;
+  Found<Real> beyond{t_max};
   if constexpr (PlainValue<Real>) {
-    if (job.scene.geometry.section != nullptr) {
-      const KeptStretch kept = clip_to_section(job.scene.geometry, ray, t_max);
-      if (kept.is_empty) return {t_max};
+    if (const Geometry& geometry = job.scene.geometry; geometry.section != nullptr) {
+      if (const Real t = intersect_uncut_floor(geometry, ray, t_max);
+          t < infinity && layers.first == PackedBvhs::opaque)
+        beyond = {t, {.primitive = geometry.floor}};
+      const KeptStretch kept = clip_to_section(geometry, ray, t_max);
+      if (kept.is_empty) return beyond;
       ray.origin = ray.at(start = kept.start);
       end = kept.end;
     }
   }
   Walk::Stack stack;
   Found<Real> found = Search<Real, any_hit>(job, ray, end - start, stack).run(layers);
-  found.t = found.is_hit() ? start + found.t : t_max;
+  if (!found.is_hit()) return {beyond.t, beyond.hit, found.has_overflowed};
+  found.t += start;
   return found;
 }
 

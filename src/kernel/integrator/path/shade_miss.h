@@ -23,6 +23,7 @@ inline void shade_miss(const PathGlobals<Observer>& globals, const Ray3<RealOf<F
       const SkyPoint<Float> point = locate(sky, direction);
       auto [light, pdf] =
           any(path.pdf > 0) ? eval(sky, point) : EnvironmentValue<Float>{radiance(sky, point)};
+      if (!sky.is_sampled()) light = filtered_room(sky, light, path.context.normal, path.pdf);
       if (i == guide.sky && !guide.sky_lobes.empty())
         pdf = guide.sky_mixture(path.context.cell, ray.at(-RealOf<Float>(path.passed)))
                   .pdf(direction, pdf);
