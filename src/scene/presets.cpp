@@ -70,6 +70,15 @@ void make_glass(Material& material) {
   material.alpha = 1;
 }
 
+/// No metal reflects all of one channel and none of another, as CSS's gold would. Its hollows would
+/// glow red.
+void make_bare_metal(Material& material) {
+  constexpr float best_mirror = 0.9F, least_share = 0.2F;
+  const float peak = max_component(material.diffuse);
+  material.diffuse =
+      (best_mirror / std::max(peak, best_mirror)) * max(material.diffuse, grey(least_share * peak));
+}
+
 void make_velvet(Material& material) {
   LayerValues<float>& layers = material.layers.edit();
   layers.specular = 0;
@@ -117,6 +126,8 @@ void apply_preset(Preset preset, std::optional<double> layer_height, Description
     material.bump_map = relief.value_or(material.bump_map);
     material.metallic = look.is_metal ? 1 : 0;
     if (preset == glass || preset == frosted) make_glass(material);
+    if (preset == frosted) material.diffuse = 0.9F * material.diffuse;
+    if (look.is_metal && preset != anodised) make_bare_metal(material);
     if (preset == lacquer) material.layers.edit().clearcoat = 1;
     if (preset == rubber) material.layers.edit().specular = 0.6F;
     if (preset == velvet) make_velvet(material);

@@ -5,6 +5,7 @@
 #include "panels/sections.h"
 #include "scene/apply_shot.h"
 #include "scene/shot_edits.h"
+#include "studio/rigs.h"
 #include "theme.h"
 
 namespace lancer::viewer {
@@ -101,11 +102,16 @@ void add_light(Form& form, Workspace& workspace) {
           [](const Shot& shot) { return index_after_first(rig_words, shot.lighting); },
           [](Shot& shot, int index) { shot.lighting = value_after_first(rig_words, index); }));
   add_number(form, workspace, "Light angle", {-360, 360, 15}, &Shot::light_angle, 0, degrees(1));
-  form.color("Backdrop", false, 0.05,
-             bind<Rgb>(
-                 workspace, "Backdrop",
-                 [](const Shot& shot) { return shot.backdrop.value_or(grey(0.83F)); },
-                 [](Shot& shot, Rgb color) { shot.backdrop = min(white, color); }));
+  form.color(
+      "Backdrop", false, 0.05,
+      bind<Rgb>(
+          workspace, "Backdrop",
+          [](const Shot& shot) {
+            const studio::Rig& rig =
+                studio::rig_of(shot.lighting.value_or(scene::LightRig::studio));
+            return shot.backdrop.value_or(displayed({Tone::neutral}, rig.floor * rig.on_floor()));
+          },
+          [](Shot& shot, Rgb color) { shot.backdrop = min(white, color); }));
 }
 
 /// The ways to name the selection, from the narrowest. The objects of a design are only named after
