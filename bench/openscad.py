@@ -1,5 +1,6 @@
 """The benchmarks of OpenSCAD designs: their shapes, and the time to a picture."""
 
+import json
 import math
 import re
 import statistics
@@ -12,7 +13,7 @@ from xml.sax.saxutils import quoteattr
 
 from bench import lancer, openscad_designs
 from bench.measure import ROOT, WORK, Finding, race
-from bench.openscad_designs import all_designs, export, perforated_plate
+from bench.openscad_designs import all_designs, export, hole_centers, perforated_plate
 
 PROGRAM = openscad_designs.PROGRAM
 PLATE_SIDE = 32
@@ -95,6 +96,7 @@ def plate(rounds: int) -> Iterator[Finding]:
         "-m",
         "bench.openscad_manifold",
         str(PLATE_SIDE),
+        json.dumps(list(hole_centers(PLATE_SIDE))),
     ]
     seconds = statistics.median(float(subprocess.check_output(command)) for _ in range(rounds))
     yield Finding(subject, f"{seconds:.2f} s", "none", True)

@@ -49,10 +49,14 @@ Diagnostic locate(Severity severity, const Source& source, size_t at, std::strin
 }  // namespace
 
 std::string to_string(const Diagnostic& diagnostic) {
-  return fmt::format("{}:{}:{}: {}: {}\n{}\n{:>{}}\n", printable(diagnostic.path.string()),
-                     diagnostic.line, diagnostic.column,
+  const std::string place =
+      diagnostic.excerpt.empty()
+          ? ""
+          : fmt::format("{}\n{:>{}}\n", diagnostic.excerpt, '^', diagnostic.caret + 1);
+  return fmt::format("{}:{}:{}: {}: {}\n{}", printable(diagnostic.path.string()), diagnostic.line,
+                     diagnostic.column,
                      diagnostic.severity == Severity::error ? "error" : "warning",
-                     printable(diagnostic.message), diagnostic.excerpt, '^', diagnostic.caret + 1);
+                     printable(diagnostic.message), place);
 }
 
 std::string to_string(const Diagnostics& diagnostics) {

@@ -102,7 +102,7 @@ render::Schedule schedule_for(const Description& description, const scene::Camer
     if (denoises && description.studio_up && !scatters_light(description)) {
       // The denoiser cannot straighten an edge that a lens has blurred.
       const bool has_lens = camera.aperture > 0;
-      schedule.noise = has_lens ? 7 : 18;
+      schedule.noise = has_lens ? 8 : 18;
       schedule.max_samples = has_lens ? 64 : 32;
       if (!has_lens) schedule.judging_step = 4;
     }

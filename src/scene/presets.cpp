@@ -70,13 +70,14 @@ void make_glass(Material& material) {
   material.alpha = 1;
 }
 
-/// No metal reflects all of one channel and none of another, as CSS's gold would. Its hollows would
-/// glow red.
+/// No metal reflects all of one channel, or much of two and none of the third, as CSS's gold would.
+/// Its hollows would glow red.
 void make_bare_metal(Material& material) {
-  constexpr float best_mirror = 0.9F, least_share = 0.2F;
-  const float peak = max_component(material.diffuse);
-  material.diffuse =
-      (best_mirror / std::max(peak, best_mirror)) * max(material.diffuse, grey(least_share * peak));
+  constexpr float best_mirror = 0.9F, least_share = 0.3F;
+  const auto [r, g, b] = material.diffuse;
+  const float middle = std::clamp(b, std::min(r, g), std::max(r, g));
+  material.diffuse = (best_mirror / std::max({r, g, b, best_mirror})) *
+                     max(material.diffuse, grey(least_share * middle));
 }
 
 void make_velvet(Material& material) {

@@ -202,7 +202,7 @@ TEST(Restyling, ChangesEverythingOrOneColourAndNamesTheColoursThatThereAre) {
       load_file(path, {.shot = {.restylings = {{PartQuery{.color = red}, Preset::metal},
                                                {{}, Preset::glass, blue}}}});
   EXPECT_EQ(scene.materials[{1}].metallic, 1);
-  EXPECT_TRUE(is_near(scene.materials[{1}].diffuse, red));
+  EXPECT_TRUE(is_near(scene.materials[{1}].diffuse, 0.9F * red));  // No metal reflects more.
   const scene::Material& rest = scene.materials[scene::Description::default_material];
   EXPECT_EQ(rest.transparent, white);
   EXPECT_GT(rest.diffuse.b, 2 * rest.diffuse.r);
