@@ -53,7 +53,8 @@ class RenderJob {
     const Outputs outputs{
         spec_.output.empty() ? spec_.scene.filename().replace_extension(".png") : spec_.output,
         spec_.checkpoint};
-    if (makes_movie(outputs.image)) return render_movie(description, outputs, *spec_.frames);
+    if (makes_movie(outputs.image) && spec_.frames)
+      return render_movie(description, outputs, *spec_.frames);
     if (spec_.frames) return render_frames(description, outputs, *spec_.frames);
 
     check_outputs(outputs);

@@ -75,6 +75,15 @@ kernel::PathSettings path_settings(const Description& description, const Options
   return settings;
 }
 
+/// A model in the open has no rare, bright paths that a few samples could miss. But the denoiser
+/// cannot straighten an edge that a lens has blurred.
+void shorten_for_model(const scene::Camera& camera, render::Schedule& schedule) {
+  const bool has_lens = camera.aperture > 0;
+  schedule.noise = has_lens ? 8 : 18;
+  schedule.max_samples = has_lens ? 64 : 32;
+  if (!has_lens) schedule.judging_step = 4;
+}
+
 render::Schedule schedule_for(const Description& description, const scene::Camera& camera,
                               const Options& options) {
   render::Schedule schedule{.seconds = options.seconds,
@@ -98,14 +107,8 @@ render::Schedule schedule_for(const Description& description, const scene::Camer
     schedule.favours_small_lights = true;
     schedule.noise = denoises ? 6 : 2;
     schedule.max_samples = denoises ? 128 : 1024;
-    // A model in the open has no rare, bright paths that a few samples could miss.
-    if (denoises && description.studio_up && !scatters_light(description)) {
-      // The denoiser cannot straighten an edge that a lens has blurred.
-      const bool has_lens = camera.aperture > 0;
-      schedule.noise = has_lens ? 8 : 18;
-      schedule.max_samples = has_lens ? 64 : 32;
-      if (!has_lens) schedule.judging_step = 4;
-    }
+    if (denoises && description.studio_up && !scatters_light(description))
+      shorten_for_model(camera, schedule);
   }
   schedule.first_sample = options.first_sample.value_or(0);
   return schedule;

@@ -96,6 +96,17 @@ void make_translucent(double depth, Rgb reach, Material& material) {
   layers.subsurface_radius = static_cast<float>(depth) * reach;
 }
 
+void add_character(Preset preset, const Block& block, Material& material) {
+  if (preset == glass || preset == frosted) make_glass(material);
+  if (preset == frosted) material.diffuse = 0.9F * material.diffuse;
+  if (look_of(preset).is_metal && preset != anodised) make_bare_metal(material);
+  if (preset == lacquer) material.layers.edit().clearcoat = 1;
+  if (preset == rubber) material.layers.edit().specular = 0.6F;
+  if (preset == velvet) make_velvet(material);
+  if (preset == wax) make_translucent(block.size.y / 40, {1, 0.7F, 0.5F}, material);
+  if (preset == resin) make_translucent(block.size.y / 90, white, material);
+}
+
 }  // namespace
 
 std::optional<Rgb> color_of(Preset preset, bool is_unpainted) {
@@ -126,14 +137,7 @@ void apply_preset(Preset preset, std::optional<double> layer_height, Description
     material.color_map = figure.value_or(material.color_map);
     material.bump_map = relief.value_or(material.bump_map);
     material.metallic = look.is_metal ? 1 : 0;
-    if (preset == glass || preset == frosted) make_glass(material);
-    if (preset == frosted) material.diffuse = 0.9F * material.diffuse;
-    if (look.is_metal && preset != anodised) make_bare_metal(material);
-    if (preset == lacquer) material.layers.edit().clearcoat = 1;
-    if (preset == rubber) material.layers.edit().specular = 0.6F;
-    if (preset == velvet) make_velvet(material);
-    if (preset == wax) make_translucent(block.size.y / 40, {1, 0.7F, 0.5F}, material);
-    if (preset == resin) make_translucent(block.size.y / 90, white, material);
+    add_character(preset, block, material);
   }
 }
 

@@ -11,7 +11,7 @@ namespace {
 TEST(Denoiser, LeavesNoSeamInANoisyGradient) {
   constexpr int width = 720, height = 400;
   const auto level = [](int x, int y) { return 0.1F + 0.0005F * static_cast<float>(x + y); };
-  std::mt19937 random(width);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the test must repeat.
   std::uniform_real_distribution<float> noise(0.7F, 1.3F);
   render::Film film({width, height});
   for (int y = 0; y < height; ++y) {

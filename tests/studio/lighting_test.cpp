@@ -116,7 +116,7 @@ TEST(StudioLight, TheBackdropIsShownAsTheColourThatWasAskedFor) {
 TEST(StudioLight, ASectionLeavesTheFloorAndItsShadows) {
   const scene::Description model = design(cube);
   Options options = sized(1, 1, Shading::depth);
-  options.section = {{1, 0, 0}};
+  options.section = {{.normal = {1, 0, 0}}};
   options.view.eye = {3, 0, 20};
   options.view.target = {3, 0, 0};
   EXPECT_NEAR(picture_of(model, options).at(0, 0).rgb.r, 25, 2e-3);
