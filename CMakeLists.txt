@@ -8,6 +8,7 @@ option(LANCER_CAD "Build the plug-in that reads STEP and IGES, which needs Open 
 option(LANCER_BUNDLE "Install copies of the libraries from CMAKE_PREFIX_PATH too" OFF)
 option(LANCER_WERROR "Treat warnings as errors" OFF)
 option(LANCER_SANITIZE "Check addresses and undefined behaviour as it runs" OFF)
+option(LANCER_UNITY "Compile the sources of a folder together" ON)
 option(LANCER_PRECOMPILE "Precompile the common headers" ${LANCER_SANITIZE})
 include(CMakeDependentOption)
 cmake_dependent_option(LANCER_WIDE_SIMD "Compile the kernel for AVX2 and AVX-512 too" ON
@@ -50,6 +51,8 @@ find_library(MINIZIP minizip REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenImageDenoise 2 REQUIRED)
 find_package(OpenImageIO REQUIRED)
+# It names the header-only fmt, which each of our files would then compile again.
+set_target_properties(OpenImageIO::OpenImageIO_Util PROPERTIES INTERFACE_LINK_LIBRARIES fmt::fmt)
 find_package(pugixml REQUIRED)
 find_package(Qhull REQUIRED)
 find_package(simdutf REQUIRED)
@@ -87,6 +90,9 @@ lancer_layer(job USES formats studio post
   LIBRARIES FastFloat::fast_float fmt::fmt nlohmann_json::nlohmann_json OpenImageIO::OpenImageIO TBB::tbb)
 lancer_layer(inspect USES render LIBRARIES fmt::fmt nlohmann_json::nlohmann_json)
 lancer_layer(live USES job inspect LIBRARIES fmt::fmt TBB::tbb)
+# Not the layers that trace: what the compiler inlines there depends on the size of the file.
+lancer_unity_build(lancer_base lancer_image lancer_scene lancer_formats lancer_studio lancer_post
+  lancer_job lancer_inspect lancer_live)
 
 add_subdirectory(library)
 add_subdirectory(apps/cli)

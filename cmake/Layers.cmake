@@ -32,6 +32,26 @@ function(lancer_layer name)
   endif()
 endfunction()
 
+# lancer_unity_build(TARGETS...)
+#
+# Compiles the sources of each folder as one file, since the compiler and clang-tidy spend most of
+# their time on headers. So the private names of a folder's files must differ.
+function(lancer_unity_build)
+  if(NOT LANCER_UNITY)
+    return()
+  endif()
+  foreach(target IN LISTS ARGN)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    foreach(source IN LISTS sources)
+      cmake_path(ABSOLUTE_PATH source)
+      cmake_path(GET source PARENT_PATH folder)
+      cmake_path(GET folder FILENAME group)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+  endforeach()
+endfunction()
+
 # Parsing these again for each file would take a third of the time. The usual build does without,
 # since clang-tidy reads its commands and cannot use GCC's precompiled headers.
 function(lancer_precompile_headers)

@@ -1,6 +1,8 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
+# clang-tidy looks for its settings above the unity files, which are in the build folder.
+configure_file(.clang-tidy .clang-tidy COPYONLY)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(lancer_test_support STATIC ${support})
@@ -15,6 +17,9 @@ target_link_libraries(lancer_test_support PUBLIC lancer_options lancer_live
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
 list(FILTER sources EXCLUDE REGEX "/tests/viewer/[^/]*$|/race_test.cpp$")
 add_executable(lancer_tests ${sources})
+lancer_unity_build(lancer_test_support lancer_tests)
+# The viewer's tests have a `main` of their own.
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(lancer_tests lancer lancer_simulator lancer-gpu-pack lancer-gpu-trial)
 set_target_properties(lancer_tests PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
 target_compile_definitions(lancer_tests PRIVATE LANCER_PROGRAM="$<TARGET_FILE:lancer>")

@@ -11,6 +11,7 @@ target_link_libraries(lancer_arguments
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/(arguments|reference).cpp$")
 add_executable(lancer ${sources})
+lancer_unity_build(lancer)
 target_link_libraries(lancer PRIVATE lancer_options lancer_arguments fmt::fmt
   OpenImageIO::OpenImageIO TBB::tbb ${CMAKE_DL_LIBS})
 

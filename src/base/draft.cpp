@@ -18,13 +18,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view prefix = ".lancer-", suffix = ".tmp";
-
-std::string last_system_error() { return std::generic_category().message(errno); }
+constexpr std::string_view draft_prefix = ".lancer-", draft_suffix = ".tmp";
 
 fs::path temporary_path(const fs::path& target, const std::string& purpose) {
   const size_t hash = std::hash<std::string>()(target.filename().string() + '/' + purpose);
-  return target.parent_path() / fmt::format("{}{:016x}{}", prefix, hash, suffix);
+  return target.parent_path() / fmt::format("{}{:016x}{}", draft_prefix, hash, draft_suffix);
 }
 
 /// The same each time, so that the next write finds what a killed one left. Each machine has its
@@ -41,7 +39,7 @@ void tidy(const fs::path& folder) {
   static std::set<fs::path> tidied;
   // A young one may be another machine's.
   if (const std::scoped_lock lock(mutex); tidied.insert(folder).second)
-    remove_abandoned(folder, prefix, suffix, std::chrono::minutes(10));
+    remove_abandoned(folder, draft_prefix, draft_suffix, std::chrono::minutes(10));
 }
 
 /// Writing goes through a symbolic link.

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <cerrno>
 #include <stdexcept>
+#include <string>
+#include <system_error>
 
 namespace lancer {
 
@@ -9,5 +12,7 @@ class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
+
+inline std::string last_system_error() { return std::generic_category().message(errno); }
 
 }  // namespace lancer

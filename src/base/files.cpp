@@ -20,8 +20,6 @@ namespace fs = std::filesystem;
   throw Error(fmt::format("cannot {} {}: {}", action, path.string(), cause));
 }
 
-std::string last_system_error() { return std::generic_category().message(errno); }
-
 }  // namespace
 
 void require_file(const fs::path& path) {

@@ -22,8 +22,8 @@ Vec3 rec709_from_xyz(Vec3 xyz) {
 Affine rec709_from(const Chromaticities& space, Vec2 neutral) {
   constexpr Affine cones_from_xyz{
       {0.8951, -0.7502, 0.0389}, {0.2664, 1.7135, -0.0685}, {-0.1614, 0.0367, 1.0296}, {}};
-  const auto cones_under = [&](Vec2 white) {
-    return inverse(scaling(cones_from_xyz.vector(at_unit_luminance(white)))) * cones_from_xyz;
+  const auto cones_under = [&](Vec2 light) {
+    return inverse(scaling(cones_from_xyz.vector(at_unit_luminance(light)))) * cones_from_xyz;
   };
   return inverse(cones_under(rec709.white) * xyz_from(rec709)) * cones_under(neutral) *
          xyz_from(space);

@@ -14,7 +14,7 @@ namespace {
 constexpr int absent = ChannelLayout::absent;
 
 /// The channels of one part whose names are alike up to the last dot.
-struct Layer {
+struct ExrLayer {
   int part;
   std::string name;                     ///< With its part's, if there are several.
   std::map<std::string, int> channels;  ///< By the rest of their names, in lower case.
@@ -25,9 +25,9 @@ struct Layer {
   }
 };
 
-std::vector<Layer> layers_of(OIIO::ImageInput& input) {
+std::vector<ExrLayer> layers_of(OIIO::ImageInput& input) {
   const bool has_parts = input.seek_subimage(1, 0);
-  std::vector<Layer> layers;
+  std::vector<ExrLayer> layers;
   for (int part = 0; input.seek_subimage(part, 0); ++part) {
     const OIIO::ImageSpec& spec = input.spec();
     if (spec.deep) continue;
@@ -46,7 +46,7 @@ std::vector<Layer> layers_of(OIIO::ImageInput& input) {
   return layers;
 }
 
-std::optional<ChannelLayout> layout_of(const Layer& layer) {
+std::optional<ChannelLayout> layout_of(const ExrLayer& layer) {
   const int alpha = layer.find("a", "alpha");
   const auto grey = [&](int channel, int its_alpha) {
     return ChannelLayout{layer.part, {channel, absent, absent, its_alpha}, true};
@@ -66,7 +66,7 @@ std::optional<ChannelLayout> layout_of(const Layer& layer) {
 }
 
 /// Lower is likelier to be the finished picture. Nothing, if it is some other pass.
-std::optional<int> rank_of(const Layer& layer) {
+std::optional<int> rank_of(const ExrLayer& layer) {
   // Renderers' names for the picture, and then those of views and of unnamed parts.
   constexpr auto names =
       std::to_array<std::string_view>({"composite", "combined", "beauty", "rgba", "rgb", "color",
@@ -89,11 +89,11 @@ std::optional<int> rank_of(const Layer& layer) {
   return std::nullopt;
 }
 
-[[noreturn]] void fail_listing(const std::vector<Layer>& layers) {
+[[noreturn]] void fail_listing(const std::vector<ExrLayer>& layers) {
   constexpr size_t max_listed = 12;
   if (layers.empty()) throw Error("it is a deep image, with many samples in each pixel");
   std::vector<std::string> names;
-  for (const Layer& layer : std::span(layers).first(std::min(layers.size(), max_listed))) {
+  for (const ExrLayer& layer : std::span(layers).first(std::min(layers.size(), max_listed))) {
     std::vector<std::string> channels;
     channels.reserve(layer.channels.size());
     for (const auto& [name, index] : layer.channels) channels.push_back(name);
@@ -109,9 +109,9 @@ std::optional<int> rank_of(const Layer& layer) {
 }  // namespace
 
 ChannelLayout seek_color_layer(OIIO::ImageInput& input) {
-  const std::vector<Layer> layers = layers_of(input);
+  const std::vector<ExrLayer> layers = layers_of(input);
   std::multimap<int, ChannelLayout> ranked;
-  for (const Layer& layer : layers) {
+  for (const ExrLayer& layer : layers) {
     const std::optional<ChannelLayout> layout = layout_of(layer);
     const std::optional<int> rank = layers.size() == 1 ? 0 : rank_of(layer);
     if (layout && rank) ranked.emplace(*rank, *layout);

@@ -44,8 +44,10 @@ class DecodingTurn {
   }
 };
 
-struct Level {
-  explicit Level(ImageSize its_size)
+}  // namespace
+
+struct TiledLevel {
+  explicit TiledLevel(ImageSize its_size)
       : size(its_size),
         columns((size.width + side - 1) / side),
         rows((size.height + side - 1) / side),
@@ -74,8 +76,6 @@ struct Level {
   }
 };
 
-}  // namespace
-
 class MipMap::Tiles {
  public:
   Tiles(TextureImage::Shared image, MipOptions options)
@@ -93,7 +93,7 @@ class MipMap::Tiles {
       fetch_held(*image_->resident(), x, y, quad);
       return;
     }
-    const Level& level = levels_[index];
+    const TiledLevel& level = levels_[index];
     const std::atomic<const std::byte*>& slot = level.tiles[y / side * level.columns + x / side];
     const std::byte* tile = slot.load(std::memory_order_acquire);
     if (tile == nullptr) [[unlikely]]
@@ -109,7 +109,7 @@ class MipMap::Tiles {
 
   void copy_levels(int last, std::byte* to) const {
     std::vector starts{to};
-    for (const Level& level : std::span(levels_).first(last))
+    for (const TiledLevel& level : std::span(levels_).first(last))
       starts.push_back(starts.back() + texel_bytes_ * level.size.area());
     for_each_level_row(*image_, options_, last, [&](int index, int y, const CopyTexels& copy) {
       const int width = levels_[index].size.width;
@@ -136,7 +136,7 @@ class MipMap::Tiles {
   }
 
   [[gnu::noinline]] const std::byte* load(int index, uint32_t x, uint32_t y) {
-    const Level& level = levels_[index];
+    const TiledLevel& level = levels_[index];
     const auto own = static_cast<int>(y / side * level.columns + x / side);
     const std::scoped_lock lock(mutex_);
     if (level.tiles[own] != nullptr) return level.tiles[own];
@@ -164,7 +164,7 @@ class MipMap::Tiles {
   }
 
   void add_tile(Batch& batch, int index, int tile) {
-    const Level& level = levels_[index];
+    const TiledLevel& level = levels_[index];
     if (level.tiles[tile] != nullptr) return;
     batch[index].resize(level.tiles.size());
     if (!batch[index][tile].empty()) return;
@@ -200,7 +200,7 @@ class MipMap::Tiles {
     int last = static_cast<int>(batch.size()) - 1;
     while (batch[last].empty()) --last;
     for_each_level_row(*image_, options_, last, [&](int index, int y, const CopyTexels& copy) {
-      const Level& level = levels_[index];
+      const TiledLevel& level = levels_[index];
       if (batch[index].empty()) return;
       const auto fill_row = [&](int row, int within) {
         for (int column = 0; column < level.columns; ++column) {
@@ -221,7 +221,7 @@ class MipMap::Tiles {
   TextureImage::Shared image_;
   MipOptions options_;
   size_t texel_bytes_;
-  std::vector<Level> levels_;
+  std::vector<TiledLevel> levels_;
 
   std::mutex mutex_;  ///< For all that follows, and the counts of misses.
   std::vector<std::vector<std::byte>> kept_;

@@ -81,7 +81,7 @@ BatchEnd render_each(Spec spec, std::span<const fs::path> scenes, std::span<fs::
 }
 
 BatchEnd render_sheet(Spec spec, std::span<const fs::path> scenes,
-                      const render::Communicator& communicator, Host host) {
+                      const render::Communicator& communicator, const Host& host) {
   const fs::path sheet = spec.output;
   const std::string extension = lower_case(sheet.extension().string());
   if (spec.frames ||

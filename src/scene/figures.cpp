@@ -16,7 +16,7 @@ TextureMap figure(Pattern pattern, const Affine& frame) {
   return map;
 }
 
-TextureMap relief(const Affine& axes, Vec3 cell, double slope) {
+TextureMap noise_bumps(const Affine& axes, Vec3 cell, double slope) {
   TextureMap map = pattern_map(Pattern::noise, false);
   map.space = TextureSpace::world;
   map.frame = axes * scaling(cell);
@@ -40,7 +40,7 @@ Bitmap bead_profile() {
 
 }  // namespace
 
-Block block_around(const Bounds& bounds) {
+Stock stock_around(const Bounds& bounds) {
   if (bounds.is_empty() || max_component(bounds.size()) == 0) return {};
   const Vec3 size = max(bounds.size(), splat(max_component(bounds.size()) / 50));
   std::array order{2, 1, 0};
@@ -50,24 +50,24 @@ Block block_around(const Bounds& bounds) {
 }
 
 /// A plank is sawn beside the heart of its tree and not quite along it, which arches its grain.
-TextureMap wood_grain(const Block& block, double rings_across) {
-  const Vec3 heart{-0.5 * block.size.x - 0.25 * block.size.y, 0.12 * block.size.y, 0};
-  return figure(Pattern::wood, block.axes * translation(heart) * rotation({0.3, 1, 0}, 0.07) *
-                                   scaling(splat(block.size.y / rings_across)));
+TextureMap wood_grain(const Stock& stock, double rings_across) {
+  const Vec3 heart{-0.5 * stock.size.x - 0.25 * stock.size.y, 0.12 * stock.size.y, 0};
+  return figure(Pattern::wood, stock.axes * translation(heart) * rotation({0.3, 1, 0}, 0.07) *
+                                   scaling(splat(stock.size.y / rings_across)));
 }
 
-TextureMap marble_veins(const Block& block) {
+TextureMap marble_veins(const Stock& stock) {
   return figure(Pattern::marble,
-                block.axes * rotation({0.4, 1, 0.5}, 1) * scaling(splat(block.size.y / 2.5)));
+                stock.axes * rotation({0.4, 1, 0.5}, 1) * scaling(splat(stock.size.y / 2.5)));
 }
 
-TextureMap scratches(const Block& block, double slope) {
-  const double width = block.size.z / 900;
-  return relief(block.axes, {width, width, 160 * width}, slope);
+TextureMap scratches(const Stock& stock, double slope) {
+  const double width = stock.size.z / 900;
+  return noise_bumps(stock.axes, {width, width, 160 * width}, slope);
 }
 
-TextureMap grains(const Block& block, double slope) {
-  return relief(block.axes * rotation({1, 2, 3}, 1), splat(block.size.z / 170), slope);
+TextureMap grains(const Stock& stock, double slope) {
+  return noise_bumps(stock.axes * rotation({1, 2, 3}, 1), splat(stock.size.z / 170), slope);
 }
 
 TextureMap layer_lines(Description& scene, double height, Vec3 up, double floor) {

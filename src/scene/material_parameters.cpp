@@ -10,7 +10,6 @@ namespace {
 using enum ParameterGroup;
 using Layers = LayerValues<float>;
 using Maps = LayerMaps<Id<TextureMap>>;
-using Content = MapSlot::Content;
 using Unit = ParameterRange::Unit;
 
 constexpr MaterialModels only(auto... models) {
@@ -35,32 +34,32 @@ constexpr ParameterRange share{0, 1, "from 0 to 1"}, amount{0, most, not_negativ
     spread{0, 100, "from 0 to 100"}, cosine{-0.999, 0.999, "from -0.999 to 0.999"};
 
 // clang-format off
-constexpr auto slots = std::to_array<MapSlot>({
-  {"color_map", "Texture", base, surfaces, &Material::color_map, "Texture", Content::color},
+constexpr auto all_slots = std::to_array<MapSlot>({
+  {"color_map", "Texture", base, surfaces, &Material::color_map, "Texture", MapSlot::Content::color},
   {"surface_map", "Surface map", textures, physical, &Material::surface_map, "Surface/Texture"},
   {"transparent_map", "Transparent map", textures, glasses, &Material::transparent_map, "TransparentColor/Texture"},
-  {"emission_map", "Emission map", textures, surfaces, &Material::emission_map, "EmissiveColor/Texture", Content::color},
-  {"bump_map", "Bump map", relief, surfaces, &Material::bump_map, "BumpMap", Content::height},
-  {"normal_map", "Normal map", relief, surfaces, &Material::normal_map, "NormalMap", Content::normal},
-  {"alpha_map", "Alpha map", relief, surfaces, &Material::alpha_map, "AlphaMap", Content::alpha},
+  {"emission_map", "Emission map", textures, surfaces, &Material::emission_map, "EmissiveColor/Texture", MapSlot::Content::color},
+  {"bump_map", "Bump map", relief, surfaces, &Material::bump_map, "BumpMap", MapSlot::Content::height},
+  {"normal_map", "Normal map", relief, surfaces, &Material::normal_map, "NormalMap", MapSlot::Content::normal},
+  {"alpha_map", "Alpha map", relief, surfaces, &Material::alpha_map, "AlphaMap", MapSlot::Content::alpha},
   {"specular_weight_map", "Specular weight map", specular, dielectrics, &Maps::specular, "Surface/Specular/Texture"},
-  {"specular_tint_map", "Specular tint map", specular, dielectrics, &Maps::specular_color, "Surface/SpecularTint/Texture", Content::color},
+  {"specular_tint_map", "Specular tint map", specular, dielectrics, &Maps::specular_color, "Surface/SpecularTint/Texture", MapSlot::Content::color},
   {"anisotropy_map", "Anisotropy map", anisotropy, physical, &Maps::anisotropy, "Surface/Anisotropy/Texture"},
   {"clearcoat_map", "Clearcoat map", clearcoat, physical, &Maps::clearcoat, "Surface/Clearcoat/Texture"},
   {"clearcoat_roughness_map", "Coat roughness map", clearcoat, physical, &Maps::clearcoat_roughness, "Surface/ClearcoatRoughness/Texture"},
-  {"clearcoat_normal_map", "Coat normal map", clearcoat, physical, &Maps::clearcoat_normal, "Surface/Clearcoat/NormalMap", Content::normal},
-  {"sheen_map", "Sheen map", sheen, physical, &Maps::sheen, "Surface/Sheen/Texture", Content::color},
+  {"clearcoat_normal_map", "Coat normal map", clearcoat, physical, &Maps::clearcoat_normal, "Surface/Clearcoat/NormalMap", MapSlot::Content::normal},
+  {"sheen_map", "Sheen map", sheen, physical, &Maps::sheen, "Surface/Sheen/Texture", MapSlot::Content::color},
   {"sheen_roughness_map", "Sheen roughness map", sheen, physical, &Maps::sheen_roughness, "Surface/SheenRoughness/Texture"},
   {"iridescence_map", "Iridescence map", iridescence, dielectrics, &Maps::iridescence, "Surface/Iridescence/Texture"},
   {"iridescence_thickness_map", "Film thickness map", iridescence, dielectrics, &Maps::iridescence_thickness, "Surface/IridescenceThickness/Texture"},
   {"diffuse_transmission_map", "Translucency map", translucency, dielectrics, &Maps::diffuse_transmission, "Surface/DiffuseTransmission/Texture"},
-  {"diffuse_transmission_color_map", "Translucent colour map", translucency, dielectrics, &Maps::diffuse_transmission_color, "Surface/DiffuseTransmissionColor/Texture", Content::color},
+  {"diffuse_transmission_color_map", "Translucent colour map", translucency, dielectrics, &Maps::diffuse_transmission_color, "Surface/DiffuseTransmissionColor/Texture", MapSlot::Content::color},
   {"subsurface_map", "Subsurface map", subsurface, dielectrics, &Maps::subsurface, "Surface/Subsurface/Texture"},
-  {"density_map", "Density", medium, filled, &Material::density_map, "Medium/Texture", Content::density},
+  {"density_map", "Density", medium, filled, &Material::density_map, "Medium/Texture", MapSlot::Content::density},
 });
 
 consteval const MapSlot* by(MapSlot::Field field) {
-  return &*std::ranges::find(slots, field, &MapSlot::field);
+  return &*std::ranges::find(all_slots, field, &MapSlot::field);
 }
 
 constexpr auto parameters = std::to_array<MaterialParameter>({
@@ -160,7 +159,7 @@ std::string_view MaterialParameter::label_for(MaterialModel model) const {
 }
 
 std::span<const MaterialParameter> material_parameters() { return parameters; }
-std::span<const MapSlot> map_slots() { return slots; }
+std::span<const MapSlot> map_slots() { return all_slots; }
 
 bool has_group(const Material& material, ParameterGroup group) {
   const auto counts = [&](const auto& row) {
@@ -170,7 +169,7 @@ bool has_group(const Material& material, ParameterGroup group) {
              parameters,
              [&](const auto& row) { return counts(row) && !row.is_default(material); }) ||
          std::ranges::any_of(
-             slots, [&](const MapSlot& slot) { return counts(slot) && slot.get(material); });
+             all_slots, [&](const MapSlot& slot) { return counts(slot) && slot.get(material); });
 }
 
 }  // namespace lancer::scene

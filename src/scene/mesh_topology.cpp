@@ -6,17 +6,11 @@
 
 #include "base/large_table.h"
 #include "base/parallel.h"
-#include "math/bounds.h"
 #include "math/random.h"
+#include "scene/extent.h"
 
 namespace lancer::scene {
 namespace {
-
-Bounds bounds_of(const Mesh& mesh) {
-  Bounds bounds;
-  for (const Vec3 position : mesh.positions) bounds = merge(bounds, position);
-  return bounds;
-}
 
 /// For each vertex, the first one in its cell of a very fine grid. The grid joins the seam of a
 /// generated sphere, where sin(2π) is not quite 0.

@@ -96,15 +96,15 @@ void make_translucent(double depth, Rgb reach, Material& material) {
   layers.subsurface_radius = static_cast<float>(depth) * reach;
 }
 
-void add_character(Preset preset, const Block& block, Material& material) {
+void add_character(Preset preset, const Stock& stock, Material& material) {
   if (preset == glass || preset == frosted) make_glass(material);
   if (preset == frosted) material.diffuse = 0.9F * material.diffuse;
   if (look_of(preset).is_metal && preset != anodised) make_bare_metal(material);
   if (preset == lacquer) material.layers.edit().clearcoat = 1;
   if (preset == rubber) material.layers.edit().specular = 0.6F;
   if (preset == velvet) make_velvet(material);
-  if (preset == wax) make_translucent(block.size.y / 40, {1, 0.7F, 0.5F}, material);
-  if (preset == resin) make_translucent(block.size.y / 90, white, material);
+  if (preset == wax) make_translucent(stock.size.y / 40, {1, 0.7F, 0.5F}, material);
+  if (preset == resin) make_translucent(stock.size.y / 90, white, material);
 }
 
 }  // namespace
@@ -118,16 +118,16 @@ void apply_preset(Preset preset, std::optional<double> layer_height, Description
                   const std::set<Id<Material>>& materials) {
   const Look& look = look_of(preset);
   const Bounds bounds = extent_of(scene, materials);
-  const Block block = block_around(bounds);
+  const Stock stock = stock_around(bounds);
   Id<TextureMap> figure;
-  if (look.rings > 0) figure = scene.texture_maps.add(wood_grain(block, look.rings));
-  if (preset == marble) figure = scene.texture_maps.add(marble_veins(block));
+  if (look.rings > 0) figure = scene.texture_maps.add(wood_grain(stock, look.rings));
+  if (preset == marble) figure = scene.texture_maps.add(marble_veins(stock));
   Id<TextureMap> relief;
-  if (preset == brushed) relief = scene.texture_maps.add(scratches(block, 0.18));
-  if (preset == cast) relief = scene.texture_maps.add(grains(block, 0.5));
+  if (preset == brushed) relief = scene.texture_maps.add(scratches(stock, 0.18));
+  if (preset == cast) relief = scene.texture_maps.add(grains(stock, 0.5));
   if (preset == printed) {
     const Vec3 up = scene.studio_up.value_or(Vec3{0, 0, 1});
-    const double bed = dot(up, block.axes.origin) - dot(abs(up), bounds.size()) / 2;
+    const double bed = dot(up, stock.axes.origin) - dot(abs(up), bounds.size()) / 2;
     const double height = layer_height.value_or(Restyling::usual_layer_height) * scene.millimetre;
     relief = scene.texture_maps.add(layer_lines(scene, height, up, bounds.is_empty() ? 0 : bed));
   }
@@ -137,7 +137,7 @@ void apply_preset(Preset preset, std::optional<double> layer_height, Description
     material.color_map = figure.value_or(material.color_map);
     material.bump_map = relief.value_or(material.bump_map);
     material.metallic = look.is_metal ? 1 : 0;
-    add_character(preset, block, material);
+    add_character(preset, stock, material);
   }
 }
 

@@ -7,7 +7,7 @@ namespace lancer::test {
 namespace {
 
 /// The one triangle that every file below holds.
-constexpr std::array<Vec3f, 3> corners{{{1, 2, 3}, {4, 2, 3}, {1, 7, 5}}};
+constexpr std::array<Vec3f, 3> triangle_corners{{{1, 2, 3}, {4, 2, 3}, {1, 7, 5}}};
 
 template <class T>
 std::string bytes(T value) {
@@ -17,7 +17,8 @@ std::string bytes(T value) {
 
 std::string binary_stl(std::string header) {
   header.resize(80, ' ');
-  return header + bytes(uint32_t{1}) + bytes(Vec3f{}) + bytes(corners) + bytes(uint16_t{0});
+  return header + bytes(uint32_t{1}) + bytes(Vec3f{}) + bytes(triangle_corners) +
+         bytes(uint16_t{0});
 }
 
 std::string chunk(uint16_t id, Text content) {
@@ -25,7 +26,7 @@ std::string chunk(uint16_t id, Text content) {
 }
 
 std::string file_3ds() {
-  const std::string vertices = chunk(0x4110, bytes(uint16_t{3}) + bytes(corners));
+  const std::string vertices = chunk(0x4110, bytes(uint16_t{3}) + bytes(triangle_corners));
   const std::string faces = chunk(0x4120, bytes(std::array<uint16_t, 5>{1, 0, 1, 2, 0}));
   return chunk(0x4d4d, chunk(0x3d3d, chunk(0x4000, std::string("part\0", 5) +
                                                        chunk(0x4100, vertices + faces))));
@@ -78,7 +79,8 @@ TEST(MeshFiles, EveryFormatKeepsItsOwnCoordinatesAndWinding) {
     const scene::Mesh mesh = read_mesh(write_text(name, content), radians(30));
     ASSERT_EQ(mesh.triangles.size(), 1) << name;
     for (int k = 0; k < 3; ++k)
-      EXPECT_TRUE(is_near(mesh.positions[mesh.triangles[0][k]], widen(corners[k]), 1e-5)) << name;
+      EXPECT_TRUE(is_near(mesh.positions[mesh.triangles[0][k]], widen(triangle_corners[k]), 1e-5))
+          << name;
     EXPECT_TRUE(is_near(widen(mesh.normals.at(0)), normalize({0, -2, 5}), 1e-5)) << name;
   }
 }

@@ -6,19 +6,19 @@
 namespace lancer::test {
 namespace {
 
-constexpr const char* square =
+constexpr const char* unit_square =
     "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n";
 
 /// The unit square, whose (u, v) is (x, y), in the material that these statements define.
-scene::Description painted(Text statements, Text header = "") {
+scene::Description square_with(Text statements, Text header = "") {
   write_bytes_image("mtl/four texels.png", 2, 2, 3, {255, 0, 0, 0, 255, 0, 0, 0, 255, 51, 51, 51});
   write_text("mtl/a.mtl", header + "newmtl a\n" + statements + "\n");
   return load_file(write_text(
-      "mtl/a.obj", std::string("mtllib a.mtl\nusemtl a\n") + square + "f 1/1 2/2 3/3 4/4\n"));
+      "mtl/a.obj", std::string("mtllib a.mtl\nusemtl a\n") + unit_square + "f 1/1 2/2 3/3 4/4\n"));
 }
 
 Found middle_of(Text statements, Text header = "") {
-  return found_at(painted(statements, header), {0.25, 0.75});
+  return found_at(square_with(statements, header), {0.25, 0.75});
 }
 
 TEST(Obj, ALargeFileReadsTheSameWhereverItIsCut) {
@@ -88,7 +88,7 @@ TEST(Obj, AFaceDoesWithoutAUvOrANormalThatIsMissing) {
   write_text("obj/sloppy.mtl", "newmtl a\nKa nan nan nan\nKd 0 1 0\nillum two\n");
   const auto file =
       write_text("obj/sloppy.obj",
-                 std::string(square) + "mtllib sloppy.mtl\nusemtl a\nf 1/1/1 2/9/2 3/-9/3\n");
+                 std::string(unit_square) + "mtllib sloppy.mtl\nusemtl a\nf 1/1/1 2/9/2 3/-9/3\n");
   EXPECT_TRUE(mentions(complaints_about(file), "warning: there is no uv"));
   EXPECT_EQ(albedo_of(load_file(file), {0.7, 0.2}), green);
 }
@@ -106,7 +106,7 @@ TEST(Obj, LibrariesAreFoundAsExportersNameThem) {
   write_text("libraries/renamed.mtl", "newmtl a\nKd 0 1 0\n");
   const auto color = [](Text name, Text statements) {
     return albedo_of(
-        load_file(write_text("libraries/" + name, statements + "\n" + square + "f 1 2 3 4\n")),
+        load_file(write_text("libraries/" + name, statements + "\n" + unit_square + "f 1 2 3 4\n")),
         {0.2, 0.5});
   };
   EXPECT_EQ(color("a.obj", "mtllib one.mtl and two.mtl\nusemtl a"), red);
@@ -144,7 +144,7 @@ TEST(Mtl, GlassMirrorsAndBlendersOwnMeanings) {
 
 TEST(Mtl, MapOptionsScaleShiftAndClamp) {
   const auto at = [](Text options, double u, double v) {
-    return albedo_of(painted("map_Kd " + options), {u, v});
+    return albedo_of(square_with("map_Kd " + options), {u, v});
   };
   EXPECT_TRUE(is_near(at("four texels.png", 0.25, 0.75), red));
   EXPECT_TRUE(is_near(at("-s 2 4 four texels.png", 0.875, 0.4375), green));
@@ -155,7 +155,7 @@ TEST(Mtl, MapOptionsScaleShiftAndClamp) {
 }
 
 TEST(Mtl, MapsOfNumbersTakeTheirChannel) {
-  const scene::Description scene = painted(
+  const scene::Description scene = square_with(
       "map_Pr -imfchan r four texels.png\nmap_Pm -imfchan b -mm 0 0.4 four texels.png\nmap_d "
       "-imfchan r -mm 0.2 0.8 four texels.png");
   const kernel::MaterialPoint top = found_at(scene, {0.25, 0.75}).look;
@@ -169,7 +169,7 @@ TEST(Mtl, ABumpsMultiplierScalesItsSlope) {
   for (const double strength : {0.0, 1.0, 30.0}) {
     // White is 1% of a tile high, and the ramp rises by a third of that in a quarter of a tile.
     const Vec3 normal =
-        found_at(painted(fmt::format("bump ramp.png -bm {}", strength)), {0.5, 0.4}).normal;
+        found_at(square_with(fmt::format("bump ramp.png -bm {}", strength)), {0.5, 0.4}).normal;
     EXPECT_TRUE(is_near(normal, normalize({-strength * 0.01 * 4 / 3, 0, 1}), 1e-5)) << strength;
   }
 }

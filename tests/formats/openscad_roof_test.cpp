@@ -9,7 +9,7 @@ namespace {
 using openscad::Region;
 using openscad::Ring;
 
-constexpr const char* ell =
+constexpr const char* ell_footprint =
     "polygon(points = [[0, 0], [20, 0], [20, 10], [10, 10], [10, 20], [0, 20]]);";
 
 double distance_to_outline(const Region& region, Vec2 point) {
@@ -61,8 +61,9 @@ TEST(OpenscadRoof, ItsHeightIsTheDistanceFromTheOutline) {
 }
 
 TEST(OpenscadRoof, TheMethodDecidesBetweenAValleyAndACone) {
-  const Design straight = Design::of_csg(block(R"(roof(method = "straight", $fn = 0))", ell));
-  const Design round = Design::of_csg(block(R"(roof(method = "voronoi", $fn = 0))", ell));
+  const Design straight =
+      Design::of_csg(block(R"(roof(method = "straight", $fn = 0))", ell_footprint));
+  const Design round = Design::of_csg(block(R"(roof(method = "voronoi", $fn = 0))", ell_footprint));
   EXPECT_NEAR(straight.height_at(7, 6), 4, 1e-3);
   EXPECT_NEAR(round.height_at(7, 6), 5, 3e-3);
   EXPECT_TRUE(is_near(round.normal({7, 6, 50}, {7, 6, 0}), normalize({0.6, 0.8, 1}), 0.01));

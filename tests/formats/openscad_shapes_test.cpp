@@ -5,11 +5,8 @@
 namespace lancer::test {
 namespace {
 
-constexpr double miss = 100;
 /// The sag of a circle of radius 1 with 120 sides.
 const double fine_sag = 1 - std::cos(pi / 120);
-
-std::string ball(double radius) { return fmt::format("sphere($fn = 0, r = {});\n", radius); }
 
 /// From the z axis to the surface, at an angle and a height, as seen from outside.
 double radius_at(const Design& design, double angle, double z) {

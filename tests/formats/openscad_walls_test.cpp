@@ -7,8 +7,6 @@ namespace {
 
 using Maker = std::string (*)(double radius, double height);
 
-std::string ball(double radius) { return fmt::format("sphere(r = {});\n", radius); }
-
 /// The ways to draw a cylinder. All but the first give facets.
 constexpr std::array<Maker, 4> cylinders{
     [](double r, double h) { return cylinder(r, h); },

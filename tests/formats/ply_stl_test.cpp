@@ -8,8 +8,7 @@ namespace {
 
 constexpr const char* xyz = "property float x\nproperty float y\nproperty float z\n";
 constexpr const char* indices = "property list uchar int vertex_indices\n";
-constexpr const char* corners = "0 0 0\n1 0 0\n1 1 0\n0 1 0\n";
-constexpr Vec3 lower{0.75, 0.25}, upper{0.25, 0.75};
+constexpr const char* vertex_lines = "0 0 0\n1 0 0\n1 1 0\n0 1 0\n";
 
 scene::Description ply(Text header, Text body, Text format = "ascii") {
   return load_file(
@@ -24,7 +23,7 @@ TEST(Ply, FacesHaveTheirOwnColoursWhereTheVerticesHaveNone) {
     const scene::Description scene =
         ply(std::string("element vertex 4\n") + xyz + (has_white_vertices ? rgb : "") +
                 "element face 2\n" + indices + rgb,
-            replaced(corners, "\n", has_white_vertices ? " 255 255 255\n" : "\n") + faces);
+            replaced(vertex_lines, "\n", has_white_vertices ? " 255 255 255\n" : "\n") + faces);
     EXPECT_TRUE(is_near(albedo_of(scene, lower), red));
     EXPECT_TRUE(is_near(albedo_of(scene, upper), blue));
   }
@@ -38,7 +37,7 @@ TEST(Ply, EachFaceChoosesItsImageAndItsCornersUvs) {
         std::string("comment TextureFile a.png\ncomment TextureFile b b.png\nelement vertex 4\n") +
             xyz + "element face 2\n" + indices +
             "property list uchar float texcoord\nproperty int texnumber\n",
-        corners + faces);
+        vertex_lines + faces);
     return std::pair(albedo_of(scene, lower), albedo_of(scene, upper));
   };
   const std::string top = " 6 0 .75 0 .75 0 .75 ", bottom = " 6 0 .25 0 .25 0 .25 ";

@@ -3,11 +3,11 @@
 namespace lancer::test {
 namespace {
 
-constexpr const char* ball = "<Sphere radius='2' name='NAME'/>";
+constexpr const char* named_sphere = "<Sphere radius='2' name='NAME'/>";
 
 TEST(ScnSyntax, WhatPeopleTypeThatXmlForbidsStillOpens) {
   const auto opened = [](Text before, Text inside, Text name, Text after) {
-    std::string sphere = ball;
+    std::string sphere = named_sphere;
     sphere.replace(sphere.find("NAME"), 4, name);
     const auto file =
         write_text("typed.scn", before + "<Scene>" + sphere + inside + "</Scene>" + after);
@@ -38,7 +38,7 @@ TEST(ScnSyntax, ASecondReadingRepeatsNoWarningAndKeepsItsPlace) {
 }
 
 TEST(ScnSyntax, AnEntityCannotReadAFile) {
-  write_text("secret.xml", ball);
+  write_text("secret.xml", named_sphere);
   const auto file =
       write_text("entity.scn", "<!DOCTYPE Scene [<!ENTITY a SYSTEM '" +
                                    scratch("secret.xml").string() + "'>]><Scene>&a;</Scene>");

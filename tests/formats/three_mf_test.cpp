@@ -17,8 +17,6 @@ struct Box {
   std::string rest;
 };
 
-constexpr Vec3 lower{0.75, 0.25}, upper{0.25, 0.75};
-
 std::string mesh(const std::vector<Box>& boxes) {
   constexpr std::array<std::array<size_t, 3>, 12> faces{{{4, 5, 7},
                                                          {4, 7, 6},

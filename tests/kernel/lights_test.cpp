@@ -3,10 +3,10 @@
 namespace lancer::test {
 namespace {
 
-constexpr Rgb paint{0.8F, 0.4F, 0.2F};
+constexpr Rgb ochre{0.8F, 0.4F, 0.2F};
 
 /// The origin of a floor, seen from 45 degrees.
-Rgb floor_point(Text body, Text material = matte(paint), const Options& options = {}) {
+Rgb floor_point(Text body, Text material = matte(ochre), const Options& options = {}) {
   return seen(floor_at(0, material) + body, {0, -1, 1}, {}, options);
 }
 
@@ -15,34 +15,34 @@ std::string spot(Text attributes, Vec3 direction) {
 }
 
 TEST(Lights, AmbientUsesTheDiffuseColourUnlessItHasItsOwn) {
-  EXPECT_TRUE(is_near(floor_point(ambient(grey(0.2F)) + ambient(grey(0.3F))), 0.5 * paint));
-  EXPECT_TRUE(is_near(floor_point(ambient(grey(0.5F)), matte(paint, rgb("AmbientColor", blue))),
+  EXPECT_TRUE(is_near(floor_point(ambient(grey(0.2F)) + ambient(grey(0.3F))), 0.5 * ochre));
+  EXPECT_TRUE(is_near(floor_point(ambient(grey(0.5F)), matte(ochre, rgb("AmbientColor", blue))),
                       0.5 * blue));
 }
 
 TEST(Lights, DirectionalFollowsLambert) {
-  EXPECT_TRUE(is_near(floor_point(sun({4, 0, -3}, {1, 0.5F, 2})), 0.6 * paint * Rgb{1, 0.5F, 2}));
+  EXPECT_TRUE(is_near(floor_point(sun({4, 0, -3}, {1, 0.5F, 2})), 0.6 * ochre * Rgb{1, 0.5F, 2}));
   EXPECT_EQ(floor_point(sun({4, 0, 3})), black);
 }
 
 TEST(Lights, APointFadesOnlyByItsAttenuation) {
-  EXPECT_TRUE(is_near(floor_point(lamp({3, 0, 4})), 0.8 * paint));
+  EXPECT_TRUE(is_near(floor_point(lamp({3, 0, 4})), 0.8 * ochre));
   EXPECT_TRUE(
       is_near(floor_point(lamp({3, 0, 4}, "",
                                "<Attenuation constant='0.5' linear='0.2' quadratic='0.1'/>")),
-              0.2 * paint));
+              0.2 * ochre));
 }
 
 TEST(Lights, ASpotHasAnExponentAndAnEdge) {
-  EXPECT_TRUE(is_near(floor_point(spot("exponent='3'", {3, 0, -4})), 0.512 * paint));
-  EXPECT_TRUE(is_near(floor_point(spot("cutoff='37deg'", {3, 0, -4})), paint));
+  EXPECT_TRUE(is_near(floor_point(spot("exponent='3'", {3, 0, -4})), 0.512 * ochre));
+  EXPECT_TRUE(is_near(floor_point(spot("cutoff='37deg'", {3, 0, -4})), ochre));
   EXPECT_EQ(floor_point(spot("cutoff='36deg'", {3, 0, -4})), black);
 }
 
 TEST(Lights, HighlightsArePhongs) {
-  const std::string shiny = matte(black, rgb("SpecularColor", paint, "exponent='4'"));
-  EXPECT_TRUE(is_near(floor_point(sun({0, 0, -1}), shiny), 0.25 * paint)) << "cos(45°)^4";
-  EXPECT_TRUE(is_near(floor_point(sun({0, -1, -1}), shiny), paint));
+  const std::string shiny = matte(black, rgb("SpecularColor", ochre, "exponent='4'"));
+  EXPECT_TRUE(is_near(floor_point(sun({0, 0, -1}), shiny), 0.25 * ochre)) << "cos(45°)^4";
+  EXPECT_TRUE(is_near(floor_point(sun({0, -1, -1}), shiny), ochre));
   EXPECT_EQ(floor_point(sun({0, -1, 0.01}), shiny), black) << "the light is behind the surface";
 }
 
@@ -65,21 +65,21 @@ TEST(Lights, BackFacesFollowTheLightModel) {
 
 TEST(Shadows, TwoOccludersAreNoDarkerThanOne) {
   const std::string lights = ambient(grey(0.25F)) + lamp({0, 0, 9});
-  EXPECT_TRUE(is_near(floor_point(lights + sphere(0.5, {0, 0, 3})), 0.25 * paint));
+  EXPECT_TRUE(is_near(floor_point(lights + sphere(0.5, {0, 0, 3})), 0.25 * ochre));
   EXPECT_TRUE(
-      is_near(floor_point(lights + sphere(0.5, {0, 0, 3}) + sphere(0.5, {0, 0, 6})), 0.25 * paint));
-  EXPECT_TRUE(is_near(floor_point(lights + sphere(0.5, {0, 0, 12})), 1.25 * paint))
+      is_near(floor_point(lights + sphere(0.5, {0, 0, 3}) + sphere(0.5, {0, 0, 6})), 0.25 * ochre));
+  EXPECT_TRUE(is_near(floor_point(lights + sphere(0.5, {0, 0, 12})), 1.25 * ochre))
       << "beyond the light";
 }
 
 TEST(Shadows, ALightSetIntoTheCeilingStillShines) {
-  EXPECT_TRUE(is_near(floor_point(lamp({3, 0, 4}) + floor_at(4)), 0.8 * paint));
+  EXPECT_TRUE(is_near(floor_point(lamp({3, 0, 4}) + floor_at(4)), 0.8 * ochre));
 }
 
 TEST(Shadows, GlassTintsBySurfaceAndByLength) {
   const std::string slab = box({9, 9, 2}, {0, 0, 4}, glass(1.5, {0, 0.5F, 1}, grey(0.5F)));
   const Rgb through = 0.25 * Rgb{1, std::exp(-0.5F * 2.5F), std::exp(-2.5F)};
-  EXPECT_TRUE(is_near(floor_point(slab + sun({3, 0, -4})), 0.8 * through * paint));
+  EXPECT_TRUE(is_near(floor_point(slab + sun({3, 0, -4})), 0.8 * through * ochre));
 }
 
 TEST(Shadows, ASphericalLightIsScaledByItsVisibleShare) {
@@ -87,10 +87,10 @@ TEST(Shadows, ASphericalLightIsScaledByItsVisibleShare) {
   const std::string disc = cylinder(0.5, 1e-6, {0, 0, 5});
   const double share = 1 - (1 - 5 / std::hypot(5, 0.5)) / (1 - std::sqrt(1 - 0.04));
   const std::string light = lamp({0, 0, 10}, "radius='2'");
-  EXPECT_TRUE(is_near(floor_point(light), paint));
-  EXPECT_TRUE(is_near(floor_point(light + disc), share * paint, 0.004));
-  EXPECT_TRUE(is_near(floor_point(light + disc, matte(paint), {.shadow_samples = 10'000}),
-                      share * paint, 2e-4));
+  EXPECT_TRUE(is_near(floor_point(light), ochre));
+  EXPECT_TRUE(is_near(floor_point(light + disc), share * ochre, 0.004));
+  EXPECT_TRUE(is_near(floor_point(light + disc, matte(ochre), {.shadow_samples = 10'000}),
+                      share * ochre, 2e-4));
   EXPECT_EQ(distance_seen(light, {}, {0, 0, 1}), 0) << "rays do not see it";
 }
 

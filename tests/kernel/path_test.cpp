@@ -5,7 +5,7 @@ namespace {
 
 using kernel::Strategy;
 
-constexpr Vec3 eye{0, -1, 1};
+constexpr Vec3 viewpoint{0, -1, 1};
 const std::string& white_floor() {
   static const std::string floor = floor_at(0, matte(white));
   return floor;
@@ -22,13 +22,13 @@ TEST(Path, AGlowingCavityGivesTheGeometricSeries) {
   const std::string wall = matte({0.25F, 0.5F, 0.8F}, rgb("EmissiveColor", white));
   for (const std::string& cavity : {subtract(wall + box({9, 9, 9}, {}) + sphere(3, {})),
                                     cube_mesh(wall + at({}, xyz("scale", splat(5))), 0xfff)}) {
-    const Rgb found = traced(cavity, eye, {}, unbiased(8192));
+    const Rgb found = traced(cavity, viewpoint, {}, unbiased(8192));
     EXPECT_TRUE(is_near(found * Rgb{0.75F, 0.5F, 0.2F}, white, 0.01)) << cavity;
     Options limited = unbiased(2048);
     limited.depth = 2;
-    EXPECT_NEAR(traced(cavity, eye, {}, limited).g, 1.75, 0.01);
+    EXPECT_NEAR(traced(cavity, viewpoint, {}, limited).g, 1.75, 0.01);
     limited.depth = 0;
-    EXPECT_TRUE(is_near(traced(cavity, eye, {}, limited), white));
+    EXPECT_TRUE(is_near(traced(cavity, viewpoint, {}, limited), white));
   }
 }
 
@@ -75,16 +75,16 @@ TEST(Path, TheLabsLightsGiveWhatTheyDoInClassicMode) {
         lamp({0, 0, 9}, "radius='2'") + box({9, 9, 0.1}, {4.5, 0, 5}, matte(black)),
         sun({0, 0, -1}) + box({1, 1, 1}, {0, 0, 4}, glass(1, grey(0.5F), {0.9F, 0.5F, 0.1F}))}) {
     const std::string scene = floor_at(0, matte({0.8F, 0.4F, 0.2F})) + lights;
-    EXPECT_TRUE(is_near(traced(scene, eye, {}, direct_only()),
-                        seen(scene, eye, {}, {.shadow_samples = 4096}), 0.004))
+    EXPECT_TRUE(is_near(traced(scene, viewpoint, {}, direct_only()),
+                        seen(scene, viewpoint, {}, {.shadow_samples = 4096}), 0.004))
         << lights;
   }
 }
 
 TEST(Path, TheCameraSeesTheBackgroundAndNotTheAmbientSky) {
   const std::string sky = ambient(red) + rgb("BackgroundColor", blue);
-  EXPECT_EQ(traced(sky + floor_at(0, glass(1)), eye, {}, unbiased(4)), blue);
-  EXPECT_EQ(traced(sky + floor_at(0, mirror(white)), eye, {}, unbiased(4)), red);
+  EXPECT_EQ(traced(sky + floor_at(0, glass(1)), viewpoint, {}, unbiased(4)), blue);
+  EXPECT_EQ(traced(sky + floor_at(0, mirror(white)), viewpoint, {}, unbiased(4)), red);
 }
 
 TEST(Path, EmittersMatchTheirFormFactorsByEveryStrategy) {
@@ -125,10 +125,11 @@ TEST(Path, StrategiesAgreeOnGlossAndAnEnvironment) {
   const std::string scene = floor_at(0, surface({0.9F, 0.6F, 0.3F}, 0.5, 0.45)) +
                             sphere(0.7, {0, 2, 2}, glow(grey(3))) +
                             "<EnvironmentLight file='sky.png'/>";
-  const Rgb both = traced(scene, eye, {}, direct_only(4096));
+  const Rgb both = traced(scene, viewpoint, {}, direct_only(4096));
   EXPECT_GT(both.r, 0.3);
   for (const Strategy strategy : {Strategy::lights, Strategy::materials}) {
-    EXPECT_TRUE(is_near(traced(scene, eye, {}, direct_only(4096, strategy)), both, 0.01 * both.r));
+    EXPECT_TRUE(
+        is_near(traced(scene, viewpoint, {}, direct_only(4096, strategy)), both, 0.01 * both.r));
   }
 }
 
@@ -140,16 +141,18 @@ TEST(Path, ThousandsOfLightsAddUp) {
     lights += sphere(0.01, center, glow(grey(1000)));
     expected += 1000 * 1e-4 * center.z / std::pow(length(center), 3);
   }
-  EXPECT_NEAR(traced(white_floor() + lights, eye, {}, direct_only(256)).r / expected, 1, 0.01);
+  EXPECT_NEAR(traced(white_floor() + lights, viewpoint, {}, direct_only(256)).r / expected, 1,
+              0.01);
 }
 
 TEST(Path, ASolidShinesOutwardsAndAOneSidedEmitterKeepsItsSideWhenMirrored) {
-  EXPECT_EQ(traced(sphere(5, {}, glow(white)), eye, {}, unbiased(4)), black);
+  EXPECT_EQ(traced(sphere(5, {}, glow(white)), viewpoint, {}, unbiased(4)), black);
   for (const char* scale : {"<scale/>", "<scale x='-1'/>"}) {
     const std::string lamp = tag("Triangle", "",
                                  "<A x='-9' y='-9'/><B y='9'/><C x='9' y='-9'/>" + glow(white) +
                                      "<BackMaterial/>" + at({0, 0, 2}, scale));
-    EXPECT_GT(traced(white_floor() + lamp, eye, {}, direct_only(64, Strategy::lights)).r, 0.8);
+    EXPECT_GT(traced(white_floor() + lamp, viewpoint, {}, direct_only(64, Strategy::lights)).r,
+              0.8);
     EXPECT_EQ(traced(floor_at(4, matte(white)) + lamp, {0, 0, 3}, {0, 0, 4}, direct_only(64)),
               black);
   }
@@ -208,10 +211,10 @@ TEST(BothModes, ACutOutLetsRaysAndLightThrough) {
 TEST(BothModes, ThinGlassReflectsButDoesNotBend) {
   const std::string pane = floor_at(0, tag("Material", "thin='true' refraction_index='1.5'",
                                            rgb("TransparentColor", white))) +
-                           sphere(0.1, -eye, glow(white));
+                           sphere(0.1, -viewpoint, glow(white));
   const double once = fresnel_reference(pi / 4, 1, 1.5);
-  EXPECT_NEAR(seen(pane, eye, {}).r, (1 - once) / (1 + once), 1e-5);
-  EXPECT_NEAR(traced(pane, eye, {}).r, (1 - once) / (1 + once), 2e-3);
+  EXPECT_NEAR(seen(pane, viewpoint, {}).r, (1 - once) / (1 + once), 1e-5);
+  EXPECT_NEAR(traced(pane, viewpoint, {}).r, (1 - once) / (1 + once), 2e-3);
 }
 
 TEST(BothModes, ANormalMappedMirrorHasNoBlackSpots) {
@@ -239,8 +242,8 @@ TEST(BothModes, AnEnvironmentIsSeenAndLightsFromAbove) {
                                     {sky + floor_at(0, mirror(white)), red},
                                     {sky + white_floor(), red},
                                     {sky + floor_at(0, surface(white, 1, 0)), red}}) {
-    EXPECT_TRUE(is_near(seen(body, eye, {}), 2 * color, 0.03)) << body;
-    EXPECT_TRUE(is_near(traced(body, eye, {}), 2 * color, 0.03)) << body;
+    EXPECT_TRUE(is_near(seen(body, viewpoint, {}), 2 * color, 0.03)) << body;
+    EXPECT_TRUE(is_near(traced(body, viewpoint, {}), 2 * color, 0.03)) << body;
   }
 }
 

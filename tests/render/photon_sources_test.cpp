@@ -15,7 +15,7 @@ Options at_depth(int depth, int samples = 64) {
   return options;
 }
 
-double floor_patch(Text body, int depth, int samples = 64) {
+double patch_brightness(Text body, int depth, int samples = 64) {
   return mean_of(picture(with_floor(body), at_depth(depth, samples))).r;
 }
 
@@ -47,8 +47,8 @@ TEST(PhotonSources, AMirrorAddsTheImageOfASmallEmitterOfAnyKind) {
   const std::vector<std::string> images = small_lamps({4, 0, 3});
   for (size_t i = 0; i < lamps.size(); ++i) {
     EXPECT_TRUE(sends_photons(load(with_floor(lamps[i] + wall())))) << i;
-    const double added = floor_patch(lamps[i] + wall(), 2) - floor_patch(lamps[i], 1);
-    EXPECT_NEAR(added / floor_patch(images[i], 1, 512), 0.8, 0.008) << i;
+    const double added = patch_brightness(lamps[i] + wall(), 2) - patch_brightness(lamps[i], 1);
+    EXPECT_NEAR(added / patch_brightness(images[i], 1, 512), 0.8, 0.008) << i;
   }
 }
 
@@ -56,8 +56,8 @@ TEST(PhotonSources, AThickBulbLetsThroughWhatASlabDoes) {
   // The lamp's rays meet both surfaces squarely, and those that are turned back meet the lamp.
   const std::string bulb = subtract(glass(1.5) + sphere(0.5, overhead) + sphere(0.1, overhead));
   const double pane = 0.96 * 0.96 / (1 - 0.04 * 0.04);
-  EXPECT_NEAR(floor_patch(bulb + sphere(0.002, overhead, glow(grey(1e6))), 8) / (4.0 / 9), pane,
-              0.01);
+  EXPECT_NEAR(patch_brightness(bulb + sphere(0.002, overhead, glow(grey(1e6))), 8) / (4.0 / 9),
+              pane, 0.01);
 }
 
 /// Its sun is one texel, 45° up and away from the mirror, on an even sky.
@@ -71,7 +71,7 @@ std::string sunny_sky(uint8_t sky) {
 
 TEST(PhotonSources, AMirrorAddsTheImageOfTheSunOfASky) {
   const double direct = 2 * pi / 129 * (pi / 66) * 0.5 / pi;
-  EXPECT_NEAR(floor_patch(sunny_sky(0) + wall(), 2) / direct, 1.8, 0.018);
+  EXPECT_NEAR(patch_brightness(sunny_sky(0) + wall(), 2) / direct, 1.8, 0.018);
 }
 
 TEST(PhotonSources, PhotonsAndPathsShareASkyExactly) {

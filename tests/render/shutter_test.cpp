@@ -15,7 +15,7 @@ std::string drift(double step) {
 }
 
 /// Looks down on x from -8 to 8, with a pixel to a unit.
-std::string overhead(Text keys = "") {
+std::string camera_above(Text keys = "") {
   return node(keys +
               "<Camera xResolution='16' yResolution='2' orthographicHeight='2'><LookAt>"
               "<From z='9'/><To/><Up y='1'/></LookAt></Camera>");
@@ -48,16 +48,16 @@ void expect_ramp(const Image& image, double from, double to, bool in_alpha = fal
 
 TEST(Shutter, AMovingEdgeIsARampInBothModes) {
   for (const Mode mode : {Mode::classic, Mode::path}) {
-    expect_ramp(picture(overhead() + sheet(drift(16)), blurred(mode, 0.5)), -4, 4);
+    expect_ramp(picture(camera_above() + sheet(drift(16)), blurred(mode, 0.5)), -4, 4);
     Options later = blurred(mode, 2);
     later.frame = 1;
     later.transparent = true;
-    expect_ramp(picture(overhead() + sheet(drift(3)), later), -1, 5, true);
+    expect_ramp(picture(camera_above() + sheet(drift(3)), later), -1, 5, true);
   }
 }
 
 TEST(Shutter, TheCameraBlursWhatKeepsStillAndCompilesNothing) {
-  const job::Renderer renderer(load(overhead(drift(-8)) + sheet()), blurred(Mode::path, 1));
+  const job::Renderer renderer(load(camera_above(drift(-8)) + sheet()), blurred(Mode::path, 1));
   expect_ramp(rendered(renderer).image, -4, 4);
   EXPECT_EQ(slice_of_sample(renderer.setup(), 1).setup.compiled.appearance,
             renderer.setup().compiled.appearance);
@@ -73,7 +73,7 @@ TEST(Shutter, ItSetsTheSamplesOnlyIfSomethingMoves) {
   const auto samples = [](Text body, Mode mode) {
     Options options;
     options.mode = mode;
-    const job::Renderer renderer(load("<Render shutter='1'/>" + overhead() + body), options);
+    const job::Renderer renderer(load("<Render shutter='1'/>" + camera_above() + body), options);
     const render::Setup& setup = renderer.setup();
     if (mode == Mode::classic) return setup.classic.samples;
     return setup.schedule.noise > 0 ? 0 : setup.schedule.max_samples;

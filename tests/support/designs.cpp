@@ -26,6 +26,8 @@ std::string cube(Vec3 size) {
   return fmt::format("cube(size = [{}, {}, {}], center = false);\n", size.x, size.y, size.z);
 }
 
+std::string ball(double radius) { return fmt::format("sphere($fn = 0, r = {});\n", radius); }
+
 std::string cylinder(double radius, double height, int sides) {
   return fmt::format("cylinder($fn = {0}, $fa = 12, $fs = 2, h = {1}, r1 = {2}, r2 = {2});\n",
                      sides, height, radius);
@@ -88,7 +90,7 @@ Vec3 Design::normal(Vec3 from, Vec3 to) const {
 }
 
 double Design::height_at(double x, double y) const {
-  return 100 - distance({x, y, 100}, {x, y, 0});
+  return miss - distance({x, y, miss}, {x, y, 0});
 }
 
 Rgb Design::color_at(double x, double y) const {

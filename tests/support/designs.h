@@ -10,6 +10,7 @@ namespace lancer::test {
 std::string moved(Vec3 offset, Text inside);
 std::string block(Text head, Text inside);
 std::string cube(Vec3 size);
+std::string ball(double radius);
 std::string cylinder(double radius, double height, int sides = 0);
 std::string circle(double radius);
 std::string rectangle(double width, double height);
@@ -17,6 +18,8 @@ std::string extruded(double height, Text inside);
 
 /// The diagnostics that a file gives, as printed, then "failed: " and the error if there is one.
 std::string faults_of(const std::filesystem::path& file, const LoadOptions& options = {});
+
+constexpr double miss = 100;  ///< The height where there is nothing.
 
 /// A design with an even white light and no floor.
 class Design {
@@ -32,7 +35,7 @@ class Design {
   /// Of the one ray from `from` through `to`. A miss has a distance of 0.
   double distance(Vec3 from, Vec3 to) const;
   Vec3 normal(Vec3 from, Vec3 to) const;
-  /// Looking down from z = 100. A miss has a height of 100.
+  /// Looking down from z = `miss`.
   double height_at(double x, double y) const;
   Rgb color_at(double x, double y) const;
 

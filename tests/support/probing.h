@@ -7,6 +7,9 @@
 
 namespace lancer::test {
 
+/// A point in each triangle of the unit square.
+constexpr Vec3 lower{0.75, 0.25}, upper{0.25, 0.75};
+
 struct Found {
   double height = -infinity;  ///< The z of the first surface that is there.
   Vec3 normal;                ///< The shading normal.

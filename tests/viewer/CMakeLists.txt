@@ -6,6 +6,7 @@ target_link_libraries(lancer_driver PUBLIC lancer_window Qt6::Test PRIVATE lance
 
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(lancer_viewer_tests main.cpp ${sources})
+lancer_unity_build(lancer_viewer_tests)
 add_dependencies(lancer_viewer_tests lancer_simulator)
 target_link_libraries(lancer_viewer_tests PRIVATE lancer_driver lancer_test_support)
 add_test(NAME Viewer

@@ -13,15 +13,16 @@ const T* find_named(const std::array<std::pair<std::string_view, T>, count>& tab
   return found == table.end() ? nullptr : &found->second;
 }
 
-constexpr auto colors = std::to_array<std::pair<std::string_view, std::optional<Rgb> MtlEntry::*>>(
-    {{"ka", &MtlEntry::ambient},
-     {"kd", &MtlEntry::diffuse},
-     {"ks", &MtlEntry::specular},
-     {"ke", &MtlEntry::emission},
-     {"tf", &MtlEntry::filter},
-     {"kt", &MtlEntry::filter}});
+constexpr auto color_statements =
+    std::to_array<std::pair<std::string_view, std::optional<Rgb> MtlEntry::*>>(
+        {{"ka", &MtlEntry::ambient},
+         {"kd", &MtlEntry::diffuse},
+         {"ks", &MtlEntry::specular},
+         {"ke", &MtlEntry::emission},
+         {"tf", &MtlEntry::filter},
+         {"kt", &MtlEntry::filter}});
 
-constexpr auto numbers =
+constexpr auto number_statements =
     std::to_array<std::pair<std::string_view, std::optional<float> MtlEntry::*>>(
         {{"ns", &MtlEntry::exponent},
          {"ni", &MtlEntry::index},
@@ -153,9 +154,9 @@ std::vector<MtlEntry> parse_mtl(const std::filesystem::path& path, Diagnostics& 
     Lines& values = keyword == "ka" || keyword == "tf" || keyword == "kt" || keyword == "illum"
                         ? unheard
                         : lines;
-    if (const auto* color = find_named(colors, keyword)) {
+    if (const auto* color = find_named(color_statements, keyword)) {
       entry.*(*color) = read_color(values, *source, diagnostics);
-    } else if (const auto* number = find_named(numbers, keyword)) {
+    } else if (const auto* number = find_named(number_statements, keyword)) {
       skip_word(values, "-halo");
       entry.*(*number) = values.number();
     } else if (const auto* use = find_named(map_uses, keyword.substr(says_map ? 4 : 0));

@@ -21,7 +21,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little);
 
 constexpr uint16_t magic = 0x041c;
-constexpr uint32_t has_normals = 0x1, has_uvs = 0x2, has_colors = 0x8, has_doubles = 0x2000;
+constexpr uint32_t normals_flag = 0x1, uvs_flag = 0x2, colors_flag = 0x8, doubles_flag = 0x2000;
 constexpr const char* cut_short = "it is cut short or damaged";
 
 template <class T>
@@ -85,11 +85,11 @@ void read_vertices(Inflater& stream, uint32_t flags, size_t count, scene::Mesh& 
   };
   for (const auto [x, y, z] : stream.take<std::array<Real, 3>>(count))
     mesh.positions.push_back({x, y, z});
-  for (const auto [x, y, z] : stream.take<std::array<Real, 3>>(count_if(has_normals)))
+  for (const auto [x, y, z] : stream.take<std::array<Real, 3>>(count_if(normals_flag)))
     mesh.normals.push_back({sound(x), sound(y), sound(z)});
-  for (const auto [u, v] : stream.take<std::array<Real, 2>>(count_if(has_uvs)))
+  for (const auto [u, v] : stream.take<std::array<Real, 2>>(count_if(uvs_flag)))
     mesh.uvs.push_back({sound(u), sound(v)});
-  for (const auto [r, g, b] : stream.take<std::array<Real, 3>>(count_if(has_colors)))
+  for (const auto [r, g, b] : stream.take<std::array<Real, 3>>(count_if(colors_flag)))
     mesh.colors.push_back({max(black, Rgb{sound(r), sound(g), sound(b)}), 1});
 }
 
@@ -111,7 +111,7 @@ scene::Mesh read_serialized(std::string_view file, uint32_t index) {
   require_memory(100 * static_cast<double>(vertex_count), "this mesh");
 
   scene::Mesh mesh;
-  const auto read = (flags & has_doubles) != 0 ? read_vertices<double> : read_vertices<float>;
+  const auto read = (flags & doubles_flag) != 0 ? read_vertices<double> : read_vertices<float>;
   read(stream, flags, vertex_count, mesh);
   if (!std::ranges::all_of(mesh.positions, is_finite)) throw Error("a position is not finite");
   require_sound_positions(mesh.positions);

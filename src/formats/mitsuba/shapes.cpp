@@ -6,7 +6,7 @@
 namespace lancer::mitsuba {
 namespace {
 
-constexpr uint32_t sides = 128, disk_rings = 16;
+constexpr uint32_t circle_sides = 128, disk_rings = 16;
 
 /// Two triangles around `centre`, which reach `half_u` and `half_v` to each side.
 void add_square(scene::Mesh& mesh, Vec3 centre, Vec3 half_u, Vec3 half_v) {
@@ -33,7 +33,7 @@ Vec3 around_z(double turns) { return {std::cos(2 * pi * turns), std::sin(2 * pi 
 /// Its u is the radius and its v the angle, which our exact disk does not have.
 scene::Mesh textured_disk() {
   scene::Mesh mesh;
-  add_grid(mesh, disk_rings, sides,
+  add_grid(mesh, disk_rings, circle_sides,
            [](Vec2 uv) { return GridVertex{.position = uv.x * around_z(uv.y), .uv = uv}; });
   return mesh;
 }
@@ -46,7 +46,7 @@ scene::Mesh cylinder(const Plugin& shape) {
   const double radius = shape.size("radius", 1);
   const Basis frame = basis_around(normalize(axis));
   scene::Mesh mesh;
-  add_grid(mesh, sides, 1, [&](Vec2 uv) {
+  add_grid(mesh, circle_sides, 1, [&](Vec2 uv) {
     const Vec3 outward = frame.to_world(around_z(uv.x));
     return GridVertex{start + uv.y * axis + radius * outward, outward, uv};
   });
@@ -76,7 +76,7 @@ std::optional<Shape> read_analytic_shape(const Plugin& shape, bool is_textured,
   } else if (type == "disk" || type == "cylinder") {
     shape.approximate("triangles");
     // A short element makes many triangles.
-    constexpr double bytes_a_mesh = 100.0 * sides * disk_rings;
+    constexpr double bytes_a_mesh = 100.0 * circle_sides * disk_rings;
     if (description.meshes.size() % 1024 == 1023)
       require_memory(bytes_a_mesh * description.meshes.size(), "making triangles of these shapes");
     mesh = type == "disk" ? textured_disk() : cylinder(shape);

@@ -29,7 +29,8 @@ Region combine(Kind kind, std::span<const Region> operands) {
   if (kind == Kind::difference)
     return subtract(operands[0], combine(Kind::group, operands.subspan(1)));
   if (kind == Kind::intersection)
-    return std::accumulate(operands.begin() + 1, operands.end(), operands[0], intersect);
+    return std::accumulate(operands.begin() + 1, operands.end(), operands[0],
+                           [](const Region& a, const Region& b) { return intersect(a, b); });
   std::vector<Patch> patches;
   for (const Region& operand : operands) std::ranges::copy(operand, std::back_inserter(patches));
   return unite(patches);

@@ -8,7 +8,7 @@
 namespace lancer::openscad {
 namespace {
 
-Bounds bounds_of(const Polytope& polytope) {
+Bounds box_around(const Polytope& polytope) {
   Bounds bounds;
   for (const Face& face : polytope) {
     for (const Vec3 corner : face.corners) bounds = merge(bounds, corner);
@@ -65,7 +65,7 @@ class Knife {
   Polytope cut(const Polytope& part, const Polytope& cutter, const Bounds& cutter_bounds,
                ConvexParts* offcuts) {
     faces_seen_ += part.size();
-    const Bounds bounds = bounds_of(part);
+    const Bounds bounds = box_around(part);
     if (overlap(bounds, cutter_bounds).is_empty()) return {};
     Polytope rest = part;
     faces_seen_ += copying_cost * part.size();
@@ -145,7 +145,7 @@ Polytope transformed(Polytope polytope, const Affine& map) {
 std::optional<ConvexParts> subtract(ConvexParts parts, const ConvexParts& cutters) {
   Knife knife;
   for (const Polytope& cutter : cutters) {
-    const Bounds cutter_bounds = bounds_of(cutter);
+    const Bounds cutter_bounds = box_around(cutter);
     ConvexParts left;
     for (Polytope& part : parts) {
       ConvexParts offcuts;
@@ -166,7 +166,7 @@ std::optional<ConvexParts> intersect(const ConvexParts& a, const ConvexParts& b)
   Knife knife;
   ConvexParts common;
   for (const Polytope& cutter : b) {
-    const Bounds cutter_bounds = bounds_of(cutter);
+    const Bounds cutter_bounds = box_around(cutter);
     for (const Polytope& part : a) {
       Polytope piece = knife.cut(part, cutter, cutter_bounds, nullptr);
       if (knife.is_worn()) return std::nullopt;

@@ -20,13 +20,13 @@ constexpr std::array<Target, 7> targets{{{"shape", "Shape"},
                                          {"texture", "Texture"}}};
 
 /// It only points at parameters, so that a scope is cheap to begin.
-struct Scope {
+struct Inherited {
   const ColorSpace* color_space = nullptr;
   std::array<const Parameters*, targets.size()> defaults{};
 };
 
 /// An `Attribute` takes over what those before it gave, so only the last need be kept.
-void add_defaults(Parameters& attribute, Scope& scope) {
+void add_defaults(Parameters& attribute, Inherited& scope) {
   const Token& kind = attribute.kind();
   const auto* first = std::ranges::find(targets, kind.text, &Target::name);
   if (first == targets.end()) {
@@ -41,7 +41,7 @@ void add_defaults(Parameters& attribute, Scope& scope) {
   }
 }
 
-void choose_color_space(const Parameters& choice, Scope& scope) {
+void choose_color_space(const Parameters& choice, Inherited& scope) {
   const Token& name = choice.kind();
   const ColorSpace* space = named_color_space(name.text);
   if (space == nullptr && name.text != "srgb") {
@@ -54,11 +54,11 @@ void choose_color_space(const Parameters& choice, Scope& scope) {
 }  // namespace
 
 void inherit_parameters(ParsedScene& scene) {
-  std::vector<Scope> scopes(1);
+  std::vector<Inherited> scopes(1);
   for (Statement& statement : scene.statements) {
     if (statement.begins_scope()) scopes.push_back(scopes.back());
     if (statement.ends_scope() && scopes.size() > 1) scopes.pop_back();
-    Scope& scope = scopes.back();
+    Inherited& scope = scopes.back();
     statement.parameters.interpret_as(scene.version, scope.color_space);
     if (statement.is("ColorSpace")) choose_color_space(statement.parameters, scope);
     if (statement.is("Attribute")) add_defaults(statement.parameters, scope);

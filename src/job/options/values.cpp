@@ -75,11 +75,11 @@ ImageSize parse_size(const std::string& text) {
   std::string plain = lower_case(text);
   if (const size_t at = plain.find(times); at != std::string::npos)
     plain.replace(at, times.size(), "x");
-  const std::vector<double> sides = numbers(plain, 'x');
-  if (sides.size() != 2 || !is_whole(sides[0], 0, 1e9) || !is_whole(sides[1], 0, 1e9)) {
+  const std::vector<double> lengths = numbers(plain, 'x');
+  if (lengths.size() != 2 || !is_whole(lengths[0], 0, 1e9) || !is_whole(lengths[1], 0, 1e9)) {
     expected("WIDTHxHEIGHT, such as 1920x1080", text);
   }
-  const ImageSize size{static_cast<int>(sides[0]), static_cast<int>(sides[1])};
+  const ImageSize size{static_cast<int>(lengths[0]), static_cast<int>(lengths[1])};
   require_within_limits(size);
   return size;
 }
