@@ -1,9 +1,9 @@
-#include <cerrno>
 #include <cstdlib>
 
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "base/error.h"
 #include "commands.h"
 
 namespace lancer::cli {
@@ -23,8 +23,7 @@ int run(const ViewCommand& command) {
   const std::filesystem::path viewer =
       std::filesystem::canonical("/proc/self/exe").replace_filename("lancer-viewer");
   execv(viewer.c_str(), command.words);
-  throw Error(fmt::format("cannot start the viewer, {}: {}", viewer.string(),
-                          std::generic_category().message(errno)));
+  throw Error(fmt::format("cannot start the viewer, {}: {}", viewer.string(), last_system_error()));
 }
 
 }  // namespace lancer::cli

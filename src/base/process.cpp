@@ -1,7 +1,6 @@
 #include "base/process.h"
 
 #include <array>
-#include <cerrno>
 #include <csignal>
 #include <cstdlib>
 #include <random>
@@ -30,8 +29,7 @@ constexpr size_t max_output = 16'000'000;
 constexpr int cannot_start = 127;
 
 [[noreturn]] void fail(std::string_view action, const fs::path& path) {
-  throw Error(fmt::format("cannot {} {}: {}", action, path.string(),
-                          std::generic_category().message(errno)));
+  throw Error(fmt::format("cannot {} {}: {}", action, path.string(), last_system_error()));
 }
 
 bool is_program(const fs::path& path) {

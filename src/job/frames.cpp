@@ -1,11 +1,12 @@
 #include "job/frames.h"
 
-#include <cerrno>
 #include <fstream>
 
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
+
+#include "base/error.h"
 
 namespace lancer::job {
 namespace {
@@ -48,7 +49,7 @@ void FrameLog::add(const fs::path& image, const Fingerprint& fingerprint, const 
                         O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0666);
   if (file < 0 || dprintf(file, "%s\n", line->c_str()) < 0)
     console.warn(fmt::format("cannot write {}: {}; --resume will render {} again", path_.string(),
-                             std::generic_category().message(errno), image.string()));
+                             last_system_error(), image.string()));
   if (file >= 0) close(file);
 }
 
